@@ -1,0 +1,37 @@
+"""The macros behind every C++ target. They take the ordinary cc_* arguments."""
+
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+
+_WARNINGS = select({
+    "//tools/bazel:strict_warnings_on": [
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        "-Wno-unused-parameter",  # Handlers override callbacks with many arguments.
+    ],
+    "//conditions:default": [],
+})
+
+def netty_cc_library(name, copts = [], visibility = ["//visibility:private"], **kwargs):
+    """A library whose headers are included as "netty_cpp/PACKAGE/HEADER".
+
+    Args:
+      name: The target's name.
+      copts: Added after the project's warnings.
+      visibility: Private unless given.
+      **kwargs: Passed to cc_library.
+    """
+    package = native.package_name()
+
+    # Headers under //netty_cpp already have the prefix in their path.
+    if package.split("/")[0] != "netty_cpp":
+        kwargs["include_prefix"] = "netty_cpp/" + package if package else "netty_cpp"
+    cc_library(name = name, copts = _WARNINGS + copts, visibility = visibility, **kwargs)
+
+def netty_cc_binary(name, copts = [], **kwargs):
+    """A program. Headers that it shares between its sources go in a netty_cc_library."""
+    cc_binary(name = name, copts = _WARNINGS + copts, **kwargs)
+
+def netty_cc_test(name, copts = [], size = "small", **kwargs):
+    """A test, small (60 seconds at most) unless `size` says otherwise. List @googletest in its deps."""
+    cc_test(name = name, copts = _WARNINGS + copts, size = size, **kwargs)

@@ -1,0 +1,96 @@
+"""Upstream's labels, backed by the system's packages, so that a build downloads nothing.
+
+Bazel evaluates a repository only when a target needs it, so a library that is not installed matters only to its users.
+"""
+
+_ABSEIL_TARGETS = [
+    "base:config",
+    "base:core_headers",
+    "container:flat_hash_map",
+    "container:flat_hash_set",
+    "container:inlined_vector",
+    "flags:flag",
+    "flags:parse",
+    "flags:usage",
+    "functional:any_invocable",
+    "functional:function_ref",
+    "hash:hash",
+    "status:status",
+    "status:statusor",
+    "strings:strings",
+]
+
+# The Abseil targets whose pkg-config module is not absl_NAME.
+_ABSEIL_MODULES = {
+    "flags:flag": "absl_flags",
+    "flags:parse": "absl_flags_parse",
+    "flags:usage": "absl_flags_usage",
+}
+
+# Repository name: (Debian package, {"PACKAGE:TARGET": pkg-config module}).
+_REPOSITORIES = {
+    "abseil-cpp": (
+        "libabsl-dev",
+        {"absl/" + target: _ABSEIL_MODULES.get(target, "absl_" + target.split(":")[1]) for target in _ABSEIL_TARGETS},
+    ),
+    "fmt": ("libfmt-dev", {":fmt": "fmt"}),
+    "googletest": ("libgmock-dev", {":gtest": "gmock", ":gtest_main": "gmock_main"}),
+    "liburing": ("liburing-dev", {":liburing": "liburing"}),
+}
+
+_LIBRARY = """
+cc_library(
+    name = {name},
+    linkopts = {linkopts},
+    visibility = ["//visibility:public"],
+)
+"""
+
+def _link_flags(ctx, module):
+    result = ctx.execute(["pkg-config", "--libs", module])
+    if result.return_code != 0:
+        fail("pkg-config cannot find {}. Run tools/install, or install {}.\n{}".format(
+            module,
+            ctx.attr.debian_package,
+            result.stderr,
+        ))
+    return [flag for flag in result.stdout.strip().split(" ") if flag]
+
+def _system_repository_impl(ctx):
+    packages = {}
+    for label, module in ctx.attr.targets.items():
+        package, name = label.split(":")
+        library = _LIBRARY.format(name = repr(name), linkopts = repr(_link_flags(ctx, module)))
+        packages[package] = packages.get(package, 'load("@rules_cc//cc:defs.bzl", "cc_library")\n') + library
+    for package, text in packages.items():
+        ctx.file((package or ".") + "/BUILD.bazel", text)
+
+_system_repository = repository_rule(
+    implementation = _system_repository_impl,
+    attrs = {
+        "debian_package": attr.string(mandatory = True),
+        "targets": attr.string_dict(mandatory = True),
+    },
+    environ = ["PKG_CONFIG_PATH"],
+    configure = True,
+)
+
+def system_deps(name = "system_deps"):
+    """Defines each of the repositories above that the workspace has not defined already.
+
+    Args:
+      name: Unused.
+    """
+    for repository, (debian_package, targets) in _REPOSITORIES.items():
+        if not native.existing_rule(repository):
+            _system_repository(name = repository, debian_package = debian_package, targets = targets)
+
+def rule_stubs(name = "rule_stubs", path = "tools/bazel/stubs"):
+    """Defines stand-ins for the rule sets that Bazel itself would download.
+
+    Args:
+      name: Unused.
+      path: Where the stand-ins are, absolute or from the root of the main workspace.
+    """
+    for repository in ["bazel_skylib", "remote_coverage_tools", "rules_cc", "rules_java", "rules_python"]:
+        native.local_repository(name = repository, path = path + "/" + repository)

@@ -1,0 +1,16 @@
+# Shared by the scripts in tools/ and .ci/, which source it.
+# shellcheck shell=bash disable=SC2034
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=$HOME/.cache/netty_cpp
+PATH=$cache/bin:$PATH
+
+cpp_files='\.(cc|h)$'
+bazel_files='(^|/)(BUILD|WORKSPACE|WORKSPACE\.bzlmod|[^/]*\.bazel|[^/]*\.bzl)$'
+
+# list_files PATTERN [PATH...]: the files under the paths, or in the whole tree, whose names match the pattern.
+list_files() {
+  local pattern=$1
+  shift
+  find "${@:-$root}" -name .git -prune -o -type f -print | { grep -E "$pattern" || true; } | sort
+}
