@@ -1,0 +1,72 @@
+#include "netty_cpp/util/internal_logger.h"
+
+#include <atomic>
+#include <cstdio>
+#include <mutex>
+#include <string>
+#include <utility>
+
+namespace netty {
+namespace {
+
+constinit std::atomic<InternalLogLevel> threshold = InternalLogLevel::kInfo;
+
+struct SinkSlot {
+  std::mutex mutex;
+  Ref<LogSink> sink;
+};
+
+SinkSlot& sinkSlot() {
+  static auto* const slot = new SinkSlot;  // Never destroyed: loops may log while the process exits.
+  return *slot;
+}
+
+Ref<LogSink> currentSink() {
+  const std::lock_guard lock(sinkSlot().mutex);
+  return sinkSlot().sink;
+}
+
+void writeToStandardError(InternalLogLevel level, std::string_view logger, std::string_view message) {
+  constexpr std::string_view kLevelNames[] = {"TRACE", "DEBUG", "INFO", "WARN", "ERROR"};
+  std::string line = fmt::format("{} {}: ", kLevelNames[static_cast<size_t>(level)], logger);
+  for (const char c : message) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (c == '\n') {
+      line += "\n    ";
+    } else if (byte < 0x20 || byte == 0x7f) {
+      line += fmt::format("\\x{:02x}", byte);
+    } else {
+      line += c;
+    }
+  }
+  line += '\n';
+  std::fwrite(line.data(), 1, line.size(), stderr);
+}
+
+}  // namespace
+
+bool InternalLogger::isEnabled(InternalLogLevel level) const noexcept {
+  return level >= threshold.load(std::memory_order_relaxed);
+}
+
+void InternalLogger::write(InternalLogLevel level, fmt::string_view format, fmt::format_args args) const noexcept {
+  try {
+    const std::string message = fmt::vformat(format, args);
+    if (const Ref<LogSink> sink = currentSink()) {
+      sink->log(level, name_, message);
+    } else {
+      writeToStandardError(level, name_, message);
+    }
+  } catch (...) {
+    std::fputs("ERROR netty: logging a message threw an exception\n", stderr);
+  }
+}
+
+Ref<LogSink> InternalLoggerFactory::setSink(Ref<LogSink> sink) {
+  const std::lock_guard lock(sinkSlot().mutex);
+  return std::exchange(sinkSlot().sink, std::move(sink));
+}
+
+InternalLogLevel InternalLoggerFactory::setLevel(InternalLogLevel level) { return threshold.exchange(level); }
+
+}  // namespace netty

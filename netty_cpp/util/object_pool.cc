@@ -1,0 +1,56 @@
+#include "netty_cpp/util/object_pool.h"
+
+#include "absl/base/config.h"
+
+namespace netty::internal {
+namespace {
+
+// Recycling would hide a use after free from AddressSanitizer, so there every block goes back to the heap.
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
+constexpr size_t kBytesPerList = 0;
+#else
+constexpr size_t kBytesPerList = size_t{128} * 1024;
+#endif
+
+constinit thread_local bool threadHasOwner = false;
+
+}  // namespace
+
+constinit thread_local ObjectPool::FreeList ObjectPool::lists_[kMaxSize / kStep] = {};
+
+// Opens a thread's lists, and at the thread's end closes them for good: later frees go to the heap.
+class ObjectPool::ThreadOwner {
+ public:
+  ThreadOwner() {
+    size_t blockSize = 0;
+    for (FreeList& list : lists_) {
+      blockSize += kStep;
+      list.room = static_cast<int32_t>(kBytesPerList / blockSize);
+    }
+  }
+
+  ~ThreadOwner() {
+    for (FreeList& list : lists_) {
+      list.room = 0;
+      while (Block* block = list.head) {
+        list.head = block->next;
+        ::operator delete(block);
+      }
+    }
+  }
+};
+
+void* ObjectPool::allocateFromHeap(size_t size) {
+  const bool recycled = kBytesPerList > 0 && size <= kMaxSize;
+  return ::operator new(recycled ? (indexOf(size) + 1) * kStep : size);
+}
+
+void ObjectPool::freeWithoutRoom(void* memory, size_t) noexcept {
+  ::operator delete(memory);
+  if (!threadHasOwner) {
+    threadHasOwner = true;
+    thread_local ThreadOwner owner;
+  }
+}
+
+}  // namespace netty::internal

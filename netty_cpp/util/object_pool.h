@@ -1,0 +1,72 @@
+// Per-thread free lists for the small objects that every message needs: promises, tasks, queue entries.
+//
+//   struct Entry : internal::Pooled { ... };  // `new Entry` takes nothing from the heap in steady state.
+//
+// A block may be freed on any thread; it joins that thread's lists, which are bounded and emptied when the thread ends.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+
+namespace netty::internal {
+
+class ObjectPool {
+ public:
+  static void* allocate(size_t size) {
+    if (size <= kMaxSize) {
+      FreeList& list = lists_[indexOf(size)];
+      if (Block* block = list.head) [[likely]] {
+        list.head = block->next;
+        ++list.room;
+        return block;
+      }
+    }
+    return allocateFromHeap(size);
+  }
+
+  static void free(void* memory, size_t size) noexcept {
+    if (size <= kMaxSize) {
+      FreeList& list = lists_[indexOf(size)];
+      if (list.room > 0) [[likely]] {
+        list.head = ::new (memory) Block{list.head};
+        --list.room;
+        return;
+      }
+    }
+    freeWithoutRoom(memory, size);
+  }
+
+ private:
+  struct Block {
+    Block* next;
+  };
+  // A list starts with no room, so a thread's first free takes the slow path, which arranges the clean-up.
+  struct FreeList {
+    Block* head;
+    int32_t room;
+  };
+  class ThreadOwner;
+
+  static constexpr size_t kStep = 16;
+  static constexpr size_t kMaxSize = 512;
+
+  static constexpr size_t indexOf(size_t size) { return (size - 1) / kStep; }
+  static void* allocateFromHeap(size_t size);
+  static void freeWithoutRoom(void* memory, size_t size) noexcept;
+
+  static constinit thread_local FreeList lists_[kMaxSize / kStep];
+};
+
+// Gives a class pooled `new` and `delete`. Deleting through a base needs a virtual destructor, which knows the size.
+struct Pooled {
+  // NOLINTNEXTLINE(misc-new-delete-overloads): an unsized delete would be preferred to the sized one.
+  static void* operator new(size_t size) { return ObjectPool::allocate(size); }
+  static void operator delete(void* memory, size_t size) noexcept { ObjectPool::free(memory, size); }
+  static void* operator new(size_t size, std::align_val_t alignment) { return ::operator new(size, alignment); }
+  static void operator delete(void* memory, std::align_val_t alignment) noexcept {
+    ::operator delete(memory, alignment);
+  }
+};
+
+}  // namespace netty::internal

@@ -1,0 +1,78 @@
+#include "netty_cpp/util/throwable.h"
+
+#include <cxxabi.h>
+
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+namespace {
+
+class CaughtState final : public internal::ThrowableState {
+ public:
+  explicit CaughtState(std::exception_ptr thrown) : thrown_(std::move(thrown)) {
+    try {
+      std::rethrow_exception(thrown_);
+    } catch (const std::exception& exception) {
+      exception_ = &exception;  // The Itanium ABI rethrows the same object, which thrown_ keeps alive.
+      type_ = &typeid(exception);
+    } catch (...) {
+      type_ = abi::__cxa_current_exception_type();
+    }
+  }
+
+  const std::exception* exception() const noexcept override { return exception_; }
+  const std::type_info& type() const noexcept override { return *type_; }
+  [[noreturn]] void rethrow() const override { std::rethrow_exception(thrown_); }
+
+ private:
+  std::exception_ptr thrown_;
+  const std::exception* exception_ = nullptr;
+  const std::type_info* type_ = nullptr;
+};
+
+}  // namespace
+
+Throwable::Throwable(std::exception_ptr exception) {
+  if (exception) state_ = make<CaughtState>(std::move(exception));
+}
+
+Throwable Throwable::current() { return Throwable(std::current_exception()); }
+
+Throwable Throwable::currentIfSame(const std::exception& exception) {
+  Throwable handled = current();
+  if (handled.as<std::exception>() == &exception) return handled;
+  throw IllegalArgumentException("copying this " + internal::typeName(typeid(exception)) +
+                                 " through its base class would slice it; pass its Throwable instead");
+}
+
+const char* Throwable::what() const noexcept {
+  if (!state_) return "";
+  const std::exception* exception = state_->exception();
+  return exception != nullptr ? exception->what() : "an exception that is not a std::exception";
+}
+
+const std::type_info& Throwable::type() const noexcept { return state_ ? state_->type() : typeid(void); }
+
+Throwable Throwable::cause() const {
+  if (const auto* exception = as<Exception>()) return exception->cause();
+  if (const auto* nested = as<std::nested_exception>()) return Throwable(nested->nested_ptr());
+  return {};
+}
+
+void Throwable::rethrow() const {
+  if (state_) state_->rethrow();
+  throw IllegalStateException("cannot rethrow a null Throwable");
+}
+
+std::string Throwable::toString() const {
+  if (!state_) return "null";
+  std::string text;
+  for (Throwable link = *this; link; link = link.cause()) {
+    if (!text.empty()) text += "; caused by ";
+    text += internal::simpleTypeName(link.type());
+    if (*link.what() != '\0') text.append(": ").append(link.what());
+  }
+  return text;
+}
+
+}  // namespace netty

@@ -1,0 +1,114 @@
+// Throwable, a cheap copyable handle on any exception. Immutable, so any thread may use it.
+//
+//   promise.setFailure(IllegalStateException("no session"));  // Travels as a value: nothing is thrown.
+//   try { ... } catch (...) { ctx.fireExceptionCaught(Throwable::current()); }
+//   if (const auto* error = cause.as<IOException>()) retry(error->code());
+#pragma once
+
+#include <concepts>
+#include <exception>
+#include <string>
+#include <type_traits>
+#include <typeinfo>
+#include <utility>
+
+#include "absl/base/config.h"
+#include "netty_cpp/util/formatting.h"
+#include "netty_cpp/util/ref.h"
+
+namespace absl {
+ABSL_NAMESPACE_BEGIN
+class Status;  // Its header costs a second in every file that includes it.
+ABSL_NAMESPACE_END
+}  // namespace absl
+
+namespace netty {
+namespace internal {
+
+class ThrowableState : public ReferenceCounted {
+ public:
+  // Null if the exception does not derive from std::exception.
+  virtual const std::exception* exception() const noexcept = 0;
+  virtual const std::type_info& type() const noexcept = 0;
+  [[noreturn]] virtual void rethrow() const = 0;
+};
+
+template <class E>
+class ThrowableValue final : public ThrowableState {
+ public:
+  explicit ThrowableValue(E value) : value_(std::move(value)) {}
+  const std::exception* exception() const noexcept override { return &value_; }
+  const std::type_info& type() const noexcept override { return typeid(E); }
+  [[noreturn]] void rethrow() const override { throw value_; }
+
+ private:
+  E value_;
+};
+
+}  // namespace internal
+
+class Throwable {
+ public:
+  // Null: no exception.
+  Throwable() noexcept = default;
+
+  // Never slices. A reference to a base of the real exception works for the exception being handled, as in a catch
+  // block, and otherwise throws IllegalArgumentException.
+  template <class E>
+    requires std::derived_from<std::remove_cvref_t<E>, std::exception>
+  Throwable(E&& exception) {  // NOLINT(bugprone-forwarding-reference-overload): the constraint excludes Throwable.
+    using Exact = std::remove_cvref_t<E>;
+    if constexpr (!std::is_abstract_v<Exact>) {
+      if (typeid(exception) == typeid(Exact)) {
+        state_ = make<internal::ThrowableValue<Exact>>(std::forward<E>(exception));
+        return;
+      }
+    }
+    *this = currentIfSame(exception);
+  }
+  explicit Throwable(std::exception_ptr exception);
+
+  // The exception being handled, or null.
+  static Throwable current();
+
+  explicit operator bool() const noexcept { return static_cast<bool>(state_); }
+  // Identity: true for copies of one handle.
+  bool operator==(const Throwable& other) const noexcept = default;
+
+  // The pointer is valid as long as this handle.
+  template <class T>
+  const T* as() const {
+    if (!state_) return nullptr;
+    if (const std::exception* exception = state_->exception()) return internal::cachedDynamicCast<const T>(exception);
+    try {
+      state_->rethrow();
+    } catch (const T& thrown) {
+      return &thrown;
+    } catch (...) {
+      return nullptr;
+    }
+    return nullptr;
+  }
+  template <class T>
+  bool is() const {
+    return as<T>() != nullptr;
+  }
+
+  const char* what() const noexcept;
+  // typeid(void) if null.
+  const std::type_info& type() const noexcept;
+  // The cause of one of this library's exceptions or of a std::nested_exception; otherwise null.
+  Throwable cause() const;
+  [[noreturn]] void rethrow() const;
+  // OK if null. Include "absl/status/status.h" to call it.
+  absl::Status toStatus() const;
+  // "Type: message", followed by the chain of causes.
+  std::string toString() const;
+
+ private:
+  static Throwable currentIfSame(const std::exception& exception);
+
+  Ref<const internal::ThrowableState> state_;
+};
+
+}  // namespace netty

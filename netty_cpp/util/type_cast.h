@@ -1,0 +1,68 @@
+// The machinery behind is<T>() and as<T>(): a cast is worked out once per pair of types, and then looked up.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <type_traits>
+#include <typeinfo>
+
+namespace netty::internal {
+
+// The type's name as source code spells it, with and without its namespaces.
+std::string typeName(const std::type_info& type);
+std::string simpleTypeName(const std::type_info& type);
+
+// For one target type, how far the target lies from an object of each source type seen so far. A key is any address
+// that identifies a source type. Shared objects may give one type several keys; each just gets an entry of its own.
+class CastCache {
+ public:
+  template <class T, class Source, class SlowCast>
+  T* cast(uintptr_t key, Source* source, SlowCast slowCast) {
+    auto* bytes = reinterpret_cast<std::byte*>(const_cast<std::remove_const_t<Source>*>(source));
+    for (const Entry* entry = bucket(key).load(std::memory_order_acquire); entry != nullptr; entry = entry->next) {
+      if (entry->key == key) [[likely]] {
+        return entry->matches ? reinterpret_cast<T*>(bytes + entry->offset) : nullptr;
+      }
+    }
+    T* target = slowCast();
+    add(key, bytes, reinterpret_cast<const std::byte*>(target));
+    return target;
+  }
+
+ private:
+  struct Entry {
+    uintptr_t key;
+    ptrdiff_t offset;
+    bool matches;
+    const Entry* next;
+  };
+  static constexpr size_t kBuckets = 16;
+
+  std::atomic<const Entry*>& bucket(uintptr_t key) { return buckets_[((key >> 3) ^ (key >> 7)) % kBuckets]; }
+  void add(uintptr_t key, const std::byte* source, const std::byte* target);
+
+  std::atomic<const Entry*> buckets_[kBuckets] = {};
+};
+
+template <class T>
+inline constinit CastCache castCacheFor;
+
+// dynamic_cast, cached by the object's virtual table, whose address opens every polymorphic object in the Itanium ABI.
+template <class T, class Source>
+T* cachedDynamicCast(Source* source) {
+  static_assert(std::is_polymorphic_v<Source>);
+  if constexpr (std::is_convertible_v<Source*, T*>) {
+    return source;
+  } else if constexpr (!std::is_class_v<T>) {
+    return nullptr;
+  } else {
+    uintptr_t table = 0;
+    std::memcpy(&table, reinterpret_cast<const std::byte*>(source), sizeof table);
+    return castCacheFor<T>.template cast<T>(table, source, [source] { return dynamic_cast<T*>(source); });
+  }
+}
+
+}  // namespace netty::internal
