@@ -1,0 +1,54 @@
+#include "netty_cpp/concurrent/abstract_scheduled_event_executor.h"
+
+#include <vector>
+
+#include "fmt/core.h"
+#include "netty_cpp/concurrent/scheduled_future_task.h"
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+namespace {
+
+using internal::ScheduledFutureTask;
+using Repeat = ScheduledFutureTask::Repeat;
+
+void checkRepeating(Duration initialDelay, Duration period) {
+  if (initialDelay.count() < 0) {
+    throw IllegalArgumentException(fmt::format("the initial delay is negative: {} ns", initialDelay.count()));
+  }
+  if (period.count() <= 0) {
+    throw IllegalArgumentException(fmt::format("the time between runs must be positive, not {} ns", period.count()));
+  }
+}
+
+}  // namespace
+
+ScheduledFuture AbstractScheduledEventExecutor::schedule(AnyRunnable task, Duration delay) {
+  return ScheduledFutureTask::start(*this, std::move(task), delay, Repeat::kNever, {});
+}
+
+ScheduledFuture AbstractScheduledEventExecutor::scheduleAtFixedRate(AnyRunnable task, Duration initialDelay,
+                                                                    Duration period) {
+  checkRepeating(initialDelay, period);
+  return ScheduledFutureTask::start(*this, std::move(task), initialDelay, Repeat::kAtFixedRate, period);
+}
+
+ScheduledFuture AbstractScheduledEventExecutor::scheduleWithFixedDelay(AnyRunnable task, Duration initialDelay,
+                                                                       Duration delay) {
+  checkRepeating(initialDelay, delay);
+  return ScheduledFutureTask::start(*this, std::move(task), initialDelay, Repeat::kWithFixedDelay, delay);
+}
+
+AnyRunnable AbstractScheduledEventExecutor::pollScheduledTask(TimePoint time) {
+  if (timers_.empty() || timers_.nextDeadline() > time) return {};
+  return [timer = timers_.pop()] { ScheduledFutureTask::of(timer).run(); };
+}
+
+void AbstractScheduledEventExecutor::cancelScheduledTasks() {
+  // Taken out first, so that a listener which schedules again cannot keep this going.
+  std::vector<internal::PromiseHandle> waiting;
+  while (!timers_.empty()) waiting.push_back(timers_.pop());
+  for (const internal::PromiseHandle& timer : waiting) timer->cancel();
+}
+
+}  // namespace netty

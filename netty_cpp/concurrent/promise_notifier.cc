@@ -1,0 +1,19 @@
+#include "netty_cpp/concurrent/promise_notifier.h"
+
+#include "netty_cpp/util/internal_logger.h"
+
+namespace netty::internal {
+
+bool passOnFailure(FutureState& future, FutureState& promise) {
+  // An uncancellable promise fails with the cancellation instead, or it would never complete.
+  return (future.isCancelled() && promise.cancel()) || promise.tryFailure(future.cause());
+}
+
+void logNotifyFailure(FutureState& future, FutureState& promise) {
+  if (promise.isVoid()) return;
+  InternalLogger("netty.PromiseNotifier")
+      .warn("A promise was complete already, so it missed this outcome: {}",
+            future.isSuccess() ? "success" : future.cause().toString());
+}
+
+}  // namespace netty::internal

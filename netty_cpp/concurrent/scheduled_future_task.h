@@ -1,0 +1,48 @@
+// ScheduledFutureTask, a timer: the state behind a ScheduledFuture. Its callable and its place in the heap belong to
+// the executor's thread.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "netty_cpp/concurrent/abstract_scheduled_event_executor.h"
+
+namespace netty::internal {
+
+class ScheduledFutureTask final : public TypedState<void> {
+ public:
+  enum class Repeat : uint8_t { kNever, kAtFixedRate, kWithFixedDelay };
+
+  static ScheduledFuture start(AbstractScheduledEventExecutor& executor, AnyRunnable task, Duration delay,
+                               Repeat repeat, Duration period);
+
+  template <HandleKind kKind>
+  static ScheduledFutureTask& of(const StateHandle<kKind>& handle) {
+    return static_cast<ScheduledFutureTask&>(*handle.get());
+  }
+
+  EventExecutor& executor() const override { return *executor_; }
+  TimePoint deadline() const { return deadline_.load(std::memory_order_relaxed); }
+
+  // The caller holds a promise handle.
+  void run();
+
+ private:
+  friend class TimerHeap;
+
+  ScheduledFutureTask(AbstractScheduledEventExecutor& executor, AnyRunnable task, Duration delay, Repeat repeat,
+                      Duration period);
+
+  void enqueue();
+  void onCancelled() override;
+  void discard();
+
+  const Ref<AbstractScheduledEventExecutor> executor_;
+  AnyRunnable task_;
+  std::atomic<TimePoint> deadline_;
+  const Duration period_;
+  const Repeat repeat_;
+  size_t heapIndex_ = TimerHeap::kNotInHeap;
+};
+
+}  // namespace netty::internal

@@ -1,0 +1,113 @@
+// How a SingleThreadEventExecutor queues, waits for and runs its tasks.
+#include "netty_cpp/concurrent/single_thread_event_executor.h"
+
+#include <cassert>
+
+#include "netty_cpp/concurrent/dispatch_scope.h"
+#include "netty_cpp/concurrent/immediate_event_executor.h"
+#include "netty_cpp/concurrent/safe_execute.h"
+#include "netty_cpp/util/internal_logger.h"
+
+namespace netty {
+namespace {
+
+constexpr InternalLogger kLogger("netty.SingleThreadEventExecutor");
+
+// Reading the clock costs more than a small task does.
+constexpr uint64_t kTasksPerClockReading = 64;
+
+}  // namespace
+
+void SingleThreadEventExecutor::execute(AnyRunnable task) {
+  internal::checkTask(task);
+  if (!offer(task, TaskKind::kOrdinary, wakesUpForTask(task))) reject();
+}
+
+void SingleThreadEventExecutor::lazyExecute(AnyRunnable task) {
+  internal::checkTask(task);
+  if (!offer(task, TaskKind::kOrdinary, false)) reject();
+}
+
+void SingleThreadEventExecutor::executeCleanup(AnyRunnable task) noexcept {
+  try {
+    if (offer(task, TaskKind::kCleanup, true)) return;
+  } catch (...) {
+    kLogger.warn("An executor could not start, so its clean-up runs on the caller: {}", Throwable::current());
+  }
+  if (task) ImmediateEventExecutor::instance().executeCleanup(std::move(task));
+}
+
+bool SingleThreadEventExecutor::offer(AnyRunnable& task, TaskKind kind, bool wake) {
+  if (isCurrentThread()) {
+    if (!tasks_.offerFromConsumer(task, kind)) return false;
+    if (wake && !addTaskWakesUp_.load(std::memory_order_relaxed)) wakeup(true);
+    return true;
+  }
+  // The thread comes first, so that a failure to start it leaves no task behind.
+  if (state_.load() == State::kNotStarted) [[unlikely]] {
+    startThread();
+  }
+  // Once queued, the task may run and drop the reference that the caller reached this executor through.
+  const Ref<EventExecutor> self(*this);
+  if (!tasks_.offer(task, kind)) return false;
+  if (addTaskWakesUp_.load()) {
+    endAwaitTasks();
+  } else if (wake) {
+    wakeup(false);
+  }
+  return true;
+}
+
+void SingleThreadEventExecutor::wakeup(bool inEventLoop) {
+  if (!inEventLoop) endAwaitTasks();
+}
+
+void SingleThreadEventExecutor::endAwaitTasks() {
+  if (!awaiting_.load() || !awaiting_.exchange(false)) return;
+  // The sleeper holds the mutex from setting the flag until it sleeps.
+  {
+    const std::lock_guard lock(awaitMutex_);
+  }
+  taskQueued_.notify_one();
+}
+
+void SingleThreadEventExecutor::awaitTasks() {
+  assert(isCurrentThread());
+  if (hasTasks()) return;
+  const TimePoint deadline = nextDeadline();
+  std::unique_lock lock(awaitMutex_);
+  do {
+    awaiting_.store(true);
+  } while (!hasTasks() && taskQueued_.wait_until(lock, deadline) == std::cv_status::no_timeout);
+  awaiting_.store(false);
+}
+
+void SingleThreadEventExecutor::queueDueTimers() {
+  if (!hasScheduledTasks()) return;
+  const TimePoint time = now();
+  while (AnyRunnable timer = pollScheduledTask(time)) tasks_.offerFromConsumer(timer, TaskKind::kCleanup);
+}
+
+bool SingleThreadEventExecutor::runOneTask() {
+  AnyRunnable task = tasks_.poll();
+  if (!task) return false;
+  ranTask_ = true;
+  internal::safeExecute(std::move(task));
+  internal::DispatchScope::drain();
+  return true;
+}
+
+bool SingleThreadEventExecutor::runTasksUntil(TimePoint deadline) {
+  assert(isCurrentThread());
+  queueDueTimers();
+  uint64_t count = 0;
+  while (runOneTask()) {
+    if (++count % kTasksPerClockReading != 0) continue;
+    if (isShuttingDown() || now() >= deadline) break;
+    queueDueTimers();  // A flood of tasks must not starve them.
+  }
+  afterRunningAllTasks();
+  return count > 0;
+}
+
+}  // namespace netty

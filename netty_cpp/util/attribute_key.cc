@@ -1,0 +1,52 @@
+#include "netty_cpp/util/attribute_key.h"
+
+#include <map>
+#include <mutex>
+
+#include "fmt/core.h"
+#include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/type_cast.h"
+
+namespace netty::internal {
+namespace {
+
+struct KeyRegistry {
+  std::mutex mutex;
+  std::map<std::string_view, const AttributeKeyInfo*> keys;
+};
+
+KeyRegistry& keyRegistry() {
+  static auto* const registry = new KeyRegistry;  // Never destroyed: keys may be used while the process exits.
+  return *registry;
+}
+
+}  // namespace
+
+const AttributeKeyInfo& AttributeKeyInfo::intern(std::string_view name, const std::type_info& type, Existing existing) {
+  if (name.empty()) throw IllegalArgumentException("an attribute key needs a name");
+  KeyRegistry& registry = keyRegistry();
+  const std::lock_guard lock(registry.mutex);
+  const auto found = registry.keys.find(name);
+  if (found == registry.keys.end()) {
+    const auto* key = new AttributeKeyInfo{std::string(name), type, static_cast<int32_t>(registry.keys.size()) + 1};
+    registry.keys.emplace(key->name, key);
+    return *key;
+  }
+
+  const AttributeKeyInfo& key = *found->second;
+  if (existing == Existing::kRefuse) {
+    throw IllegalArgumentException(fmt::format("the attribute key '{}' is already in use", name));
+  }
+  if (key.type != type) {
+    throw IllegalArgumentException(
+        fmt::format("the attribute key '{}' is an {}, not an {}", name, typeName(key.type), typeName(type)));
+  }
+  return key;
+}
+
+bool AttributeKeyInfo::exists(std::string_view name) {
+  const std::lock_guard lock(keyRegistry().mutex);
+  return keyRegistry().keys.contains(name);
+}
+
+}  // namespace netty::internal

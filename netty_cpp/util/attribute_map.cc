@@ -1,0 +1,105 @@
+#include "netty_cpp/util/attribute_map.h"
+
+#include <algorithm>
+#include <mutex>
+#include <vector>
+
+namespace netty {
+
+// Boxes leave through return values or locals that outlive the lock, so no value is destroyed under it.
+class AttributeMap::Store final : public internal::AttributeStore {
+ public:
+  // Shared by all maps that are cleared before their first use, so that closing a channel allocates nothing.
+  static Store& cleared() {
+    static Store* const store = make<Store>(true).detach();
+    return *store;
+  }
+
+  explicit Store(bool cleared = false) : cleared_(cleared) {}
+
+  Box load(int32_t id) override {
+    const std::lock_guard lock(mutex_);
+    const Box* slot = find(id);
+    return slot != nullptr ? *slot : Box();
+  }
+
+  Box exchange(int32_t id, const Box& box) override {
+    const std::lock_guard lock(mutex_);
+    Box* slot = find(id);
+    return slot != nullptr ? std::exchange(*slot, box) : Box();
+  }
+
+  Box compareExchange(int32_t id, const Box& expected, const Box& box) override {
+    const std::lock_guard lock(mutex_);
+    Box* slot = find(id);
+    if (slot == nullptr) return nullptr;
+    return *slot == expected ? std::exchange(*slot, box) : *slot;
+  }
+
+  void add(int32_t id) {
+    const std::lock_guard lock(mutex_);
+    if (!cleared_ && find(id) == nullptr) entries_.insert(lowerBound(id), {id, nullptr});
+  }
+
+  bool contains(int32_t id) {
+    const std::lock_guard lock(mutex_);
+    return find(id) != nullptr;
+  }
+
+  void clear() {
+    std::vector<Entry> dropped;
+    const std::lock_guard lock(mutex_);
+    cleared_ = true;
+    dropped.swap(entries_);
+  }
+
+ private:
+  struct Entry {
+    int32_t id;
+    Box box;
+  };
+
+  std::vector<Entry>::iterator lowerBound(int32_t id) {
+    return std::partition_point(entries_.begin(), entries_.end(), [id](const Entry& entry) { return entry.id < id; });
+  }
+
+  Box* find(int32_t id) {
+    const auto entry = lowerBound(id);
+    return entry != entries_.end() && entry->id == id ? &entry->box : nullptr;
+  }
+
+  std::mutex mutex_;
+  std::vector<Entry> entries_;  // Sorted by id.
+  bool cleared_;
+};
+
+AttributeMap::~AttributeMap() {
+  if (const auto store = Ref<Store>::adopt(store_.load())) store->clear();
+}
+
+void AttributeMap::clearAttributes() {
+  Store* store = nullptr;
+  Ref<Store> cleared = Store::cleared();
+  if (store_.compare_exchange_strong(store, cleared.get())) {
+    static_cast<void>(cleared.detach());
+  } else {
+    store->clear();
+  }
+}
+
+internal::AttributeStore& AttributeMap::storeWith(int32_t id) {
+  Store* store = store_.load();
+  if (store == nullptr) {
+    Ref<Store> fresh = make<Store>();
+    if (store_.compare_exchange_strong(store, fresh.get())) store = fresh.detach();
+  }
+  store->add(id);
+  return *store;
+}
+
+bool AttributeMap::contains(int32_t id) const {
+  Store* store = store_.load();
+  return store != nullptr && store->contains(id);
+}
+
+}  // namespace netty

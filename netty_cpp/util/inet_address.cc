@@ -1,0 +1,80 @@
+#include "netty_cpp/util/inet_address.h"
+
+#include <arpa/inet.h>
+#include <net/if.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "fmt/core.h"
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+namespace {
+
+constexpr std::array<uint8_t, 12> kIpv4MappedPrefix = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff};
+
+// An interface's index or name.
+std::optional<uint32_t> parseScope(std::string_view text) {
+  uint32_t index = 0;
+  auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
+  if (error == std::errc() && end == text.data() + text.size()) return index;
+  index = if_nametoindex(std::string(text).c_str());
+  return index != 0 ? std::optional(index) : std::nullopt;
+}
+
+}  // namespace
+
+InetAddress InetAddress::getByAddress(std::span<const uint8_t> bytes, uint32_t scopeId) {
+  if (bytes.size() != 4 && bytes.size() != 16) {
+    throw IllegalArgumentException(fmt::format("an IP address has 4 or 16 bytes, not {}", bytes.size()));
+  }
+  if (bytes.size() == 16 && std::equal(kIpv4MappedPrefix.begin(), kIpv4MappedPrefix.end(), bytes.begin())) {
+    bytes = bytes.last(4);
+  }
+  InetAddress address;
+  std::copy(bytes.begin(), bytes.end(), address.bytes_.begin());
+  address.ipv6_ = bytes.size() == 16;
+  address.scopeId_ = address.ipv6_ ? scopeId : 0;
+  return address;
+}
+
+std::optional<InetAddress> InetAddress::parseLiteral(std::string_view text) {
+  // inet_pton would stop at a NUL, and accept what came before it.
+  if (text.find('\0') != std::string_view::npos) return std::nullopt;
+  std::array<uint8_t, 16> bytes{};
+  if (inet_pton(AF_INET, std::string(text).c_str(), bytes.data()) == 1) return getByAddress({bytes.data(), 4});
+
+  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+  size_t percent = text.find('%');
+  if (inet_pton(AF_INET6, std::string(text.substr(0, percent)).c_str(), bytes.data()) != 1) return std::nullopt;
+  std::optional<uint32_t> scope = percent == std::string_view::npos ? 0 : parseScope(text.substr(percent + 1));
+  if (!scope) return std::nullopt;
+  return getByAddress(bytes, *scope);
+}
+
+InetAddress InetAddress::getLoopbackAddress() { return getByAddress(std::array<uint8_t, 4>{127, 0, 0, 1}); }
+
+bool InetAddress::isAnyLocalAddress() const { return bytes_ == std::array<uint8_t, 16>{}; }
+
+bool InetAddress::isLoopbackAddress() const {
+  return ipv6_ ? std::equal(bytes_.begin(), bytes_.end(), in6addr_loopback.s6_addr) : bytes_[0] == 127;
+}
+
+bool InetAddress::isLinkLocalAddress() const {
+  return ipv6_ ? bytes_[0] == 0xfe && (bytes_[1] & 0xc0) == 0x80 : bytes_[0] == 169 && bytes_[1] == 254;
+}
+
+bool InetAddress::isMulticastAddress() const { return ipv6_ ? bytes_[0] == 0xff : (bytes_[0] & 0xf0) == 0xe0; }
+
+std::string InetAddress::getHostAddress() const {
+  char text[INET6_ADDRSTRLEN];
+  inet_ntop(ipv6_ ? AF_INET6 : AF_INET, bytes_.data(), text, sizeof text);
+  return scopeId_ != 0 ? fmt::format("{}%{}", text, scopeId_) : text;
+}
+
+size_t InetAddress::hashCode() const {
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes_.data()), getAddress().size()}) + scopeId_;
+}
+
+}  // namespace netty
