@@ -39,7 +39,7 @@ const AttributeKeyInfo& AttributeKeyInfo::intern(std::string_view name, const st
   }
   if (key.type != type) {
     throw IllegalArgumentException(
-        fmt::format("the attribute key '{}' is an {}, not an {}", name, typeName(key.type), typeName(type)));
+        fmt::format("the attribute key '{}' is of type {}, not {}", name, typeName(key.type), typeName(type)));
   }
   return key;
 }
