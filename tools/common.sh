@@ -5,6 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=$HOME/.cache/netty_cpp
 PATH=$cache/bin:$PATH
 
+all_linters=(clang-format buildifier shellcheck flake8 mypy includes clang-tidy)
 cpp_files='\.(cc|h)$'
 bazel_files='(^|/)(BUILD|WORKSPACE|WORKSPACE\.bzlmod|[^/]*\.bazel|[^/]*\.bzl)$'
 
@@ -13,4 +14,11 @@ list_files() {
   local pattern=$1
   shift
   find "${@:-$root}" -name .git -prune -o -type f -print | { grep -E "$pattern" || true; } | sort
+}
+
+# Runs Bazel in this repository. $BAZEL replaces the command, and may carry startup options.
+run_bazel() {
+  local command
+  read -ra command <<<"${BAZEL:-bazel}"
+  (cd "$root" && "${command[@]}" "$@")
 }

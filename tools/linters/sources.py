@@ -1,0 +1,23 @@
+"""Reads the includes of the project's C++ files."""
+
+import functools
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PREFIX = "netty_cpp/"
+
+_INCLUDE = re.compile(r'^\s*#\s*include\s*(["<])([^">]+)[">]', re.MULTILINE)
+
+
+@functools.cache
+def includes(path: Path) -> list[tuple[str, bool]]:
+    """Each header that the file includes, and whether its name is in quotes."""
+    return [(name, opening == '"') for opening, name in _INCLUDE.findall(path.read_text(encoding="utf-8"))]
+
+
+def find_header(name: str) -> Path | None:
+    """The project's file that `#include "name"` means, if any."""
+    if not name.startswith(PREFIX):
+        return None
+    return next((path for path in (ROOT / name, ROOT / name.removeprefix(PREFIX)) if path.is_file()), None)
