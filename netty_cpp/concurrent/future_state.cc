@@ -151,12 +151,12 @@ void FutureState::failIfVoid() const {
   if (isVoid()) throw IllegalStateException("a void promise has no outcome to wait or listen for; use unvoid()");
 }
 
-void FutureState::addListener(ListenerNode* node) {
+void FutureState::addListener(ListenerNode* node, bool seesFailure) {
   std::unique_ptr<ListenerNode> owned(node);
   failIfVoid();
   const bool done = (lock() & kStatusMask) != kPending;
   node->next = std::exchange(newestListener_, owned.release());
-  flags_.fetch_or(kObserved, std::memory_order_relaxed);
+  flags_.fetch_or(seesFailure ? kListened | kObserved : kListened, std::memory_order_relaxed);
   unlock();
   if (!done) return;
   retain(HandleKind::kFuture);

@@ -47,6 +47,7 @@ class FutureState : public Pooled {
 
   bool isDone() const noexcept { return status() != kPending; }
   bool isCancelled() const noexcept { return status() == kCancelled; }
+  bool hasFailed() const noexcept { return status() >= kFailed; }  // Or was cancelled.
   bool isCancellable() const noexcept { return (flags() & (kStatusMask | kUncancellable)) == 0; }
   bool isVoid() const noexcept { return (flags() & kVoid) != 0; }
   // Asking for the outcome, unlike the questions above, counts as having seen a failure.
@@ -54,7 +55,7 @@ class FutureState : public Pooled {
   Throwable cause() noexcept;
   // True if the caller's promise is the only handle, is pending and has no listener: nobody can ever see the outcome.
   bool isUnwatched() const noexcept {
-    return isSoleHandle(HandleKind::kPromise) && (flags() & (kStatusMask | kObserved)) == 0;
+    return isSoleHandle(HandleKind::kPromise) && (flags() & (kStatusMask | kListened)) == 0;
   }
 
   // Succeeds if still pending, after `store` has put the value in place. `store` must not throw or block.
@@ -73,8 +74,8 @@ class FutureState : public Pooled {
   // The error for completing twice, which a void promise is spared.
   void failCompletingTwice(const Throwable& cause = {});
 
-  // Takes the node, even if it throws.
-  void addListener(ListenerNode* node);
+  // Takes the node, even if it throws. A listener that only tidies up does not count as having seen a failure.
+  void addListener(ListenerNode* node, bool seesFailure = true);
   void removeListener(const ReferenceCounted& listener);
 
   // False on timeout. Throws BlockingOperationException on the thread that would have to complete it.
@@ -103,7 +104,7 @@ class FutureState : public Pooled {
  private:
   static constexpr uint32_t kPending = 0, kSucceeded = 1, kFailed = 2, kCancelled = 3, kStatusMask = 3;
   static constexpr uint32_t kLocked = 4;  // Guards the listeners, and the step from pending to done.
-  static constexpr uint32_t kUncancellable = 8, kObserved = 16, kWaiters = 32, kVoid = 64;
+  static constexpr uint32_t kUncancellable = 8, kObserved = 16, kWaiters = 32, kVoid = 64, kListened = 128;
 
   uint32_t flags() const noexcept { return flags_.load(std::memory_order_acquire); }
   uint32_t status() const noexcept { return flags() & kStatusMask; }

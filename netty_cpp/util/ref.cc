@@ -19,6 +19,8 @@ void RefAccess::revive(const ReferenceCounted& object) noexcept { object.count_.
 
 }  // namespace internal
 
+std::string ReferenceCounted::toString() const { return internal::simpleTypeName(typeid(*this)); }
+
 void ReferenceCounted::failRetain() const {
   count_.fetch_sub(1, std::memory_order_relaxed);
   throw IllegalReferenceCountException("cannot take a Ref to this " + internal::typeName(typeid(*this)) +

@@ -11,6 +11,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -86,6 +87,9 @@ class ReferenceCounted : public internal::Pooled {
   bool is() const {
     return as<T>() != nullptr;
   }
+
+  // The name of the object's class, unless overridden.
+  virtual std::string toString() const;
 
  protected:
   ReferenceCounted() noexcept : count_(internal::Construction::claim(this) ? 1 : 0) {}

@@ -1,0 +1,45 @@
+#include "netty_cpp/transport/abstract_channel.h"
+
+#include "netty_cpp/concurrent/dispatch_scope.h"
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+
+AbstractChannel::AbstractChannel(Ref<Channel> parent, Framing framing)
+    : parent_(std::move(parent)), abstractUnsafe_(*this, framing == Framing::kByteStream) {
+  unsafe_ = &abstractUnsafe_;
+}
+
+SocketAddress AbstractChannel::localAddress() const {
+  const std::lock_guard lock(mutex_);
+  return localAddress_;
+}
+
+SocketAddress AbstractChannel::remoteAddress() const {
+  const std::lock_guard lock(mutex_);
+  return remoteAddress_;
+}
+
+void AbstractChannel::setAddresses(SocketAddress local, SocketAddress remote) {
+  const std::lock_guard lock(mutex_);
+  localAddress_ = std::move(local);
+  remoteAddress_ = std::move(remote);
+}
+
+bool AbstractChannel::doConnect(const SocketAddress&, const SocketAddress&) {
+  throw UnsupportedOperationException("a " + internal::simpleTypeName(typeid(*this)) + " cannot connect");
+}
+
+void AbstractChannel::doShutdownOutput() { unsafe().close(voidPromise()); }
+
+// The last Ref may go in the middle of one of the channel's own calls, or before it was closed. So the channel gets one
+// more life, which lasts until this thread has unwound and the pipeline has been torn down.
+void AbstractChannel::deallocate() noexcept {
+  if (std::exchange(abandoned_, true)) return Channel::deallocate();
+  internal::RefAccess::revive(*this);
+  internal::DispatchScope::defer([self = Ref<Channel>::adopt(this)] {
+    if (!self->unsafe().isClosing()) self->unsafe().closeForcibly(self->voidPromise());
+  });
+}
+
+}  // namespace netty

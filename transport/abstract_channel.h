@@ -1,0 +1,65 @@
+// AbstractChannel, the base of every transport's channels. A subclass supplies the do*() steps; AbstractUnsafe puts
+// them in order, completes the promises and fires the events.
+//
+// The steps run on the loop, or on the one thread that closes a channel which has none. What they throw fails the
+// operation.
+#pragma once
+
+#include "netty_cpp/concurrent/runnable.h"
+#include "netty_cpp/transport/channel.h"
+
+namespace netty {
+
+class AbstractChannel : public virtual Channel {
+ public:
+  Ref<Channel> parent() const override { return parent_; }
+  SocketAddress localAddress() const override;
+  SocketAddress remoteAddress() const override;
+
+ protected:
+  // Whether the boundaries between writes mean nothing, so that small ones may be copied together.
+  enum class Framing : uint8_t { kMessages, kByteStream };
+
+  explicit AbstractChannel(Ref<Channel> parent = nullptr, Framing framing = Framing::kMessages);
+
+  void setAddresses(SocketAddress local, SocketAddress remote);
+
+  virtual bool isCompatible(EventLoop& loop) const = 0;
+  virtual void doRegister() {}
+  virtual void doDeregister() {}
+  virtual void doBind(const SocketAddress& localAddress) = 0;
+  // True if connected at once. Otherwise the transport calls unsafe().finishConnect() when it knows the outcome.
+  virtual bool doConnect(const SocketAddress& remoteAddress, const SocketAddress& localAddress);
+  virtual void doDisconnect() {}
+
+  // Called just before doClose(). Returns the part of closing that may block, if any. That runs on another thread, and
+  // the close futures wait for it.
+  virtual AnyRunnable prepareToClose() { return {}; }
+  // Called once. Afterwards isOpen() and isActive() must be false.
+  virtual void doClose() = 0;
+  // The default closes the channel.
+  virtual void doShutdownOutput();
+
+  // A read was asked for; autoRead was turned off.
+  virtual void doBeginRead() = 0;
+  virtual void doClearReadPending() {}
+
+  // Sees each message before it is queued. Converts it, or throws if the transport cannot write it.
+  virtual void filterOutboundMessage(Message& msg) {}
+  // Writes and removes the flushed messages, as far as it can. Returns an I/O error rather than throwing it. Removing
+  // a message runs listeners, which may write, flush or close.
+  virtual Throwable doWrite(ChannelOutboundBuffer& in) = 0;
+
+ private:
+  friend class AbstractUnsafe;
+
+  void deallocate() noexcept override;
+
+  const Ref<Channel> parent_;
+  AbstractUnsafe abstractUnsafe_;
+  SocketAddress localAddress_;
+  SocketAddress remoteAddress_;
+  bool abandoned_ = false;
+};
+
+}  // namespace netty

@@ -1,0 +1,145 @@
+// Reading and writing. Registration and the life of the connection have files of their own.
+#include "netty_cpp/transport/abstract_unsafe.h"
+
+#include <cassert>
+
+#include "netty_cpp/concurrent/dispatch_scope.h"
+#include "netty_cpp/transport/abstract_channel.h"
+#include "netty_cpp/transport/abstract_unsafe_rare.h"
+#include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/channel_shutdown_events.h"
+
+namespace netty {
+
+AbstractUnsafe::AbstractUnsafe(AbstractChannel& channel, bool isByteStream)
+    : channel_(channel), outboundBuffer_(channel, isByteStream) {}
+
+AbstractUnsafe::~AbstractUnsafe() = default;
+
+AbstractUnsafe::Rare& AbstractUnsafe::rare() {
+  if (!rare_) rare_ = std::make_unique<Rare>();
+  return *rare_;
+}
+
+void AbstractUnsafe::assertOnLoop() const { assert(!isRegistered() || channel_.executor().inEventLoop()); }
+
+ChannelPromise AbstractUnsafe::voidPromise() { return channel_.voidPromise(); }
+
+Throwable AbstractUnsafe::closedException() const {
+  return ClosedChannelException("the channel is closed", rare_ ? rare_->firstWriteError : Throwable());
+}
+
+// False if the operation was cancelled, or has now failed because the channel is closed.
+bool AbstractUnsafe::begin(const ChannelPromise& promise) {
+  assertOnLoop();
+  if (!promise.setUncancellable()) return false;
+  if (channel_.isOpen()) return true;
+  promise.tryFailure(closedException());
+  return false;
+}
+
+void AbstractUnsafe::invokeLater(AnyRunnable task) {
+  EventExecutor* loop = channel_.executorOrNull();
+  auto run = [this, loop, keep = Ref(channel_), task = std::move(task)]() mutable {
+    if (channel_.executorOrNull() != loop) return invokeLater(std::move(task));
+    const internal::DispatchScope scope;
+    task();
+  };
+  loop != nullptr ? loop->executeCleanup(std::move(run)) : run();
+}
+
+RecvByteBufAllocator::Handle& AbstractUnsafe::newRecvHandle() {
+  recvHandle_ = channel_.config().getRecvByteBufAllocator()->newHandle();
+  return *recvHandle_;
+}
+
+void AbstractUnsafe::beginRead() {
+  assertOnLoop();
+  try {
+    channel_.doBeginRead();
+  } catch (...) {
+    invokeLater([this, cause = Throwable::current()] { channel_.pipeline().fireExceptionCaught(cause); });
+    close(voidPromise());
+  }
+}
+
+void AbstractUnsafe::autoReadCleared() {
+  if (channel_.executor().inEventLoop()) return channel_.doClearReadPending();
+  invokeLater([this] {
+    // The loop may have turned it on again meanwhile.
+    if (!channel_.config().isAutoRead()) channel_.doClearReadPending();
+  });
+}
+
+void AbstractUnsafe::write(Message&& msg, const ChannelPromise& promise) {
+  assertOnLoop();
+  if (outboundBuffer_.isClosed()) [[unlikely]] {
+    promise.tryFailure(closedException());
+    return;
+  }
+  channel_.filterOutboundMessage(msg);
+  outboundBuffer_.addMessage(std::move(msg), promise);
+}
+
+void AbstractUnsafe::flush() {
+  assertOnLoop();
+  if (outboundBuffer_.isClosed()) return;
+  outboundBuffer_.addFlush();
+  if (!awaitingWritable_) flush0();
+}
+
+void AbstractUnsafe::forceFlush() {
+  awaitingWritable_ = false;
+  flush0();
+}
+
+void AbstractUnsafe::flush0() {
+  if (inFlush_ || outboundBuffer_.isClosed() || outboundBuffer_.isEmpty()) return;
+  inFlush_ = true;
+  if (channel_.isActive()) [[likely]] {
+    Throwable error;
+    try {
+      error = channel_.doWrite(outboundBuffer_);
+    } catch (...) {
+      error = Throwable::current();
+    }
+    if (error) handleWriteError(error);
+  } else if (channel_.isOpen()) {
+    outboundBuffer_.failFlushed(NotYetConnectedException("the channel is not connected yet"));
+  } else {
+    outboundBuffer_.failFlushed(closedException());
+  }
+  inFlush_ = false;
+}
+
+void AbstractUnsafe::handleWriteError(const Throwable& cause) {
+  if (!rare().firstWriteError) rare().firstWriteError = cause;
+  // Closing comes first, so that the listeners of the failed writes find the channel closed.
+  if (cause.is<IOException>() && channel_.config().isAutoClose()) return close(voidPromise(), cause);
+  if (!outboundBuffer_.isClosed()) shutdownOutput(voidPromise(), cause);
+}
+
+void AbstractUnsafe::shutdownOutput(const ChannelPromise& promise, const Throwable& cause) {
+  if (!begin(promise)) return;
+  if (outboundBuffer_.isClosed()) {
+    promise.tryFailure(closedException());
+    return;
+  }
+  if (!channel_.isActive()) {
+    promise.tryFailure(NotYetConnectedException("the channel is not connected yet"));
+    return;
+  }
+  outboundBuffer_.refuseWrites();
+  try {
+    channel_.doShutdownOutput();
+    promise.trySuccess();
+  } catch (...) {
+    // After a failed write the socket may refuse this too, which is no further news.
+    if (!cause) promise.tryFailure(Throwable::current());
+  }
+  const Throwable shutdown = ChannelOutputShutdownException("the channel's output is shut down", cause);
+  outboundBuffer_.failAll(shutdown, shutdown);
+  channel_.pipeline().fireUserEventTriggered(ChannelOutputShutdownEvent());
+}
+
+}  // namespace netty

@@ -1,0 +1,105 @@
+// Channel, a connection or a listening socket, with its pipeline, settings and attributes.
+//
+// Ownership: create one with make<T>(), or let a bootstrap do it. Its loop keeps it alive while it is registered, so
+// dropping a Ref never closes a registered channel; an unregistered one closes with its last Ref. However it ends, its
+// handlers are removed and then its attributes are cleared.
+// Threads: any thread may call anything, even after the loop's group is gone.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <string>
+
+#include "netty_cpp/transport/abstract_unsafe.h"
+#include "netty_cpp/transport/channel_config.h"
+#include "netty_cpp/transport/channel_id.h"
+#include "netty_cpp/transport/channel_metadata.h"
+#include "netty_cpp/transport/channel_pipeline.h"
+#include "netty_cpp/transport/event_loop.h"
+#include "netty_cpp/util/attribute_map.h"
+
+namespace netty {
+namespace internal {
+
+class ChannelFutureState;
+class TailHandler;
+
+}  // namespace internal
+
+// Implementations derive from AbstractChannel; interfaces such as SocketChannel derive from this class virtually.
+class Channel : public ReferenceCounted, public AttributeMap, public ChannelOutboundInvoker<Channel> {
+ public:
+  using Unsafe = AbstractUnsafe;
+
+  ChannelId id() const noexcept { return id_; }
+  ChannelPipeline& pipeline() noexcept { return pipeline_; }
+  virtual ChannelConfig& config() = 0;
+  ByteBufAllocator& alloc() { return config().getAllocator(); }
+  virtual ChannelMetadata metadata() const { return ChannelMetadata(false); }
+  // The server channel that accepted this one, or null.
+  virtual Ref<Channel> parent() const = 0;
+  // Throws IllegalStateException if the channel has never been registered.
+  EventLoop& eventLoop() const;
+
+  virtual bool isOpen() const = 0;
+  // Connected or, for a server or datagram channel, bound.
+  virtual bool isActive() const = 0;
+  bool isRegistered() const noexcept { return unsafe_->isRegistered(); }
+
+  // Null until bound or connected. They remain after the channel has closed.
+  virtual SocketAddress localAddress() const = 0;
+  virtual SocketAddress remoteAddress() const = 0;
+
+  // Succeeds when the channel has closed. Until then it keeps the channel alive, registered or not.
+  ChannelFuture closeFuture() { return unsafe_->closeFuture(); }
+
+  // False while too much is queued (see WriteBufferWaterMark), and once the output is closed. Writes are accepted all
+  // the same: it is for the writer to pause.
+  bool isWritable() const noexcept { return unsafe_->isWritable(); }
+  int64_t bytesBeforeUnwritable() const;
+  int64_t bytesBeforeWritable() const;
+
+  // The transport's own operations, which bypass the pipeline. Not for handlers.
+  Unsafe& unsafe() noexcept { return *unsafe_; }
+
+  // "[id: 0x1c9a44f0, L:127.0.0.1:8007 - R:127.0.0.1:50312]", with "!" for "-" once it is inactive.
+  std::string toString() const override;
+
+ protected:
+  Channel() : pipeline_(*this) {}
+  ~Channel() override;
+
+  // What no handler took. The defaults log it.
+  virtual void onUnhandledInboundMessage(Message msg);
+  virtual void onUnhandledInboundException(const Throwable& cause);
+
+ private:
+  friend class AbstractChannel;
+  friend class AbstractUnsafe;
+  friend class ChannelConfig;
+  friend class ChannelHandlerContext;
+  friend class ChannelOutboundInvoker<Channel>;
+  friend class ChannelPipeline;
+  friend class internal::ChannelFutureState;
+  friend class internal::Dispatcher;
+  friend class internal::HeadHandler;
+  friend class internal::TailHandler;
+
+  ChannelHandlerContext& origin() noexcept { return pipeline_.origin(); }
+  EventExecutor* executorOrNull() const noexcept { return executor_.load(std::memory_order_acquire); }
+  EventExecutor& executor() const;
+  bool isOnLoopThread() const noexcept {
+    return internal::currentExecutor != nullptr && internal::currentExecutor == executorOrNull();
+  }
+
+  std::atomic<bool> loggedUnobservedFailure_ = false;
+  std::atomic<EventExecutor*> executor_ = nullptr;  // The loop. Written under the lock, and owned by unsafe().
+  Unsafe* unsafe_ = nullptr;
+  const ChannelId id_ = ChannelId::newInstance();
+  // Guards what other threads may look at: the pipeline's links, the addresses, the close future.
+  mutable std::mutex mutex_;
+  ChannelPipeline pipeline_;
+};
+
+}  // namespace netty

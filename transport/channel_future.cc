@@ -1,0 +1,30 @@
+#include "netty_cpp/transport/channel_future.h"
+
+#include "netty_cpp/transport/channel_future_state.h"
+
+namespace netty {
+
+ChannelPromise internal::newChannelPromise(Channel& channel, EventExecutor* executor, bool isVoid) {
+  return ChannelPromise(PromiseHandle::adopt(new ChannelFutureState(channel, executor, isVoid)));
+}
+
+Channel& internal::channelOf(FutureState& state) { return static_cast<ChannelFutureState&>(state).channel(); }
+
+ChannelPromise ChannelPromise::unvoid() const {
+  if (!isVoid()) return *this;
+  return channel().newPromise().addListener([original = *this](const ChannelFuture& future) {
+    if (!future.isSuccess()) original.tryFailure(future.cause());
+  });
+}
+
+void ChannelFutureListener::close(const ChannelFuture& future) { future.channel().close(); }
+
+void ChannelFutureListener::closeOnFailure(const ChannelFuture& future) {
+  if (!future.isSuccess()) future.channel().close();
+}
+
+void ChannelFutureListener::fireExceptionOnFailure(const ChannelFuture& future) {
+  if (!future.isSuccess()) future.channel().pipeline().fireExceptionCaught(future.cause());
+}
+
+}  // namespace netty

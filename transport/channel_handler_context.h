@@ -1,0 +1,139 @@
+// ChannelHandlerContext, a handler's place in a pipeline, through which it passes events on.
+//
+// Ownership: the reference that a callback gets is valid for that call. A Ref to a context keeps it, its channel, its
+// pipeline and its executor valid. Once removed, a context still forwards events to its old neighbours but no longer
+// owns its handler, so a handler may store a Ref to its own context.
+// Threads: any thread may call anything; events hop to the executor of the handler that gets them.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "netty_cpp/buffer/byte_buf_allocator.h"
+#include "netty_cpp/concurrent/event_executor.h"
+#include "netty_cpp/transport/channel_handler.h"
+#include "netty_cpp/transport/channel_outbound_invoker.h"
+#include "netty_cpp/util/object_pool.h"
+#include "netty_cpp/util/ref.h"
+
+namespace netty {
+namespace internal {
+
+class Dispatcher;
+
+}  // namespace internal
+
+class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandlerContext>, public internal::Pooled {
+ public:
+  ChannelHandlerContext(const ChannelHandlerContext&) = delete;
+
+  Channel& channel() const noexcept { return channel_; }
+  ChannelPipeline& pipeline() const noexcept;
+  ByteBufAllocator& alloc() const noexcept;
+  // The executor given to addLast(), or else the channel's loop.
+  EventExecutor& executor() const;
+  std::string name() const;
+  // Null once the handler has been removed and nothing else owns it.
+  Ref<ChannelHandler> handler() const;
+  // True once handlerRemoved() has returned.
+  bool isRemoved() const noexcept { return state_.load(std::memory_order_acquire) == State::kRemoved; }
+  std::string toString() const;
+
+  // Wraps a callable so that this context and its handler live as long as it does:
+  //   ctx.executor().schedule(ctx.pin([this, &ctx] { ping(ctx); }), 5s);
+  template <class F>
+  auto pin(F callable) {
+    return Pinned<F>{*this, handler(), std::move(callable)};
+  }
+
+  // Inbound events, for the handlers after this one. These throw RejectedExecutionException if the event has to hop to
+  // an executor that has shut down.
+  ChannelHandlerContext& fireChannelRegistered();
+  ChannelHandlerContext& fireChannelUnregistered();
+  ChannelHandlerContext& fireChannelActive();
+  ChannelHandlerContext& fireChannelInactive();
+  ChannelHandlerContext& fireChannelRead(Message msg);
+  ChannelHandlerContext& fireChannelReadComplete();
+  ChannelHandlerContext& fireUserEventTriggered(Message event);
+  ChannelHandlerContext& fireChannelWritabilityChanged();
+  // Logs the cause instead of throwing if it cannot be delivered.
+  ChannelHandlerContext& fireExceptionCaught(const Throwable& cause);
+
+ private:
+  template <class Self>
+  friend class ChannelOutboundInvoker;
+  friend class ChannelPipeline;
+  friend class internal::Dispatcher;
+  friend struct internal::RefAccess;
+
+  enum class State : uint8_t { kAddPending, kAdded, kRemoved };
+
+  template <class F>
+  struct Pinned {
+    template <class... Args>
+    auto operator()(Args&&... args) -> decltype(std::declval<F&>()(std::forward<Args>(args)...)) {
+      return callable(std::forward<Args>(args)...);
+    }
+
+    Ref<ChannelHandlerContext> context;
+    Ref<ChannelHandler> handler;
+    F callable;
+  };
+
+  // One end of a pipeline. The handler is immortal, and not counted.
+  ChannelHandlerContext(Channel& channel, ChannelHandler& end);
+  ChannelHandlerContext(Channel& channel, Ref<ChannelHandler> handler, Ref<EventExecutor> executor);
+  ~ChannelHandlerContext();
+
+  ChannelHandlerContext& origin() noexcept { return *this; }
+  ChannelPromise makePromise(bool isVoid) {
+    return internal::newChannelPromise(channel_, isVoid ? nullptr : childExecutor_.get(), isVoid);
+  }
+  void startBind(const SocketAddress& localAddress, const ChannelPromise& promise);
+  void startConnect(const SocketAddress& remoteAddress, const SocketAddress& localAddress,
+                    const ChannelPromise& promise);
+  void startDisconnect(const ChannelPromise& promise);
+  void startClose(const ChannelPromise& promise);
+  void startDeregister(const ChannelPromise& promise);
+  void startRead();
+  ChannelFuture startWrite(Message&& msg, bool flush);
+  void startWrite(Message&& msg, const ChannelPromise& promise, bool flush);
+  void startFlush();
+
+  bool hasName(std::string_view name) const;
+  bool isAdded() const noexcept { return state_.load(std::memory_order_acquire) == State::kAdded; }
+  ChannelHandlerContext* next() const noexcept { return next_.load(std::memory_order_acquire); }
+  ChannelHandlerContext* prev() const noexcept { return prev_.load(std::memory_order_acquire); }
+  // After handlerRemoved(), on the handler's executor, once that has unwound.
+  void letGoOfHandler();
+
+  // A Ref counts on the context and on its channel. The pipeline and removed neighbours count on the context alone,
+  // so the channel is in no cycle with its own contexts.
+  void retainRef() const;
+  void releaseRef() const noexcept;
+  void retainLink() const noexcept { links_.fetch_add(1, std::memory_order_relaxed); }
+  void releaseLink() const noexcept;
+
+  Channel& channel_;
+  // Written under the channel's lock. The loop reads them without it; other threads take it.
+  std::atomic<ChannelHandlerContext*> next_ = nullptr;
+  std::atomic<ChannelHandlerContext*> prev_ = nullptr;
+  ChannelHandler* handler_;  // Owned until letGoOfHandler(), which clears it under the channel's lock.
+  Ref<EventExecutor> childExecutor_;
+  uint32_t mask_;
+  mutable std::atomic<int32_t> links_ = 1;
+  std::atomic<State> state_;
+  const bool isEnd_;
+  bool linked_ = false;  // Under the channel's lock.
+  // A generated name is the class's name and this number, and is not spelled out until somebody asks.
+  int32_t nameNumber_ = 0;
+  const internal::HandlerClass& class_;
+  std::unique_ptr<const std::string> givenName_;
+  internal::WeakHandler* formerHandler_ = nullptr;  // Owned.
+};
+
+}  // namespace netty

@@ -1,0 +1,165 @@
+// The events that start at a context: their checks, and then Dispatcher.
+#include "netty_cpp/transport/channel_handler_context.h"
+#include "netty_cpp/transport/dispatcher.h"
+#include "netty_cpp/util/internal_logger.h"
+
+namespace netty {
+namespace {
+
+using internal::Dispatcher;
+
+constexpr InternalLogger kLogger("netty.ChannelHandlerContext");
+
+void checkMessage(const Message& msg) {
+  if (!msg) [[unlikely]] throw NullPointerException("the message is null: default-made or moved from");
+}
+
+// False if the operation was cancelled before it began.
+bool checkPromise(const ChannelPromise& promise, const Channel& channel, bool mayBeVoid = false) {
+  if (promise.isDone()) [[unlikely]] {
+    if (promise.isCancelled()) return false;
+    throw IllegalArgumentException("the promise is complete already");
+  }
+  if (&promise.channel() != &channel) [[unlikely]] {
+    throw IllegalArgumentException("the promise belongs to another channel: " + promise.channel().toString());
+  }
+  if (!mayBeVoid && promise.isVoid()) throw IllegalArgumentException("only a write can take a void promise");
+  return true;
+}
+
+void checkAddress(const SocketAddress& address) {
+  if (!address) throw NullPointerException("the address is null");
+}
+
+void propagateWrite(ChannelHandlerContext& from, Message&& msg, const ChannelPromise& promise, bool flush) {
+  if (flush) {
+    Dispatcher::propagate<internal::WriteAndFlushEvent>(from, std::move(msg), promise);
+  } else {
+    Dispatcher::propagate<internal::WriteEvent>(from, std::move(msg), promise);
+  }
+}
+
+}  // namespace
+
+namespace internal {
+
+void reportToHandler(ChannelHandlerContext& ctx, const Throwable& cause) {
+  Dispatcher::invoke<ExceptionEvent>(ctx, cause);
+}
+
+void failPromise(const ChannelPromise& promise, const Throwable& cause) {
+  if (promise.tryFailure(cause) || promise.isVoid() || promise.isCancelled()) return;
+  kLogger.warn("An operation on {} failed after its promise was complete: {}", promise.channel(), cause);
+}
+
+void ExceptionEvent::threw(ChannelHandlerContext& ctx, const Throwable& thrown, const Throwable& cause) {
+  kLogger.warn("exceptionCaught() of {} threw {} while it handled {}", ctx.name(), thrown, cause);
+}
+
+void ExceptionEvent::rejected(ChannelHandlerContext& ctx, const Throwable&, const Throwable& cause) {
+  kLogger.warn("The executor of {} has shut down, so it cannot be told of {}", ctx.name(), cause);
+}
+
+void CloseEvent::rejected(ChannelHandlerContext& ctx, const Throwable&, const ChannelPromise& promise) {
+  if (Dispatcher::isHead(ctx)) {
+    ctx.channel().unsafe().closeForcibly(promise);
+  } else {
+    Dispatcher::propagate<CloseEvent>(ctx, promise);
+  }
+}
+
+}  // namespace internal
+
+ChannelHandlerContext& ChannelHandlerContext::fireChannelRegistered() {
+  Dispatcher::propagate<internal::RegisteredEvent>(*this);
+  return *this;
+}
+
+ChannelHandlerContext& ChannelHandlerContext::fireChannelUnregistered() {
+  Dispatcher::propagate<internal::UnregisteredEvent>(*this);
+  return *this;
+}
+
+ChannelHandlerContext& ChannelHandlerContext::fireChannelActive() {
+  Dispatcher::propagate<internal::ActiveEvent>(*this);
+  return *this;
+}
+
+ChannelHandlerContext& ChannelHandlerContext::fireChannelInactive() {
+  Dispatcher::propagate<internal::InactiveEvent>(*this);
+  return *this;
+}
+
+ChannelHandlerContext& ChannelHandlerContext::fireChannelRead(Message msg) {
+  checkMessage(msg);
+  Dispatcher::propagate<internal::ReadEvent>(*this, std::move(msg));
+  return *this;
+}
+
+ChannelHandlerContext& ChannelHandlerContext::fireChannelReadComplete() {
+  Dispatcher::propagate<internal::ReadCompleteEvent>(*this);
+  return *this;
+}
+
+ChannelHandlerContext& ChannelHandlerContext::fireUserEventTriggered(Message event) {
+  checkMessage(event);
+  Dispatcher::propagate<internal::UserEvent>(*this, std::move(event));
+  return *this;
+}
+
+ChannelHandlerContext& ChannelHandlerContext::fireChannelWritabilityChanged() {
+  Dispatcher::propagate<internal::WritabilityEvent>(*this);
+  return *this;
+}
+
+ChannelHandlerContext& ChannelHandlerContext::fireExceptionCaught(const Throwable& cause) {
+  if (!cause) throw NullPointerException("the cause is null");
+  const Throwable kept = cause;  // The original may be a member of a handler that overwrites it meanwhile.
+  Dispatcher::propagate<internal::ExceptionEvent>(*this, kept);
+  return *this;
+}
+
+void ChannelHandlerContext::startBind(const SocketAddress& localAddress, const ChannelPromise& promise) {
+  checkAddress(localAddress);
+  if (checkPromise(promise, channel_)) Dispatcher::propagate<internal::BindEvent>(*this, localAddress, promise);
+}
+
+void ChannelHandlerContext::startConnect(const SocketAddress& remoteAddress, const SocketAddress& localAddress,
+                                         const ChannelPromise& promise) {
+  checkAddress(remoteAddress);
+  if (!checkPromise(promise, channel_)) return;
+  Dispatcher::propagate<internal::ConnectEvent>(*this, remoteAddress, localAddress, promise);
+}
+
+void ChannelHandlerContext::startDisconnect(const ChannelPromise& promise) {
+  if (!channel_.metadata().hasDisconnect()) return startClose(promise);
+  if (checkPromise(promise, channel_)) Dispatcher::propagate<internal::DisconnectEvent>(*this, promise);
+}
+
+void ChannelHandlerContext::startClose(const ChannelPromise& promise) {
+  if (!checkPromise(promise, channel_)) return;
+  if (channel_.executorOrNull() == nullptr) return channel_.unsafe().closeForcibly(promise);
+  Dispatcher::propagate<internal::CloseEvent>(*this, promise);
+}
+
+void ChannelHandlerContext::startDeregister(const ChannelPromise& promise) {
+  if (checkPromise(promise, channel_)) Dispatcher::propagate<internal::DeregisterEvent>(*this, promise);
+}
+
+void ChannelHandlerContext::startRead() { Dispatcher::propagate<internal::ReadRequestEvent>(*this); }
+
+void ChannelHandlerContext::startFlush() { Dispatcher::propagate<internal::FlushEvent>(*this); }
+
+ChannelFuture ChannelHandlerContext::startWrite(Message&& msg, bool flush) {
+  checkMessage(msg);
+  const ChannelPromise promise = makePromise(false);
+  propagateWrite(*this, std::move(msg), promise, flush);
+  return promise;
+}
+
+void ChannelHandlerContext::startWrite(Message&& msg, const ChannelPromise& promise, bool flush) {
+  checkMessage(msg);
+  if (checkPromise(promise, channel_, true)) propagateWrite(*this, std::move(msg), promise, flush);
+}
+
+}  // namespace netty

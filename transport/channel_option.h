@@ -1,0 +1,68 @@
+// ChannelOption, the typed keys of a channel's settings.
+//
+//   bootstrap.option(ChannelOption::kSoKeepalive, true);
+//   channel.config().setOption(ChannelOption::kWriteBufferWaterMark, {8 * 1024, 32 * 1024});
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <utility>
+
+#include "netty_cpp/buffer/byte_buf_allocator.h"
+#include "netty_cpp/transport/message.h"
+#include "netty_cpp/transport/recv_byte_buf_allocator.h"
+#include "netty_cpp/transport/write_buffer_water_mark.h"
+
+namespace netty {
+
+// Keys with the same name are the same option, and must have the same type.
+template <class T>
+class ChannelOptionKey {
+ public:
+  constexpr explicit ChannelOptionKey(std::string_view name) : name_(name) {}
+  constexpr std::string_view name() const { return name_; }
+
+  // For subclasses of ChannelConfig, which handle values of every type through one pair of virtual functions.
+  Message wrap(T value) const { return Box{std::move(value)}; }
+  // Throws ClassCastException if the value was wrapped by a key of another type.
+  T unwrap(const Message& value) const { return value.retain().template take<Box>().value; }
+
+ private:
+  struct Box {
+    T value;
+  };
+
+  std::string_view name_;
+};
+
+struct ChannelOption {
+  template <class T>
+  using Key = ChannelOptionKey<T>;
+
+  // Every channel. ChannelConfig gives the defaults.
+  static constexpr Key<std::reference_wrapper<ByteBufAllocator>> kAllocator{"ALLOCATOR"};
+  static constexpr Key<Ref<RecvByteBufAllocator>> kRcvbufAllocator{"RCVBUF_ALLOCATOR"};
+  static constexpr Key<int32_t> kConnectTimeoutMillis{"CONNECT_TIMEOUT_MILLIS"};
+  static constexpr Key<int32_t> kMaxMessagesPerRead{"MAX_MESSAGES_PER_READ"};
+  static constexpr Key<int32_t> kWriteSpinCount{"WRITE_SPIN_COUNT"};
+  static constexpr Key<WriteBufferWaterMark> kWriteBufferWaterMark{"WRITE_BUFFER_WATER_MARK"};
+  static constexpr Key<bool> kAutoRead{"AUTO_READ"};
+  static constexpr Key<bool> kAutoClose{"AUTO_CLOSE"};
+  static constexpr Key<bool> kSingleEventexecutorPerGroup{"SINGLE_EVENTEXECUTOR_PER_GROUP"};
+
+  // Connections.
+  static constexpr Key<bool> kAllowHalfClosure{"ALLOW_HALF_CLOSURE"};
+
+  // Sockets, as in socket(7), ip(7) and tcp(7).
+  static constexpr Key<bool> kSoKeepalive{"SO_KEEPALIVE"};
+  static constexpr Key<int32_t> kSoSndbuf{"SO_SNDBUF"};
+  static constexpr Key<int32_t> kSoRcvbuf{"SO_RCVBUF"};
+  static constexpr Key<bool> kSoReuseaddr{"SO_REUSEADDR"};
+  static constexpr Key<int32_t> kSoLinger{"SO_LINGER"};  // Seconds; negative turns it off.
+  static constexpr Key<int32_t> kSoBacklog{"SO_BACKLOG"};
+  static constexpr Key<int32_t> kIpTos{"IP_TOS"};
+  static constexpr Key<bool> kTcpNodelay{"TCP_NODELAY"};  // On by default.
+};
+
+}  // namespace netty

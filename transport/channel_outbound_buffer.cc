@@ -1,0 +1,156 @@
+// The queue. The count of pending bytes is in channel_outbound_buffer_writability.cc.
+#include "netty_cpp/transport/channel_outbound_buffer.h"
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "netty_cpp/buffer/composite_byte_buf.h"
+#include "netty_cpp/transport/channel.h"
+
+namespace netty {
+namespace {
+
+// Copying more than this costs more than another entry and another iovec do.
+constexpr int32_t kMaxMergedWrite = 1024;
+constexpr int32_t kMaxMergedBuffer = 64 * 1024;
+constexpr int32_t kMinMergedBuffer = 256;
+
+// Unlike as<ByteBuf>(), leaves a composite as it is.
+ByteBuf* plainBufferOf(Message& msg) { return msg.is<CompositeByteBuf>() ? nullptr : msg.as<ByteBuf>(); }
+
+// True if the buffer has no bytes left afterwards.
+template <class Buffer>
+bool consume(Buffer& buffer, int64_t& count) {
+  const int32_t readable = buffer.readableBytes();
+  if (readable > count) {
+    buffer.skipBytes(static_cast<int32_t>(count));
+    return false;
+  }
+  count -= readable;
+  return true;
+}
+
+}  // namespace
+
+void ChannelOutboundBuffer::addMessage(Message&& msg, const ChannelPromise& promise) {
+  const ByteBuf* bytes = plainBufferOf(msg);
+  const int64_t size = bytes != nullptr ? int64_t{bytes->readableBytes()} + kEntryOverhead : pendingSizeOf(msg);
+  if (bytes != nullptr && firstUnflushed_ != nullptr && isByteStream_ && tryMerge(*bytes, promise)) {
+    last_->pendingSize += size;
+  } else {
+    auto* entry = new Entry{{}, nullptr, std::move(msg), promise, size};
+    (last_ != nullptr ? last_->next : first_) = entry;
+    last_ = entry;
+    if (firstUnflushed_ == nullptr) firstUnflushed_ = entry;
+  }
+  // Last, so that what a handler writes when it hears of this comes after it.
+  addQueuedBytes(size);
+}
+
+bool ChannelOutboundBuffer::tryMerge(const ByteBuf& bytes, const ChannelPromise& promise) {
+  Entry& entry = *last_;
+  const int32_t size = bytes.readableBytes();
+  const bool isVoid = entry.promise.isVoid();
+  if (size > kMaxMergedWrite || !(isVoid || entry.promise.state()->isUnwatched())) return false;
+  ByteBuf* merged = plainBufferOf(entry.msg);
+  if (merged == nullptr) return false;
+
+  if (entry.newestWriteBytes < 0) {
+    // Never onto the writer's own buffer, whose spare room may be somebody else's bytes.
+    if (merged->readableBytes() > kMaxMergedWrite) return false;
+    ByteBuf copy = channel_.alloc().buffer(std::max(kMinMergedBuffer, merged->readableBytes() + size));
+    *merged = std::move(copy.writeBytes(merged->readableSpan()));
+  } else if (merged->readableBytes() + size > kMaxMergedBuffer) {
+    return false;
+  }
+  merged->writeBytes(bytes.readableSpan());
+  entry.newestWriteBytes = size;
+  // The newer promise stands for both. If that fails and nobody looks, it is logged as this one would have been.
+  if (isVoid) {
+    ++entry.earlierVoidWrites;
+  } else {
+    entry.promise.trySuccess();
+  }
+  entry.promise = promise;
+  return true;
+}
+
+void ChannelOutboundBuffer::addFlush() {
+  bool anyCancelled = false;
+  for (Entry* entry = std::exchange(firstUnflushed_, nullptr); entry != nullptr; entry = entry->next) {
+    anyCancelled |= !entry->promise.setUncancellable();
+  }
+  if (anyCancelled) [[unlikely]] dropCancelledWrites();
+}
+
+void ChannelOutboundBuffer::dropCancelledWrites() {
+  std::vector<std::unique_ptr<Entry>> dropped;  // Their messages' destructors run once the list is whole again.
+  int64_t released = 0;
+  last_ = nullptr;
+  for (Entry** link = &first_; Entry* entry = *link;) {
+    if (entry->promise.isCancelled()) {
+      if (entry->newestWriteBytes < 0) {
+        released += entry->pendingSize;
+        *link = entry->next;
+        dropped.emplace_back(entry);
+        continue;
+      }
+      // Only the newest of the writes in it could be cancelled.
+      ByteBuf& merged = *entry->msg.as<ByteBuf>();
+      merged.writerIndex(merged.writerIndex() - entry->newestWriteBytes);
+      entry->pendingSize -= entry->newestWriteBytes + kEntryOverhead;
+      released += entry->newestWriteBytes + kEntryOverhead;
+      entry->promise = channel_.newPromise();
+    }
+    last_ = entry;
+    link = &entry->next;
+  }
+  addQueuedBytes(-released);
+}
+
+void ChannelOutboundBuffer::remove() {
+  if (!isEmpty()) removeFirst({});
+}
+
+void ChannelOutboundBuffer::remove(const Throwable& cause) {
+  if (!isEmpty()) removeFirst(cause);
+}
+
+void ChannelOutboundBuffer::removeFirst(const Throwable& cause) {
+  const std::unique_ptr<Entry> entry(first_);
+  first_ = entry->next;
+  if (firstUnflushed_ == entry.get()) firstUnflushed_ = first_;
+  if (first_ == nullptr) last_ = nullptr;
+  entry->msg = Message();
+  if (!cause) [[likely]] {
+    entry->promise.trySuccess();
+  } else {
+    for (int32_t i = 0; i < entry->earlierVoidWrites; ++i) channel_.voidPromise().tryFailure(cause);
+    entry->promise.tryFailure(cause);
+  }
+  addQueuedBytes(-entry->pendingSize);
+}
+
+void ChannelOutboundBuffer::removeBytes(int64_t count) {
+  // A listener that closes the channel empties the queue, which ends this.
+  while (Message* msg = current()) {
+    if (auto* composite = msg->as<CompositeByteBuf>()) {
+      if (!consume(*composite, count)) return;
+    } else if (ByteBuf* bytes = msg->as<ByteBuf>(); bytes == nullptr || !consume(*bytes, count)) {
+      return;
+    }
+    removeFirst({});
+  }
+}
+
+void ChannelOutboundBuffer::failFlushed(const Throwable& cause) {
+  while (!isEmpty()) removeFirst(cause);
+}
+
+void ChannelOutboundBuffer::failAll(const Throwable& flushedCause, const Throwable& unflushedCause) {
+  failFlushed(flushedCause);
+  while (hasMessages()) removeFirst(unflushedCause);
+}
+
+}  // namespace netty

@@ -1,0 +1,102 @@
+// ChannelOutboundBuffer, a channel's queue of writes and the count that decides whether it is writable. For transports.
+//
+//   first -> ... flushed ... -> firstUnflushed -> ... -> last
+//
+// On a byte stream, a small write is copied onto the end of the one before if nobody can see that one's outcome, so one
+// entry may stand for many writes. Only the loop may use the queue; the counts are for any thread. Whatever completes
+// a promise or changes the count runs user code, which may write, flush or close.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "netty_cpp/transport/channel_future.h"
+#include "netty_cpp/transport/message.h"
+#include "netty_cpp/util/object_pool.h"
+
+namespace netty {
+
+class ChannelOutboundBuffer {
+ public:
+  // What each write is charged on top of its bytes.
+  static constexpr int32_t kEntryOverhead = 96;
+
+  ChannelOutboundBuffer(Channel& channel, bool isByteStream) : channel_(channel), isByteStream_(isByteStream) {}
+  ChannelOutboundBuffer(const ChannelOutboundBuffer&) = delete;
+
+  // What a message counts against the water marks, overhead included.
+  static int64_t pendingSizeOf(const Message& msg);
+
+  // Whether there is no flushed message.
+  bool isEmpty() const noexcept { return first_ == firstUnflushed_; }
+  // The first flushed message, or null. It may be moved from just before remove().
+  Message* current() noexcept { return isEmpty() ? nullptr : &first_->msg; }
+  bool hasOneFlushedMessage() const noexcept { return !isEmpty() && first_->next == firstUnflushed_; }
+  // Calls `visitor(Message&)` for each flushed message until it returns false. It must not run user code.
+  template <class Visitor>
+  void forEachFlushedMessage(Visitor visitor) {
+    for (Entry* entry = first_; entry != firstUnflushed_ && visitor(entry->msg);) entry = entry->next;
+  }
+
+  // Removes current(), and lets its promise succeed or fail.
+  void remove();
+  void remove(const Throwable& cause);
+  // Consumes this many bytes of the buffers at the front, and removes those that have no more.
+  void removeBytes(int64_t count);
+
+  int64_t totalPendingWriteBytes() const noexcept {
+    return queuedBytes_.load(std::memory_order_relaxed) + foreignBytes_.load(std::memory_order_relaxed);
+  }
+  bool isWritable() const noexcept { return unwritable_.load(std::memory_order_relaxed) == 0; }
+  int64_t bytesBeforeUnwritable() const;
+  int64_t bytesBeforeWritable() const;
+
+  // 31 switches, numbered from 1, with which a handler can make the channel unwritable for a reason of its own.
+  bool getUserDefinedWritability(int32_t index) const;
+  void setUserDefinedWritability(int32_t index, bool writable);
+
+ private:
+  friend class AbstractUnsafe;
+
+  struct Entry : internal::Pooled {
+    Entry* next;
+    Message msg;
+    ChannelPromise promise;  // Of the newest write in it.
+    int64_t pendingSize;
+    int32_t newestWriteBytes = -1;  // Negative unless `msg` is a buffer that writes were copied into.
+    int32_t earlierVoidWrites = 0;
+  };
+
+  enum class Notify : uint8_t { kNow, kLater };
+
+  void addMessage(Message&& msg, const ChannelPromise& promise);
+  bool tryMerge(const ByteBuf& bytes, const ChannelPromise& promise);
+  void addFlush();
+  void dropCancelledWrites();
+  void removeFirst(const Throwable& cause);
+  bool hasMessages() const noexcept { return first_ != nullptr; }
+  void failFlushed(const Throwable& cause);
+  bool isClosed() const noexcept { return closed_.load(std::memory_order_relaxed); }
+  void refuseWrites() noexcept { closed_.store(true, std::memory_order_relaxed); }
+  void failAll(const Throwable& flushedCause, const Throwable& unflushedCause);
+
+  // In channel_outbound_buffer_writability.cc.
+  void addQueuedBytes(int64_t size);
+  void addForeignBytes(int64_t size);
+  void checkWaterMarks(bool grew, Notify notify);
+  void setUnwritableBit(uint32_t bit, bool set, Notify notify);
+
+  // Each entry's promise owns the channel, so the queue is empty by the time that it is destroyed.
+  Channel& channel_;
+  Entry* first_ = nullptr;
+  Entry* firstUnflushed_ = nullptr;
+  Entry* last_ = nullptr;
+  // Two counts, so that the loop's own needs no atomic addition.
+  std::atomic<int64_t> queuedBytes_ = 0;
+  std::atomic<int64_t> foreignBytes_ = 0;
+  std::atomic<uint32_t> unwritable_ = 0;  // Bit 0 is the water marks'.
+  std::atomic<bool> closed_ = false;
+  const bool isByteStream_;
+};
+
+}  // namespace netty

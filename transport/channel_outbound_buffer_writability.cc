@@ -1,0 +1,86 @@
+// The count of pending bytes, and channelWritabilityChanged().
+#include <algorithm>
+#include <string>
+
+#include "netty_cpp/buffer/byte_buf_holder.h"
+#include "netty_cpp/buffer/composite_byte_buf.h"
+#include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/channel_outbound_buffer.h"
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+namespace {
+
+constexpr uint32_t kWaterMarkBit = 1;
+constexpr int64_t kUnknownMessageSize = 8;
+
+uint32_t userBit(int32_t index) {
+  if (index < 1 || index > 31) {
+    throw IllegalArgumentException("a writability index must be from 1 to 31, not " + std::to_string(index));
+  }
+  return uint32_t{1} << index;
+}
+
+int64_t sizeOf(const Message& msg) {
+  if (const auto* composite = msg.as<CompositeByteBuf>()) return composite->readableBytes();
+  if (const auto* bytes = msg.as<ByteBuf>()) return bytes->readableBytes();
+  if (const auto* holder = msg.as<ByteBufHolder>()) return holder->content().readableBytes();
+  if (const auto* text = msg.as<std::string>()) return std::ssize(*text);
+  return kUnknownMessageSize;
+}
+
+}  // namespace
+
+int64_t ChannelOutboundBuffer::pendingSizeOf(const Message& msg) { return sizeOf(msg) + kEntryOverhead; }
+
+void ChannelOutboundBuffer::addQueuedBytes(int64_t size) {
+  queuedBytes_.store(queuedBytes_.load(std::memory_order_relaxed) + size, std::memory_order_relaxed);
+  checkWaterMarks(size > 0, Notify::kNow);
+}
+
+void ChannelOutboundBuffer::addForeignBytes(int64_t size) {
+  foreignBytes_.fetch_add(size, std::memory_order_relaxed);
+  checkWaterMarks(size > 0, Notify::kLater);
+}
+
+void ChannelOutboundBuffer::checkWaterMarks(bool grew, Notify notify) {
+  const bool isAbove = (unwritable_.load(std::memory_order_relaxed) & kWaterMarkBit) != 0;
+  if (grew == isAbove) return;
+  const WriteBufferWaterMark marks = channel_.config().getWriteBufferWaterMark();
+  const int64_t total = totalPendingWriteBytes();
+  // An empty queue is writable even if the low mark is zero.
+  if (grew ? total > marks.high() : total < marks.low() || total == 0) setUnwritableBit(kWaterMarkBit, grew, notify);
+}
+
+void ChannelOutboundBuffer::setUnwritableBit(uint32_t bit, bool set, Notify notify) {
+  const uint32_t before = set ? unwritable_.fetch_or(bit) : unwritable_.fetch_and(~bit);
+  const uint32_t after = set ? before | bit : before & ~bit;
+  if ((before == 0) == (after == 0) || isClosed()) return;
+  if (notify == Notify::kNow) {
+    channel_.pipeline().fireChannelWritabilityChanged();
+  } else {
+    channel_.unsafe().invokeLater([this] {
+      if (channel_.isRegistered()) channel_.pipeline().fireChannelWritabilityChanged();
+    });
+  }
+}
+
+int64_t ChannelOutboundBuffer::bytesBeforeUnwritable() const {
+  if (!isWritable()) return 0;
+  return std::max<int64_t>(0, channel_.config().getWriteBufferHighWaterMark() - totalPendingWriteBytes() + 1);
+}
+
+int64_t ChannelOutboundBuffer::bytesBeforeWritable() const {
+  if (isWritable()) return 0;
+  return std::max<int64_t>(0, totalPendingWriteBytes() - channel_.config().getWriteBufferLowWaterMark() + 1);
+}
+
+bool ChannelOutboundBuffer::getUserDefinedWritability(int32_t index) const {
+  return (unwritable_.load() & userBit(index)) == 0;
+}
+
+void ChannelOutboundBuffer::setUserDefinedWritability(int32_t index, bool writable) {
+  setUnwritableBit(userBit(index), !writable, Notify::kLater);
+}
+
+}  // namespace netty

@@ -1,0 +1,305 @@
+// The pipeline as a list: adding, removing and finding. No user code runs under the lock, not even a destructor.
+#include "netty_cpp/transport/channel_pipeline.h"
+
+#include <algorithm>
+#include <iterator>
+#include <mutex>
+
+#include "netty_cpp/concurrent/dispatch_scope.h"
+#include "netty_cpp/concurrent/event_executor_chooser.h"
+#include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/pipeline_ends.h"
+
+namespace netty {
+
+ChannelPipeline::ChannelPipeline(Channel& channel)
+    : head_(channel, internal::headHandler()), tail_(channel, internal::tailHandler()) {
+  head_.next_ = &tail_;
+  tail_.prev_ = &head_;
+}
+
+ChannelPipeline::~ChannelPipeline() {
+  for (const PendingCallback& pending : pending_) pending.context->releaseLink();
+  for (Context* context = head_.next(); context != &tail_; context = head_.next()) {
+    unlinkLocked(*context);
+    context->releaseLink();
+  }
+}
+
+void ChannelPipeline::retainRef() const { internal::RefAccess::retain(channel()); }
+void ChannelPipeline::releaseRef() const noexcept { internal::RefAccess::release(channel()); }
+
+ChannelPipeline& ChannelPipeline::addFirst(std::string_view name, Handler handler) {
+  return add(Place::kFirst, nullptr, nullptr, name, std::move(handler));
+}
+
+ChannelPipeline& ChannelPipeline::addFirst(EventExecutorGroup& group, std::string_view name, Handler handler) {
+  return add(Place::kFirst, nullptr, &group, name, std::move(handler));
+}
+
+ChannelPipeline& ChannelPipeline::addLast(std::string_view name, Handler handler) {
+  return add(Place::kLast, nullptr, nullptr, name, std::move(handler));
+}
+
+ChannelPipeline& ChannelPipeline::addLast(EventExecutorGroup& group, std::string_view name, Handler handler) {
+  return add(Place::kLast, nullptr, &group, name, std::move(handler));
+}
+
+ChannelPipeline& ChannelPipeline::addBefore(const Which& base, std::string_view name, Handler handler) {
+  return add(Place::kBefore, &base, nullptr, name, std::move(handler));
+}
+
+ChannelPipeline& ChannelPipeline::addBefore(EventExecutorGroup& group, const Which& base, std::string_view name,
+                                            Handler handler) {
+  return add(Place::kBefore, &base, &group, name, std::move(handler));
+}
+
+ChannelPipeline& ChannelPipeline::addAfter(const Which& base, std::string_view name, Handler handler) {
+  return add(Place::kAfter, &base, nullptr, name, std::move(handler));
+}
+
+ChannelPipeline& ChannelPipeline::addAfter(EventExecutorGroup& group, const Which& base, std::string_view name,
+                                           Handler handler) {
+  return add(Place::kAfter, &base, &group, name, std::move(handler));
+}
+
+ChannelPipeline& ChannelPipeline::addAll(Place place, EventExecutorGroup* group,
+                                         std::initializer_list<Handler> handlers) {
+  for (size_t i = 0; i < handlers.size(); ++i) {
+    add(place, nullptr, group, {}, std::data(handlers)[place == Place::kFirst ? handlers.size() - 1 - i : i]);
+  }
+  return *this;
+}
+
+ChannelPipeline& ChannelPipeline::add(Place place, const Which* base, EventExecutorGroup* group, std::string_view name,
+                                      Handler handler) {
+  markAdded(handler);
+  Ref<EventExecutor> executor = executorFrom(group);
+  Ref<Context> context;
+  {
+    const std::lock_guard lock(channel().mutex_);
+    checkNameFreeLocked(name);
+    Context* prev = place == Place::kFirst ? &head_ : place == Place::kLast ? tail_.prev() : &findOrThrowLocked(*base);
+    if (place == Place::kBefore) prev = prev->prev();
+    context = newContextLocked(name, handler, std::move(executor));
+    context->prev_ = prev;
+    context->next_ = prev->next();
+    prev->next()->prev_ = context.get();
+    prev->next_ = context.get();
+    if (postponeLocked(*context, Callback::kAdded)) return *this;
+  }
+  run(context, Callback::kAdded);
+  return *this;
+}
+
+// All of a pipeline's handlers that name one group run on one of its executors, so that they see events in order.
+Ref<EventExecutor> ChannelPipeline::executorFrom(EventExecutorGroup* group) {
+  if (group == nullptr) return nullptr;
+  const Ref<EventExecutorChooser> chooser = group->chooser();
+  // An executor without a thread would run the handler on any caller's; the loop is the one safe choice.
+  if (chooser->executors().front()->runsOnCaller()) return nullptr;
+  if (chooser->executors().size() == 1 || !channel().config().isSingleEventExecutorPerGroup()) return chooser->next();
+
+  const std::lock_guard lock(channel().mutex_);
+  if (!pinnedExecutors_) pinnedExecutors_ = std::make_unique<std::vector<PinnedExecutor>>();
+  for (const PinnedExecutor& pinned : *pinnedExecutors_) {
+    if (pinned.group == chooser) return pinned.executor;
+  }
+  pinnedExecutors_->push_back({chooser, chooser->next()});
+  return pinnedExecutors_->back().executor;
+}
+
+void ChannelPipeline::markAdded(const Handler& handler) {
+  if (!handler) throw NullPointerException("the handler is null");
+  if (!handler->isSharable() && handler->added_.exchange(true)) {
+    const ChannelHandler& used = *handler;
+    throw ChannelPipelineException(internal::typeName(typeid(used)) +
+                                   " is not sharable, so one instance cannot be added to a pipeline twice");
+  }
+}
+
+void ChannelPipeline::checkNameFreeLocked(std::string_view name) const {
+  if (!name.empty() && findLocked(name) != nullptr) {
+    throw IllegalArgumentException("the pipeline already has a handler named " + std::string(name));
+  }
+}
+
+ChannelHandlerContext& ChannelPipeline::newContextLocked(std::string_view name, const Handler& handler,
+                                                         Ref<EventExecutor> executor) {
+  auto* context = new Context(channel(), handler, std::move(executor));
+  context->linked_ = true;
+  if (!name.empty()) {
+    context->givenName_ = std::make_unique<std::string>(name);
+    return *context;
+  }
+  // The lowest number that no other handler's name has.
+  const std::string& prefix = context->class_.simpleName;
+  std::vector<int32_t> taken;
+  for (const Context* other = head_.next(); other != &tail_; other = other->next()) {
+    if (!other->givenName_) {
+      if (other->class_.simpleName == prefix) taken.push_back(other->nameNumber_);
+    } else if (other->givenName_->starts_with(prefix + '#')) {
+      taken.push_back(static_cast<int32_t>(std::strtol(other->givenName_->c_str() + prefix.size() + 1, nullptr, 10)));
+    }
+  }
+  std::sort(taken.begin(), taken.end());
+  for (const int32_t number : taken) {
+    if (number == context->nameNumber_) ++context->nameNumber_;
+  }
+  return *context;
+}
+
+// The context goes on pointing at its neighbours, or at its replacement, and from now on owns them.
+void ChannelPipeline::unlinkLocked(Context& context, Context* replacement) {
+  Context* prev = context.prev();
+  Context* next = context.next();
+  if (replacement != nullptr) {
+    replacement->prev_ = prev;
+    replacement->next_ = next;
+    context.prev_ = replacement;
+    context.next_ = replacement;
+  }
+  prev->next_ = context.next();
+  next->prev_ = context.prev();
+  context.prev()->retainLink();
+  context.next()->retainLink();
+  context.linked_ = false;
+}
+
+// False if somebody else was first. The caller must hold a Ref to the context.
+bool ChannelPipeline::unlink(Context& context) {
+  {
+    const std::lock_guard lock(channel().mutex_);
+    if (!context.linked_) return false;
+    unlinkLocked(context);
+  }
+  retire(context);
+  return true;
+}
+
+Ref<ChannelHandler> ChannelPipeline::removeIfExists(const Which& which) {
+  Ref<Context> context;
+  Handler handler;
+  bool postponed = false;
+  {
+    const std::lock_guard lock(channel().mutex_);
+    context = Ref(findLocked(which));
+    if (!context) return nullptr;
+    handler = *context->handler_;
+    unlinkLocked(*context);
+    postponed = postponeLocked(*context, Callback::kRemoved);
+  }
+  retire(context);
+  if (!postponed) run(context, Callback::kRemoved);
+  return handler;
+}
+
+Ref<ChannelHandler> ChannelPipeline::remove(const Which& which) {
+  while (true) {
+    if (Handler removed = removeIfExists(which)) return removed;
+    const std::lock_guard lock(channel().mutex_);
+    findOrThrowLocked(which);  // Returns only if another thread has just added a match.
+  }
+}
+
+Ref<ChannelHandler> ChannelPipeline::removeFirst() {
+  while (const Ref<Context> context = firstContext()) {
+    if (Handler removed = removeIfExists(*context)) return removed;
+  }
+  throw NoSuchElementException("the pipeline is empty");
+}
+
+Ref<ChannelHandler> ChannelPipeline::removeLast() {
+  while (const Ref<Context> context = lastContext()) {
+    if (Handler removed = removeIfExists(*context)) return removed;
+  }
+  throw NoSuchElementException("the pipeline is empty");
+}
+
+Ref<ChannelHandler> ChannelPipeline::replace(const Which& old, std::string_view newName, Handler newHandler) {
+  {
+    const std::lock_guard lock(channel().mutex_);
+    findOrThrowLocked(old);  // Before the new handler is used up.
+  }
+  markAdded(newHandler);
+  Ref<Context> oldContext;
+  Ref<Context> newContext;
+  Handler oldHandler;
+  bool postponed = false;
+  {
+    const std::lock_guard lock(channel().mutex_);
+    oldContext = findOrThrowLocked(old);
+    oldHandler = *oldContext->handler_;
+    if (!oldContext->hasName(newName)) checkNameFreeLocked(newName);
+    newContext = newContextLocked(newName, newHandler, oldContext->childExecutor_);
+    unlinkLocked(*oldContext, newContext.get());
+    postponed = postponeLocked(*newContext, Callback::kAdded) && postponeLocked(*oldContext, Callback::kRemoved);
+  }
+  retire(oldContext);
+  if (!postponed) {
+    // In this order, so that what the old handler passes on as it leaves finds the new one ready.
+    run(newContext, Callback::kAdded);
+    run(oldContext, Callback::kRemoved);
+  }
+  return oldHandler;
+}
+
+ChannelHandlerContext* ChannelPipeline::findLocked(const Which& which) const {
+  for (Context* context = head_.next(); context != &tail_; context = context->next()) {
+    const bool matches = which.hasType_ != nullptr ? which.hasType_(*context->handler_)
+                         : !which.name_.empty()    ? context->hasName(which.name_)
+                                                   : context == which.context_ || context->handler_ == which.handler_;
+    if (matches) return context;
+  }
+  return nullptr;
+}
+
+ChannelHandlerContext& ChannelPipeline::findOrThrowLocked(const Which& which) const {
+  if (Context* context = findLocked(which)) return *context;
+  std::string description = "named \"" + std::string(which.name_) + '"';
+  if (which.type_ != nullptr) description = "of type " + internal::typeName(*which.type_);
+  if (which.context_ != nullptr) description = "at the context " + which.context_->name();
+  if (which.handler_ != nullptr) description = "that is this " + internal::typeName(typeid(*which.handler_));
+  throw NoSuchElementException("the pipeline has no handler " + description);
+}
+
+Ref<ChannelHandlerContext> ChannelPipeline::context(const Which& which) const {
+  const std::lock_guard lock(channel().mutex_);
+  return Ref(findLocked(which));
+}
+
+Ref<ChannelHandlerContext> ChannelPipeline::firstContext() const {
+  const std::lock_guard lock(channel().mutex_);
+  return Ref(head_.next() != &tail_ ? head_.next() : nullptr);
+}
+
+Ref<ChannelHandlerContext> ChannelPipeline::lastContext() const {
+  const std::lock_guard lock(channel().mutex_);
+  return Ref(tail_.prev() != &head_ ? tail_.prev() : nullptr);
+}
+
+std::vector<std::pair<std::string, Ref<ChannelHandler>>> ChannelPipeline::toMap() const {
+  std::vector<std::pair<std::string, Handler>> entries;
+  const std::lock_guard lock(channel().mutex_);
+  for (const Context* context = head_.next(); context != &tail_; context = context->next()) {
+    entries.emplace_back(context->name(), *context->handler_);
+  }
+  return entries;
+}
+
+std::vector<std::string> ChannelPipeline::names() const {
+  std::vector<std::string> names;
+  for (auto& [name, handler] : toMap()) names.push_back(std::move(name));
+  return names;
+}
+
+std::string ChannelPipeline::toString() const {
+  std::string entries;
+  for (const auto& [name, handler] : toMap()) {
+    entries += (entries.empty() ? "(" : ", (") + name + " = " + handler->handlerClass().simpleName + ")";
+  }
+  return "ChannelPipeline{" + entries + "}";
+}
+
+}  // namespace netty

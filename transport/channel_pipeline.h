@@ -1,0 +1,226 @@
+// ChannelPipeline, a channel's list of handlers.
+//
+//   socket -> first -> ... -> last -> tail, which logs what nobody took     inbound events
+//   socket <- first <- ... <- last <- channel.write()                       outbound operations
+//
+// Ownership: it is part of its channel, and a Ref to it keeps the channel valid. When the channel ends, every handler
+// is removed, last first; one that is added later is removed again in a later task.
+// Threads: any thread may call anything. Changes and look-ups answer at once; handlerAdded() and handlerRemoved() run
+// on the handler's executor, before the call returns if that is the calling thread.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <typeinfo>
+#include <utility>
+#include <vector>
+
+#include "netty_cpp/concurrent/event_executor_group.h"
+#include "netty_cpp/transport/channel_handler_context.h"
+#include "netty_cpp/transport/channel_outbound_invoker.h"
+
+namespace netty {
+
+class AbstractUnsafe;
+
+namespace internal {
+
+class HeadHandler;
+
+// Says which handler is meant: by name, by identity, by context, or as the first of a class.
+class HandlerSelector {
+ public:
+  template <std::convertible_to<std::string_view> Name>
+  HandlerSelector(const Name& name) : name_(name) {}
+  HandlerSelector(const ChannelHandler& handler) : handler_(&handler) {}
+  HandlerSelector(const ChannelHandler* handler) : handler_(handler) {}
+  template <std::derived_from<ChannelHandler> T>
+  HandlerSelector(const Ref<T>& handler) : handler_(handler.get()) {}
+  HandlerSelector(const ChannelHandlerContext& context) : context_(&context) {}
+
+  template <class T>
+  static HandlerSelector ofType() {
+    HandlerSelector selector(std::string_view{});
+    selector.type_ = &typeid(T);
+    selector.hasType_ = [](const ChannelHandler& handler) { return handler.is<T>(); };
+    return selector;
+  }
+
+ private:
+  friend class netty::ChannelPipeline;
+
+  std::string_view name_;
+  const ChannelHandler* handler_ = nullptr;
+  const ChannelHandlerContext* context_ = nullptr;
+  const std::type_info* type_ = nullptr;
+  bool (*hasType_)(const ChannelHandler&) = nullptr;
+};
+
+template <class T>
+concept HandlerArgument = std::convertible_to<T, Ref<ChannelHandler>>;
+
+}  // namespace internal
+
+class ChannelPipeline final : public ChannelOutboundInvoker<ChannelPipeline> {
+  // A handler's name, the handler (a Ref, a reference or `this`), or its context.
+  using Which = internal::HandlerSelector;
+  using Handler = Ref<ChannelHandler>;
+
+ public:
+  ChannelPipeline(const ChannelPipeline&) = delete;
+
+  Channel& channel() const noexcept { return head_.channel(); }
+
+  // An empty name asks for a generated one, such as "MyHandler#0". With a group, the handler runs on one of its
+  // executors instead of on the loop. These throw IllegalArgumentException for a name that is taken,
+  // ChannelPipelineException for a used handler that is not sharable, and NoSuchElementException for an absent base.
+  ChannelPipeline& addFirst(std::string_view name, Handler handler);
+  ChannelPipeline& addFirst(EventExecutorGroup& group, std::string_view name, Handler handler);
+  ChannelPipeline& addLast(std::string_view name, Handler handler);
+  ChannelPipeline& addLast(EventExecutorGroup& group, std::string_view name, Handler handler);
+  ChannelPipeline& addBefore(const Which& base, std::string_view name, Handler handler);
+  ChannelPipeline& addBefore(EventExecutorGroup& group, const Which& base, std::string_view name, Handler handler);
+  ChannelPipeline& addAfter(const Which& base, std::string_view name, Handler handler);
+  ChannelPipeline& addAfter(EventExecutorGroup& group, const Which& base, std::string_view name, Handler handler);
+
+  // Several handlers, which end up in the order given.
+  template <internal::HandlerArgument... Handlers>
+  ChannelPipeline& addFirst(Handlers&&... handlers) {
+    return addAll(Place::kFirst, nullptr, {std::forward<Handlers>(handlers)...});
+  }
+  template <internal::HandlerArgument... Handlers>
+  ChannelPipeline& addFirst(EventExecutorGroup& group, Handlers&&... handlers) {
+    return addAll(Place::kFirst, &group, {std::forward<Handlers>(handlers)...});
+  }
+  template <internal::HandlerArgument... Handlers>
+  ChannelPipeline& addLast(Handlers&&... handlers) {
+    return addAll(Place::kLast, nullptr, {std::forward<Handlers>(handlers)...});
+  }
+  template <internal::HandlerArgument... Handlers>
+  ChannelPipeline& addLast(EventExecutorGroup& group, Handlers&&... handlers) {
+    return addAll(Place::kLast, &group, {std::forward<Handlers>(handlers)...});
+  }
+
+  // These return the handler that left. All but removeIfExists() throw NoSuchElementException if there is none.
+  Handler remove(const Which& which);
+  Handler removeIfExists(const Which& which);
+  Handler removeFirst();
+  Handler removeLast();
+  // The new handler takes over the old one's executor, and is added before the old one is removed.
+  Handler replace(const Which& old, std::string_view newName, Handler newHandler);
+  template <class T>
+  Ref<T> remove() {
+    return downcast<T>(remove(Which::ofType<T>()));
+  }
+  template <class T>
+  Ref<T> removeIfExists() {
+    return downcast<T>(removeIfExists(Which::ofType<T>()));
+  }
+  template <class T>
+  Ref<T> replace(std::string_view newName, Handler newHandler) {
+    return downcast<T>(replace(Which::ofType<T>(), newName, std::move(newHandler)));
+  }
+
+  // Look-ups give null if nothing matches.
+  Handler get(std::string_view name) const { return handlerOf(context(name)); }
+  Handler first() const { return handlerOf(firstContext()); }
+  Handler last() const { return handlerOf(lastContext()); }
+  Ref<ChannelHandlerContext> context(const Which& which) const;
+  Ref<ChannelHandlerContext> firstContext() const;
+  Ref<ChannelHandlerContext> lastContext() const;
+  template <class T>
+  Ref<T> get() const {
+    return downcast<T>(handlerOf(context<T>()));
+  }
+  template <class T>
+  Ref<ChannelHandlerContext> context() const {
+    return context(Which::ofType<T>());
+  }
+
+  // Snapshots, first handler first.
+  std::vector<std::string> names() const;
+  std::vector<std::pair<std::string, Handler>> toMap() const;
+  std::string toString() const;
+
+  // Inbound events, from the first handler on.
+  ChannelPipeline& fireChannelRegistered();
+  ChannelPipeline& fireChannelUnregistered();
+  ChannelPipeline& fireChannelActive();
+  ChannelPipeline& fireChannelInactive();
+  ChannelPipeline& fireChannelRead(Message msg);
+  ChannelPipeline& fireChannelReadComplete();
+  ChannelPipeline& fireUserEventTriggered(Message event);
+  ChannelPipeline& fireChannelWritabilityChanged();
+  ChannelPipeline& fireExceptionCaught(const Throwable& cause);
+
+ private:
+  friend class AbstractUnsafe;
+  friend class Channel;
+  friend class ChannelOutboundInvoker<ChannelPipeline>;
+  friend class internal::HeadHandler;
+  friend struct internal::RefAccess;
+
+  using Context = ChannelHandlerContext;
+
+  enum class Place : uint8_t { kFirst, kLast, kBefore, kAfter };
+  enum class Phase : uint8_t { kNeverRegistered, kRunning, kTornDown };
+  enum class Callback : uint8_t { kAdded, kRemoved };
+
+  // A callback that waits for the first registration. It holds a link count on the context.
+  struct PendingCallback {
+    Context* context;
+    Callback callback;
+  };
+  struct PinnedExecutor {
+    Ref<EventExecutorChooser> group;
+    Ref<EventExecutor> executor;
+  };
+
+  explicit ChannelPipeline(Channel& channel);
+  ~ChannelPipeline();
+
+  template <class T>
+  static Ref<T> downcast(const Handler& handler) {
+    return Ref<T>(handler.as<T>());
+  }
+  static Handler handlerOf(const Ref<Context>& context) { return context ? context->handler() : nullptr; }
+  Context& origin() noexcept { return tail_; }
+  void retainRef() const;
+  void releaseRef() const noexcept;
+
+  // The list, in channel_pipeline.cc. Functions that end in Locked need the channel's lock.
+  ChannelPipeline& add(Place place, const Which* base, EventExecutorGroup* group, std::string_view name,
+                       Handler handler);
+  ChannelPipeline& addAll(Place place, EventExecutorGroup* group, std::initializer_list<Handler> handlers);
+  Ref<EventExecutor> executorFrom(EventExecutorGroup* group);
+  static void markAdded(const Handler& handler);
+  Context* findLocked(const Which& which) const;
+  Context& findOrThrowLocked(const Which& which) const;
+  void checkNameFreeLocked(std::string_view name) const;
+  Context& newContextLocked(std::string_view name, const Handler& handler, Ref<EventExecutor> executor);
+  static void unlinkLocked(Context& context, Context* replacement = nullptr);
+  bool unlink(Context& context);
+
+  // Callbacks and teardown, in channel_pipeline_lifecycle.cc.
+  bool postponeLocked(Context& context, Callback callback);
+  void run(const Ref<Context>& context, Callback callback);
+  void callHandlerAdded(Context& context);
+  static void callHandlerRemoved(Context& context);
+  void notifyRemoved(Context& context);
+  static void retire(Ref<Context> context);
+  void runPendingCallbacks();
+  void tearDown();
+  void drainUpFrom(Ref<Context> context, bool arrived);
+  void removeAllDown(const EventExecutor* arrivedOn);
+
+  Context head_;
+  Context tail_;
+  // Under the channel's lock.
+  std::vector<PendingCallback> pending_;
+  std::unique_ptr<std::vector<PinnedExecutor>> pinnedExecutors_;
+  Phase phase_ = Phase::kNeverRegistered;
+};
+
+}  // namespace netty

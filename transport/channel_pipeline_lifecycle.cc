@@ -1,0 +1,161 @@
+// When handlers are told that they were added or removed, and how a pipeline is torn down.
+#include <mutex>
+
+#include "netty_cpp/concurrent/dispatch_scope.h"
+#include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/channel_pipeline.h"
+#include "netty_cpp/util/internal_logger.h"
+
+namespace netty {
+namespace {
+
+using internal::DispatchScope;
+
+constexpr InternalLogger kLogger("netty.ChannelPipeline");
+
+}  // namespace
+
+// True if the callback has to wait for the first registration.
+bool ChannelPipeline::postponeLocked(Context& context, Callback callback) {
+  if (phase_ != Phase::kNeverRegistered) return false;
+  pending_.push_back({&context, callback});
+  context.retainLink();
+  return true;
+}
+
+void ChannelPipeline::runPendingCallbacks() {
+  std::vector<PendingCallback> pending;
+  {
+    const std::lock_guard lock(channel().mutex_);
+    if (phase_ != Phase::kNeverRegistered) return;
+    phase_ = Phase::kRunning;
+    pending.swap(pending_);
+  }
+  for (const auto& [context, callback] : pending) {
+    run(*context, callback);
+    context->releaseLink();
+  }
+}
+
+// Runs a callback on its handler's executor.
+void ChannelPipeline::run(const Ref<Context>& context, Callback callback) {
+  if (channel().executorOrNull() == nullptr) {
+    // The channel ended unregistered. Its handlers hear nothing, and are only let go.
+    unlink(*context);
+    return callHandlerRemoved(*context);
+  }
+  const auto call = [this, context, callback] {
+    const DispatchScope scope;
+    callback == Callback::kAdded ? callHandlerAdded(*context) : notifyRemoved(*context);
+  };
+  EventExecutor& executor = context->executor();
+  if (executor.inEventLoop()) return call();
+  if (callback == Callback::kRemoved) return executor.executeCleanup(call);
+  try {
+    executor.execute(call);
+  } catch (const RejectedExecutionException& rejection) {
+    kLogger.warn("Removing {}, whose executor cannot run its handlerAdded(): {}", context->name(), rejection);
+    if (unlink(*context)) run(context, Callback::kRemoved);
+  }
+}
+
+void ChannelPipeline::callHandlerAdded(Context& context) {
+  auto pending = Context::State::kAddPending;
+  // Before the call, so that events which handlerAdded() causes reach the handler.
+  if (!context.state_.compare_exchange_strong(pending, Context::State::kAdded)) return;
+  try {
+    context.handler_->handlerAdded(context);
+  } catch (...) {
+    const Throwable cause = Throwable::current();
+    unlink(context);
+    try {
+      callHandlerRemoved(context);
+    } catch (...) {
+      kLogger.warn("handlerRemoved() of {} threw {}", context.name(), Throwable::current());
+    }
+    fireExceptionCaught(ChannelPipelineException(
+        context.class_.simpleName + ".handlerAdded() threw, so the handler has been removed", cause));
+  }
+
+  std::unique_lock lock(channel().mutex_);
+  if (phase_ != Phase::kTornDown) return;
+  lock.unlock();
+  // Nothing else would remove a handler that arrives after the end, and it may have stored its context.
+  context.executor().executeCleanup([this, context = Ref(context)] {
+    const DispatchScope scope;
+    if (unlink(*context)) notifyRemoved(*context);
+  });
+}
+
+// Tells the handler if it was told of its arrival, and then lets go of it. Passes on what the handler throws.
+void ChannelPipeline::callHandlerRemoved(Context& context) {
+  struct MarkRemoved {
+    Context& context;
+    ~MarkRemoved() {
+      context.state_.store(Context::State::kRemoved, std::memory_order_release);
+      DispatchScope::defer([context = Ref(context)] { context->letGoOfHandler(); });
+    }
+  } const mark{context};
+  if (context.isAdded()) context.handler_->handlerRemoved(context);
+}
+
+void ChannelPipeline::notifyRemoved(Context& context) {
+  try {
+    callHandlerRemoved(context);
+  } catch (...) {
+    fireExceptionCaught(
+        ChannelPipelineException(context.class_.simpleName + ".handlerRemoved() threw", Throwable::current()));
+  }
+}
+
+// Gives up the list's count on an unlinked context, once the loop can no longer be walking through it.
+void ChannelPipeline::retire(Ref<Context> context) {
+  EventExecutor* loop = context->channel().executorOrNull();
+  if (loop == nullptr) return context->releaseLink();
+  auto release = [context = std::move(context)] { context->releaseLink(); };
+  if (loop->inEventLoop()) return DispatchScope::defer(std::move(release));
+  loop->executeCleanup([release = std::move(release)]() mutable { DispatchScope::defer(std::move(release)); });
+}
+
+void ChannelPipeline::tearDown() {
+  std::vector<PendingCallback> pending;
+  {
+    const std::lock_guard lock(channel().mutex_);
+    if (std::exchange(phase_, Phase::kTornDown) == Phase::kTornDown) return;
+    pending.swap(pending_);
+  }
+  for (const PendingCallback& never : pending) never.context->releaseLink();
+  drainUpFrom(head_, true);
+}
+
+// Visits each handler's executor in inbound order, so that no handler is removed while events for it are still queued.
+// `arrived` says that this call is on the context's executor, or is as near to it as can be since that has ended.
+void ChannelPipeline::drainUpFrom(Ref<Context> context, bool arrived) {
+  const bool hasLoop = channel().executorOrNull() != nullptr;
+  for (; context.get() != &tail_; arrived = false) {
+    if (hasLoop && !arrived && !context->executor().inEventLoop()) {
+      return context->executor().executeCleanup([this, context] { drainUpFrom(context, true); });
+    }
+    std::unique_lock lock(channel().mutex_);
+    Ref<Context> next = *context->next();
+    lock.unlock();
+    context = std::move(next);
+  }
+  removeAllDown(nullptr);
+}
+
+void ChannelPipeline::removeAllDown(const EventExecutor* arrivedOn) {
+  const DispatchScope scope;
+  const bool hasLoop = channel().executorOrNull() != nullptr;
+  while (const Ref<Context> context = lastContext()) {
+    EventExecutor* executor = hasLoop ? &context->executor() : nullptr;
+    if (executor != nullptr && executor != arrivedOn && !executor->inEventLoop()) {
+      return executor->executeCleanup([self = Ref(*this), executor] { self->removeAllDown(executor); });
+    }
+    if (unlink(*context)) notifyRemoved(*context);
+  }
+  DispatchScope::defer([channel = Ref(channel())] { channel->clearAttributes(); });
+}
+
+}  // namespace netty

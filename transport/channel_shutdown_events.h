@@ -1,0 +1,15 @@
+// The user events of a connection that is closed in one direction. Test for them with `event.is<T>()`.
+#pragma once
+
+namespace netty {
+
+// The peer has sent its last byte. Fired only with ChannelOption::kAllowHalfClosure; otherwise the channel closes.
+struct ChannelInputShutdownEvent {};
+
+// The input is shut down, and no further channelRead() will come.
+struct ChannelInputShutdownReadComplete {};
+
+// shutdownOutput() was called, or a write failed while ChannelOption::kAutoClose was off.
+struct ChannelOutputShutdownEvent {};
+
+}  // namespace netty

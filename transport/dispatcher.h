@@ -1,0 +1,112 @@
+// How one event travels from a context to the next handler that wants it.
+//
+// On the channel's loop that is a walk along the links and a virtual call, with no lock and no count: what is removed
+// meanwhile is freed only after the loop has unwound. Any other thread finds the handler under the channel's lock, and
+// holds a Ref to its context.
+#pragma once
+
+#include <cassert>
+#include <mutex>
+#include <utility>
+
+#include "netty_cpp/concurrent/dispatch_scope.h"
+#include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/pipeline_events.h"
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty::internal {
+
+class Dispatcher {
+ public:
+  using Context = ChannelHandlerContext;
+
+  // Hands the event to the nearest handler past `from` that wants it.
+  template <class Event, class... Args>
+  static void propagate(Context& from, Args&&... args) {
+    if (from.channel_.isOnLoopThread()) [[likely]] {
+      Context& target = find<Event>(from);
+      if (!target.childExecutor_) [[likely]] return invoke<Event>(target, std::forward<Args>(args)...);
+    }
+    deliver<Event>(findLocked<Event>(from), std::forward<Args>(args)...);
+  }
+
+  // Hands the event to `target`, on its executor.
+  template <class Event, class... Args>
+  [[gnu::noinline]] static void deliver(Ref<Context> target, Args&&... args) {
+    EventExecutor& executor = target->executor();
+    if (executor.inEventLoop()) {
+      const DispatchScope scope;
+      return invoke<Event>(*target, std::forward<Args>(args)...);
+    }
+    if constexpr (Event::kMask == kMaskWrite) {
+      queueWrite<Event>(executor, std::move(target), std::forward<Args>(args)...);
+    } else if constexpr (requires { Event::rejected(*target, Throwable(), args...); }) {
+      try {
+        executor.execute([target, args...] { deliver<Event>(target, args...); });
+      } catch (const RejectedExecutionException&) {
+        Event::rejected(*target, Throwable::current(), args...);
+      }
+    } else {
+      executor.execute([target = std::move(target), ... args = std::forward<Args>(args)]() mutable {
+        deliver<Event>(std::move(target), std::move(args)...);
+      });
+    }
+  }
+
+  // Calls the handler of `target`, whose executor this thread must be.
+  template <class Event, class... Args>
+  static void invoke(Context& target, Args&&... args) {
+    assert(target.executor().inEventLoop());
+    if (!target.isAdded()) [[unlikely]] return passOver<Event>(target, std::forward<Args>(args)...);
+    try {
+      Event::call(*target.handler_, target, args...);
+    } catch (...) {
+      Event::threw(target, Throwable::current(), args...);
+    }
+    if constexpr (std::is_same_v<Event, WriteAndFlushEvent>) invoke<FlushEvent>(target);
+  }
+
+  static bool isHead(const Context& context) { return context.isEnd_ && context.prev() == nullptr; }
+
+ private:
+  template <class Event>
+  static Context& find(Context& from) {
+    constexpr uint32_t kWanted = std::is_same_v<Event, WriteAndFlushEvent> ? kMaskWrite | kMaskFlush : Event::kMask;
+    Context* context = &from;
+    do {
+      context = (kWanted & kMaskInbound) != 0 ? context->next() : context->prev();
+    } while ((context->mask_ & kWanted) == 0);
+    return *context;
+  }
+
+  template <class Event>
+  [[gnu::noinline]] static Ref<Context> findLocked(Context& from) {
+    const std::lock_guard lock(from.channel_.mutex_);
+    return find<Event>(from);
+  }
+
+  // For a handler that has not had its handlerAdded() yet, or has been removed.
+  template <class Event, class... Args>
+  [[gnu::noinline]] static void passOver(Context& target, Args&&... args) {
+    propagate<Event>(target, std::forward<Args>(args)...);
+  }
+
+  // A write counts against the water marks while it waits for the executor.
+  template <class Event>
+  static void queueWrite(EventExecutor& executor, Ref<Context> target, Message&& msg, const ChannelPromise& promise) {
+    Channel& channel = promise.channel();
+    const int64_t size = ChannelOutboundBuffer::pendingSizeOf(msg);
+    channel.unsafe().incrementPendingOutboundBytes(size);
+    try {
+      executor.execute([target = std::move(target), msg = std::move(msg), promise, size]() mutable {
+        target->channel_.unsafe().decrementPendingOutboundBytes(size);
+        deliver<Event>(std::move(target), std::move(msg), promise);
+      });
+    } catch (const RejectedExecutionException&) {
+      channel.unsafe().decrementPendingOutboundBytes(size);
+      promise.tryFailure(Throwable::current());
+    }
+  }
+};
+
+}  // namespace netty::internal

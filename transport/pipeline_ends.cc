@@ -1,0 +1,139 @@
+// The head and the tail of a pipeline, and the events that enter at the head.
+#include "netty_cpp/transport/pipeline_ends.h"
+
+#include "netty_cpp/transport/dispatcher.h"
+
+namespace netty {
+namespace internal {
+
+class HeadHandler final : public ChannelHandler {
+ public:
+  void bind(ChannelHandlerContext& ctx, const SocketAddress& localAddress, const ChannelPromise& promise) override {
+    ctx.channel().unsafe().bind(localAddress, promise);
+  }
+  void connect(ChannelHandlerContext& ctx, const SocketAddress& remoteAddress, const SocketAddress& localAddress,
+               const ChannelPromise& promise) override {
+    ctx.channel().unsafe().connect(remoteAddress, localAddress, promise);
+  }
+  void disconnect(ChannelHandlerContext& ctx, const ChannelPromise& promise) override {
+    ctx.channel().unsafe().disconnect(promise);
+  }
+  void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override {
+    ctx.channel().unsafe().close(promise);
+  }
+  void deregister(ChannelHandlerContext& ctx, const ChannelPromise& promise) override {
+    ctx.channel().unsafe().deregister(promise);
+  }
+  void read(ChannelHandlerContext& ctx) override { ctx.channel().unsafe().beginRead(); }
+  void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override {
+    ctx.channel().unsafe().write(std::move(msg), promise);
+  }
+  void flush(ChannelHandlerContext& ctx) override { ctx.channel().unsafe().flush(); }
+
+  void channelRegistered(ChannelHandlerContext& ctx) override {
+    ctx.pipeline().runPendingCallbacks();
+    ctx.fireChannelRegistered();
+  }
+
+  void channelUnregistered(ChannelHandlerContext& ctx) override {
+    try {
+      ctx.fireChannelUnregistered();
+    } catch (const RejectedExecutionException&) {
+      // The first handler's executor has ended. The teardown must happen all the same.
+      ctx.fireExceptionCaught(Throwable::current());
+    }
+    if (!ctx.channel().isOpen()) ctx.pipeline().tearDown();
+  }
+
+  void channelActive(ChannelHandlerContext& ctx) override {
+    ctx.fireChannelActive();
+    readIfAutoRead(ctx.channel());
+  }
+
+  void channelReadComplete(ChannelHandlerContext& ctx) override {
+    ctx.fireChannelReadComplete();
+    readIfAutoRead(ctx.channel());
+  }
+
+  // Hands an event to this handler, on the loop.
+  template <class Event, class... Args>
+  static ChannelPipeline& fire(ChannelPipeline& pipeline, Args&&... args) {
+    if (pipeline.channel().isOnLoopThread()) [[likely]] {
+      Dispatcher::invoke<Event>(pipeline.head_, std::forward<Args>(args)...);
+    } else {
+      Dispatcher::deliver<Event>(pipeline.head_, std::forward<Args>(args)...);
+    }
+    return pipeline;
+  }
+
+ private:
+  static void readIfAutoRead(Channel& channel) {
+    if (channel.config().isAutoRead()) channel.read();
+  }
+};
+
+class TailHandler final : public ChannelHandler {
+ public:
+  void channelRegistered(ChannelHandlerContext&) override {}
+  void channelUnregistered(ChannelHandlerContext&) override {}
+  void channelActive(ChannelHandlerContext&) override {}
+  void channelInactive(ChannelHandlerContext&) override {}
+  void channelReadComplete(ChannelHandlerContext&) override {}
+  void channelWritabilityChanged(ChannelHandlerContext&) override {}
+  void userEventTriggered(ChannelHandlerContext&, Message) override {}
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override {
+    ctx.channel().onUnhandledInboundMessage(std::move(msg));
+  }
+  void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override {
+    ctx.channel().onUnhandledInboundException(cause);
+  }
+};
+
+ChannelHandler& headHandler() {
+  static ChannelHandler* const handler = make<HeadHandler>().detach();
+  return *handler;
+}
+
+ChannelHandler& tailHandler() {
+  static ChannelHandler* const handler = make<TailHandler>().detach();
+  return *handler;
+}
+
+}  // namespace internal
+
+using internal::HeadHandler;
+
+ChannelPipeline& ChannelPipeline::fireChannelRegistered() { return HeadHandler::fire<internal::RegisteredEvent>(*this); }
+
+ChannelPipeline& ChannelPipeline::fireChannelUnregistered() {
+  return HeadHandler::fire<internal::UnregisteredEvent>(*this);
+}
+
+ChannelPipeline& ChannelPipeline::fireChannelActive() { return HeadHandler::fire<internal::ActiveEvent>(*this); }
+
+ChannelPipeline& ChannelPipeline::fireChannelInactive() { return HeadHandler::fire<internal::InactiveEvent>(*this); }
+
+ChannelPipeline& ChannelPipeline::fireChannelRead(Message msg) {
+  if (!msg) throw NullPointerException("the message is null: default-made or moved from");
+  return HeadHandler::fire<internal::ReadEvent>(*this, std::move(msg));
+}
+
+ChannelPipeline& ChannelPipeline::fireChannelReadComplete() {
+  return HeadHandler::fire<internal::ReadCompleteEvent>(*this);
+}
+
+ChannelPipeline& ChannelPipeline::fireUserEventTriggered(Message event) {
+  if (!event) throw NullPointerException("the event is null: default-made or moved from");
+  return HeadHandler::fire<internal::UserEvent>(*this, std::move(event));
+}
+
+ChannelPipeline& ChannelPipeline::fireChannelWritabilityChanged() {
+  return HeadHandler::fire<internal::WritabilityEvent>(*this);
+}
+
+ChannelPipeline& ChannelPipeline::fireExceptionCaught(const Throwable& cause) {
+  if (!cause) throw NullPointerException("the cause is null");
+  return HeadHandler::fire<internal::ExceptionEvent>(*this, cause);
+}
+
+}  // namespace netty

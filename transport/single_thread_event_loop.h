@@ -1,0 +1,27 @@
+// SingleThreadEventLoop, the base of loops that own one thread. See SingleThreadEventExecutor for how to write run().
+#pragma once
+
+#include <utility>
+
+#include "netty_cpp/concurrent/single_thread_event_executor.h"
+#include "netty_cpp/transport/event_loop.h"
+
+namespace netty {
+
+class SingleThreadEventLoop : public SingleThreadEventExecutor, public EventLoop {
+ protected:
+  explicit SingleThreadEventLoop(Ref<Executor> executor, bool addTaskWakesUp = false)
+      : SingleThreadEventExecutor(std::move(executor), addTaskWakesUp) {}
+
+  // Once shutdown has begun, closes every channel first.
+  bool confirmShutdown() {
+    if (!isShuttingDown()) return false;
+    closeAllChannels();
+    return SingleThreadEventExecutor::confirmShutdown();
+  }
+
+  // Closes the channels that came at the last moment, or that a run() which threw left open. Overrides must call it.
+  void cleanup() override { closeAllChannels(); }
+};
+
+}  // namespace netty

@@ -1,0 +1,15 @@
+#include "netty_cpp/transport/write_buffer_water_mark.h"
+
+#include "fmt/core.h"
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+
+WriteBufferWaterMark::WriteBufferWaterMark(int32_t low, int32_t high) : low_(low), high_(high) {
+  if (low < 0 || high < low) {
+    throw IllegalArgumentException(
+        fmt::format("the low water mark ({}) must be from zero to the high water mark ({})", low, high));
+  }
+}
+
+}  // namespace netty

@@ -1,0 +1,23 @@
+// WriteBufferWaterMark: a channel turns unwritable with more than high() bytes queued, and writable below low().
+#pragma once
+
+#include <cstdint>
+
+namespace netty {
+
+class alignas(8) WriteBufferWaterMark {  // Aligned so that it can be atomic without a lock.
+ public:
+  constexpr WriteBufferWaterMark() noexcept = default;
+  // Throws IllegalArgumentException unless 0 <= low <= high.
+  WriteBufferWaterMark(int32_t low, int32_t high);
+
+  constexpr int32_t low() const { return low_; }
+  constexpr int32_t high() const { return high_; }
+  bool operator==(const WriteBufferWaterMark&) const = default;
+
+ private:
+  int32_t low_ = 32 * 1024;
+  int32_t high_ = 64 * 1024;
+};
+
+}  // namespace netty
