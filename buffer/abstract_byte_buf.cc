@@ -87,13 +87,26 @@ void AbstractByteBuf<Buffer>::shiftIndexes(int32_t count) {
 }
 
 template <class Buffer>
+void AbstractByteBuf<Buffer>::discardByMoving(bool onlyIfCheap) {
+  if (!onlyIfCheap) checkMutable();
+  if (readerIndex() == 0) return;
+  if (onlyIfCheap && isReadable() && (readOnly_ || readerIndex_ < capacity_ / 2)) return;
+  copyFrom(0, self(), readerIndex_, readableBytes());
+  shiftIndexes(readerIndex_);
+}
+
+template <class Buffer>
 void AbstractByteBuf<Buffer>::zero(int32_t index, int32_t length) {
+  live();
+  if (length == 0) return;
   checkMutable();
-  if (length != 0) self().fillZero(checkedRange(index, length), length);
+  self().fillZero(checkedRange(index, length), length);
 }
 
 template <class Buffer>
 void AbstractByteBuf<Buffer>::appendZero(int32_t length) {
+  live();
+  if (length == 0) return;
   reserve(length);
   self().fillZero(writerIndex_, length);
   writerIndex_ += length;
@@ -170,8 +183,8 @@ int32_t AbstractByteBuf<Buffer>::indexOf(int32_t fromIndex, int32_t toIndex, int
 
 template <class Buffer>
 int32_t AbstractByteBuf<Buffer>::bytesBefore(int32_t index, int32_t length, int32_t value) const {
-  checkedRange(index, length);
-  const int32_t found = indexOf(index, index + length, value);
+  const auto end = static_cast<int32_t>(std::clamp<int64_t>(int64_t{index} + length, INT32_MIN, INT32_MAX));
+  const int32_t found = indexOf(index, end, value);
   return found < 0 ? -1 : found - index;
 }
 

@@ -114,7 +114,7 @@ class AbstractByteBuf {
 
   // Moves the readable bytes to index 0, and the indexes and marks with them. Slices see the bytes move.
   NETTY_CHAINED(discardReadBytes, (), self().discardPrefix(/*onlyIfCheap=*/false))
-  // The same, but only if that copies little for what it frees.
+  // The same, but only if that copies little for what it frees. A read-only buffer never copies.
   NETTY_CHAINED(discardSomeReadBytes, (), self().discardPrefix(/*onlyIfCheap=*/true))
 
   // Numbers. Each NETTY_ACCESSORS line defines getX(index), readX(), setX(index, value) and writeX(value); each
@@ -336,6 +336,7 @@ class AbstractByteBuf {
 
   // Moves the indexes and marks down after the first `count` bytes have gone.
   void shiftIndexes(int32_t count);
+  void discardByMoving(bool onlyIfCheap);
   // Changes the capacity on record, and cuts the indexes down to it.
   void adoptCapacity(int32_t capacity);
   // Throws unless the capacity may change at all.

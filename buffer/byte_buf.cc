@@ -44,12 +44,4 @@ ByteBuf ByteBuf::resize(int32_t newCapacity) {
   return other;
 }
 
-void ByteBuf::discardPrefix(bool onlyIfCheap) {
-  checkMutable();
-  if (readerIndex_ == 0) return;
-  if (onlyIfCheap && isReadable() && readerIndex_ < capacity_ / 2) return;
-  copyIn(0, readableSpan());
-  shiftIndexes(readerIndex_);
-}
-
 }  // namespace netty

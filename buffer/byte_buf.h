@@ -121,7 +121,7 @@ class ByteBuf : public internal::AbstractByteBuf<ByteBuf> {
 
   ByteBuf allocateLike(int32_t capacity, int32_t maxCapacity) const;
   ByteBuf resize(int32_t newCapacity);
-  void discardPrefix(bool onlyIfCheap);
+  void discardPrefix(bool onlyIfCheap) { discardByMoving(onlyIfCheap); }
 
   internal::BufferStorage* storage_ = nullptr;
   std::byte* data_ = nullptr;

@@ -27,7 +27,7 @@ class ByteBufHolder : public virtual ReferenceCounted {
   Ref<ByteBufHolder> retainedDuplicate() const { return duplicate(); }
 
   // The name of the class, and the content's indexes.
-  virtual std::string toString() const;
+  std::string toString() const override;
 };
 
 class DefaultByteBufHolder : public virtual ByteBufHolder {

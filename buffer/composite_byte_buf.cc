@@ -135,13 +135,7 @@ CompositeByteBuf& CompositeByteBuf::discardReadComponents() {
 }
 
 void CompositeByteBuf::discardPrefix(bool onlyIfCheap) {
-  checkMutable();
-  if (readerIndex_ == 0) return;
-  if (sliced_) {  // Its capacity is fixed, so the bytes have to move.
-    if (onlyIfCheap && isReadable() && readerIndex_ < capacity_ / 2) return;
-    setBytes(0, copy());
-    return shiftIndexes(readerIndex_);
-  }
+  if (isReadOnly() || sliced_) return discardByMoving(onlyIfCheap);  // The capacity is fixed.
   discardReadComponents();
   if (onlyIfCheap || readerIndex_ == 0) return;
   ByteBuf& first = components_.front().bytes;

@@ -74,8 +74,8 @@ class CodePointReader {
     if (isLowSurrogate(first)) return kMalformed;
     if (rest_.size() < 2) return dropRest();
     const char32_t second = peekUnit();
-    if (!isLowSurrogate(second)) return kMalformed;
     rest_.remove_prefix(2);
+    if (!isLowSurrogate(second)) return kMalformed;  // Java drops both units too.
     return kFirstSupplementary + ((first & 0x3FF) << 10 | (second & 0x3FF));
   }
 
