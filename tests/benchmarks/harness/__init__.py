@@ -1,0 +1,1 @@
+"""The benchmark harness. Start it with tests/benchmarks/run."""
