@@ -101,7 +101,8 @@ void AbstractUnsafe::register0(const ChannelPromise& promise) {
 
 void AbstractUnsafe::failRegistration(const ChannelPromise& promise, const Throwable& cause) {
   // `registering_` stays set: the channel is on its way out.
-  closeForcibly(channel_.newPromise().addListener([promise, cause](const ChannelFuture&) { promise.tryFailure(cause); }));
+  closeForcibly(
+      channel_.newPromise().addListener([promise, cause](const ChannelFuture&) { promise.tryFailure(cause); }));
 }
 
 void AbstractUnsafe::deregister(const ChannelPromise& promise) {

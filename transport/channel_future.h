@@ -35,8 +35,7 @@ class WithChannel : public Base {
 
 }  // namespace internal
 
-class ChannelPromise
-    : public internal::WithChannel<internal::PromiseApi<void, ChannelPromise, ChannelFuture>> {
+class ChannelPromise : public internal::WithChannel<internal::PromiseApi<void, ChannelPromise, ChannelFuture>> {
  public:
   using WithChannel::WithChannel;
 

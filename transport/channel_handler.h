@@ -4,8 +4,8 @@
 // Ownership: the pipeline owns its handlers. References that a callback is handed are valid for that call; to use the
 // handler or the context later, wrap the code in ctx.pin().
 // Threads: callbacks run on ctx.executor(), one at a time.
-// Re-entrancy: a callback may close the channel and remove any handler, itself too. What it calls may call back into it.
-// Errors: what a callback throws fails its promise if it has one, and otherwise goes to exceptionCaught().
+// Re-entrancy: a callback may close the channel and remove any handler, itself too. What it calls may call back into
+// it. Errors: what a callback throws fails its promise if it has one, and otherwise goes to exceptionCaught().
 #pragma once
 
 #include <atomic>
@@ -128,11 +128,11 @@ class ChannelHandler : public virtual ReferenceCounted {
            NETTY_MASK_IF_OVERRIDDEN(channelReadComplete, kMaskChannelReadComplete) |
            NETTY_MASK_IF_OVERRIDDEN(userEventTriggered, kMaskUserEventTriggered) |
            NETTY_MASK_IF_OVERRIDDEN(channelWritabilityChanged, kMaskChannelWritabilityChanged) |
-           NETTY_MASK_IF_OVERRIDDEN(exceptionCaught, kMaskExceptionCaught) |
-           NETTY_MASK_IF_OVERRIDDEN(bind, kMaskBind) | NETTY_MASK_IF_OVERRIDDEN(connect, kMaskConnect) |
-           NETTY_MASK_IF_OVERRIDDEN(disconnect, kMaskDisconnect) | NETTY_MASK_IF_OVERRIDDEN(close, kMaskClose) |
-           NETTY_MASK_IF_OVERRIDDEN(deregister, kMaskDeregister) | NETTY_MASK_IF_OVERRIDDEN(read, kMaskRead) |
-           NETTY_MASK_IF_OVERRIDDEN(write, kMaskWrite) | NETTY_MASK_IF_OVERRIDDEN(flush, kMaskFlush);
+           NETTY_MASK_IF_OVERRIDDEN(exceptionCaught, kMaskExceptionCaught) | NETTY_MASK_IF_OVERRIDDEN(bind, kMaskBind) |
+           NETTY_MASK_IF_OVERRIDDEN(connect, kMaskConnect) | NETTY_MASK_IF_OVERRIDDEN(disconnect, kMaskDisconnect) |
+           NETTY_MASK_IF_OVERRIDDEN(close, kMaskClose) | NETTY_MASK_IF_OVERRIDDEN(deregister, kMaskDeregister) |
+           NETTY_MASK_IF_OVERRIDDEN(read, kMaskRead) | NETTY_MASK_IF_OVERRIDDEN(write, kMaskWrite) |
+           NETTY_MASK_IF_OVERRIDDEN(flush, kMaskFlush);
   }
 #undef NETTY_MASK_IF_OVERRIDDEN
 

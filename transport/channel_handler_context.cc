@@ -49,7 +49,9 @@ ChannelPipeline& ChannelHandlerContext::pipeline() const noexcept { return chann
 
 ByteBufAllocator& ChannelHandlerContext::alloc() const noexcept { return channel_.alloc(); }
 
-EventExecutor& ChannelHandlerContext::executor() const { return childExecutor_ ? *childExecutor_ : channel_.executor(); }
+EventExecutor& ChannelHandlerContext::executor() const {
+  return childExecutor_ ? *childExecutor_ : channel_.executor();
+}
 
 std::string ChannelHandlerContext::name() const {
   return givenName_ ? *givenName_ : class_.simpleName + '#' + std::to_string(nameNumber_);

@@ -11,7 +11,8 @@ using internal::Dispatcher;
 constexpr InternalLogger kLogger("netty.ChannelHandlerContext");
 
 void checkMessage(const Message& msg) {
-  if (!msg) [[unlikely]] throw NullPointerException("the message is null: default-made or moved from");
+  if (!msg) [[unlikely]]
+    throw NullPointerException("the message is null: default-made or moved from");
 }
 
 // False if the operation was cancelled before it began.

@@ -81,7 +81,8 @@ void ChannelOutboundBuffer::addFlush() {
   for (Entry* entry = std::exchange(firstUnflushed_, nullptr); entry != nullptr; entry = entry->next) {
     anyCancelled |= !entry->promise.setUncancellable();
   }
-  if (anyCancelled) [[unlikely]] dropCancelledWrites();
+  if (anyCancelled) [[unlikely]]
+    dropCancelledWrites();
 }
 
 void ChannelOutboundBuffer::dropCancelledWrites() {

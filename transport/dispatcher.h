@@ -25,7 +25,8 @@ class Dispatcher {
   static void propagate(Context& from, Args&&... args) {
     if (from.channel_.isOnLoopThread()) [[likely]] {
       Context& target = find<Event>(from);
-      if (!target.childExecutor_) [[likely]] return invoke<Event>(target, std::forward<Args>(args)...);
+      if (!target.childExecutor_) [[likely]]
+        return invoke<Event>(target, std::forward<Args>(args)...);
     }
     deliver<Event>(findLocked<Event>(from), std::forward<Args>(args)...);
   }
@@ -57,7 +58,8 @@ class Dispatcher {
   template <class Event, class... Args>
   static void invoke(Context& target, Args&&... args) {
     assert(target.executor().inEventLoop());
-    if (!target.isAdded()) [[unlikely]] return passOver<Event>(target, std::forward<Args>(args)...);
+    if (!target.isAdded()) [[unlikely]]
+      return passOver<Event>(target, std::forward<Args>(args)...);
     try {
       Event::call(*target.handler_, target, args...);
     } catch (...) {

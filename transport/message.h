@@ -121,7 +121,8 @@ class Message {
     if constexpr (std::same_as<T, Message>) {
       return type_ != nullptr ? this : nullptr;
     } else if constexpr (std::same_as<T, ByteBuf>) {
-      if (type_ == &internal::kCompositeMessage) [[unlikely]] join();
+      if (type_ == &internal::kCompositeMessage) [[unlikely]]
+        join();
       return type_ == &internal::kByteBufMessage ? &storage_.get<ByteBuf>() : nullptr;
     } else if constexpr (std::same_as<T, CompositeByteBuf>) {
       return composite();

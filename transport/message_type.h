@@ -48,7 +48,10 @@ template <class T>
 constexpr bool isReallyCopyable() {
   if constexpr (!std::is_copy_constructible_v<T>) {
     return false;
-  } else if constexpr (requires { typename T::first_type; typename T::second_type; }) {
+  } else if constexpr (requires {
+                         typename T::first_type;
+                         typename T::second_type;
+                       }) {
     return isReallyCopyable<typename T::first_type>() && isReallyCopyable<typename T::second_type>();
   } else if constexpr (requires { requires !std::same_as<typename T::value_type, T>; }) {
     return isReallyCopyable<typename T::value_type>();

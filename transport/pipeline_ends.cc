@@ -103,7 +103,9 @@ ChannelHandler& tailHandler() {
 
 using internal::HeadHandler;
 
-ChannelPipeline& ChannelPipeline::fireChannelRegistered() { return HeadHandler::fire<internal::RegisteredEvent>(*this); }
+ChannelPipeline& ChannelPipeline::fireChannelRegistered() {
+  return HeadHandler::fire<internal::RegisteredEvent>(*this);
+}
 
 ChannelPipeline& ChannelPipeline::fireChannelUnregistered() {
   return HeadHandler::fire<internal::UnregisteredEvent>(*this);

@@ -20,6 +20,8 @@ class DispatchScope {
     --depth_;
   }
 
+  static bool isOpen() noexcept { return depth_ > 0; }
+
   // Runs the task once this thread has unwound: at once if it is in no scope. The task must not throw.
   static void defer(AnyRunnable task) noexcept;
   template <class T>

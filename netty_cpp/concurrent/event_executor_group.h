@@ -67,7 +67,8 @@ class EventExecutorGroup {
   virtual ScheduledFuture scheduleAtFixedRate(AnyRunnable task, Duration initialDelay, Duration period);
   virtual ScheduledFuture scheduleWithFixedDelay(AnyRunnable task, Duration initialDelay, Duration delay);
 
-  // Goes on accepting tasks until none has come for `quietPeriod`, or `timeout` has passed. Returns terminationFuture().
+  // Goes on accepting tasks until none has come for `quietPeriod`, or `timeout` has passed. Returns
+  // terminationFuture().
   virtual Future<void> shutdownGracefully(Duration quietPeriod, Duration timeout) = 0;
   Future<void> shutdownGracefully() { return shutdownGracefully(kDefaultQuietPeriod, kDefaultShutdownTimeout); }
   virtual Future<void> terminationFuture() = 0;

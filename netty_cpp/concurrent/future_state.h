@@ -187,7 +187,8 @@ class StateHandle {
 
   FutureState* get() const noexcept { return state_; }
   FutureState* operator->() const {
-    if (state_ == nullptr) [[unlikely]] throwNullFuture();
+    if (state_ == nullptr) [[unlikely]]
+      throwNullFuture();
     return state_;
   }
 

@@ -5,14 +5,14 @@
 namespace netty::internal {
 
 bool passOnFailure(FutureState& future, FutureState& promise) {
-  // An uncancellable promise fails with the cancellation instead, or it would never complete.
-  return (future.isCancelled() && promise.cancel()) || promise.tryFailure(future.cause());
+  // An uncancellable promise is left to the operation that made it so.
+  return future.isCancelled() ? promise.cancel() : promise.tryFailure(future.cause());
 }
 
 void logNotifyFailure(FutureState& future, FutureState& promise) {
   if (promise.isVoid()) return;
   InternalLogger("netty.PromiseNotifier")
-      .warn("A promise was complete already, so it missed this outcome: {}",
+      .warn("A promise was complete or uncancellable, so it missed this outcome: {}",
             future.isSuccess() ? "success" : future.cause().toString());
 }
 
