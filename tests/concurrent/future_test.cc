@@ -217,7 +217,8 @@ TEST_F(FutureTest, NotifierPassesOnEachOutcome) {
   const Promise<int> uncancellable = immediate_.newPromise<int>();
   uncancellable.setUncancellable();
   immediate_.newPromise<int>().addListener(make<PromiseNotifier<int>>(uncancellable)).cancel();
-  EXPECT_TRUE(uncancellable.cause().is<CancellationException>());
+  EXPECT_TRUE(uncancellable.trySuccess(1));
+  expectLogged("missed this outcome: CancellationException");
 }
 
 TEST_F(FutureTest, CascadeCancelsBackwardsAndMovesValues) {
