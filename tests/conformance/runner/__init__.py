@@ -1,0 +1,1 @@
+"""The conformance runner. Start it with tests/conformance/run."""

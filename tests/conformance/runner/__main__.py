@@ -1,0 +1,87 @@
+"""Runs the same scenarios on this library and on Java Netty, and compares their traces."""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from contextlib import ExitStack, closing
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from .compare import Comparison, Verdict
+from .drivers import RELEASES, start_java, start_ours
+from .scenario import ConformanceError, Family, Scenario, load_families
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="tests/conformance/run", description=__doc__)
+    add = parser.add_argument
+    add("patterns", nargs="*", default=["*"], metavar="FAMILY[/NAME]", help="what to run, with wildcards")
+    add("--netty", action="append", help=f"{' or '.join(RELEASES)} or a class path; may be repeated, oldest first")
+    add("--seed", type=int, default=1, help="of the generated scenarios (default: 1)")
+    add("--generated", type=int, help="how many to generate for each family (default: the family's own number)")
+    add("--config", help="Bazel configuration of the C++ driver, such as asan")
+    add("--explain", type=int, default=5, help="how many failures to explain for each family (default: 5)")
+    add("--show", action="store_true", help="print every driver's trace instead of comparing")
+    return parser.parse_args()
+
+
+def select(family: Family, options: argparse.Namespace) -> list[Scenario]:
+    patterns = [pattern if "/" in pattern else f"{pattern}/*" for pattern in options.patterns]
+    if not any(fnmatchcase(family.name, pattern.partition("/")[0]) for pattern in patterns):
+        return []
+    scenarios = [*family.written, *family.generate(options.seed, options.generated)]
+    return [each for each in scenarios if any(fnmatchcase(str(each), pattern) for pattern in patterns)]
+
+
+def check(family: Family, scenarios: list[Scenario], comparison: Comparison, explain: int) -> bool:
+    tallies: dict[str, Counter[Verdict]] = {}
+    failures = 0
+    for scenario in scenarios:
+        outcome = comparison.judge(scenario)
+        tallies.setdefault("generated" if scenario.generated else "written", Counter())[outcome.verdict] += 1
+        if outcome.verdict is Verdict.FAILED and (failures := failures + 1) <= explain:
+            outcome = comparison.shrink(scenario, outcome) if scenario.generated else outcome
+            print(f"FAILED {scenario}: {outcome.explanation}\n", flush=True)
+    for kind, tally in tallies.items():
+        parts = ", ".join(f"{tally[verdict]:,} {verdict.value}" for verdict in Verdict if tally[verdict])
+        print(f"{family.name}: {tally.total():,} {kind}: {parts}")
+    noticed = comparison.notices_plant(family)
+    print(f"{family.name}: planted {' -> '.join(family.plant)}: {'noticed' if noticed else 'NOT NOTICED'}", flush=True)
+    return noticed and failures == 0
+
+
+def run(options: argparse.Namespace, resources: ExitStack) -> bool:
+    chosen = [(family, scenarios) for family in load_families().values() if (scenarios := select(family, options))]
+    if not chosen:
+        raise ConformanceError(f"no scenario matches {' '.join(options.patterns)}")
+    scratch = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="netty_cpp_conformance.")))
+    ours = resources.enter_context(closing(start_ours(options.config, scratch)))
+    nettys = [
+        resources.enter_context(closing(start_java(netty, scratch / f"classes{number}")))
+        for number, netty in enumerate(options.netty or RELEASES)
+    ]
+    if not options.show:
+        return all([check(*each, Comparison(ours, nettys), options.explain) for each in chosen])
+    for scenario in (scenario for _, scenarios in chosen for scenario in scenarios):
+        for driver in [ours, *nettys]:
+            print(f"# {scenario} on {driver.name}", *scenario.render(driver.run(scenario)), sep="\n")
+    return True
+
+
+def main() -> None:
+    options = parse_options()
+    try:
+        with ExitStack() as resources:
+            passed = run(options, resources)
+    except ConformanceError as error:
+        sys.exit(f"tests/conformance/run: {error}")
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"tests/conformance/run: {error.cmd[0]} failed with status {error.returncode}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    sys.exit(0 if passed else 1)
+
+
+main()
