@@ -61,6 +61,7 @@ class AbstractUnsafe final {
   bool isRegistered() const noexcept { return registered_.load(std::memory_order_acquire); }
   bool isClosing() const noexcept { return closing_.load(std::memory_order_acquire); }
   bool isWritable() const noexcept { return !outboundBuffer_.isClosed() && outboundBuffer_.isWritable(); }
+  bool isOutputClosed() const noexcept { return outboundBuffer_.isClosed(); }
   // Null once the output is closed.
   ChannelOutboundBuffer* outboundBuffer() noexcept { return outboundBuffer_.isClosed() ? nullptr : &outboundBuffer_; }
   // Counts bytes against the water marks while they wait somewhere else than in the outbound buffer.

@@ -61,7 +61,7 @@ class Channel : public ReferenceCounted, public AttributeMap, public ChannelOutb
   int64_t bytesBeforeWritable() const;
 
   // The transport's own operations, which bypass the pipeline. Not for handlers.
-  Unsafe& unsafe() noexcept { return *unsafe_; }
+  Unsafe& unsafe() const noexcept { return *unsafe_; }
 
   // "[id: 0x1c9a44f0, L:127.0.0.1:8007 - R:127.0.0.1:50312]", with "!" for "-" once it is inactive.
   std::string toString() const override;

@@ -1,0 +1,42 @@
+// What the examples share, so that each can be about its handlers: the flags --host, --port, --threads and --transport,
+// errors, and signals.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "netty_cpp/netty.h"
+
+namespace example {
+
+// Parses the flags and gives what `body` returns. If that throws, it prints one line and gives 1.
+int run(int argc, char** argv, std::string_view description, const std::function<int()>& body);
+
+// --host and --port.
+netty::InetSocketAddress address();
+
+// The loops and the channel classes that --threads and --transport ask for. Declare it after whatever handlers use.
+class Transport {
+ public:
+  Transport();
+
+  netty::EventLoopGroup& group() { return *group_; }
+  // These have their group and channel class set.
+  netty::ServerBootstrap server() const { return server_; }
+  netty::Bootstrap client() const { return client_; }
+
+  // Binds to address(), prints "listening on HOST:PORT", and shuts down gracefully on SIGINT or SIGTERM. Call it before
+  // anything starts a thread, or that thread may get the signal.
+  int serve(const netty::ServerBootstrap& bootstrap);
+
+ private:
+  template <class Group, class Server, class Client>
+  void use();
+
+  std::unique_ptr<netty::EventLoopGroup> group_;
+  netty::ServerBootstrap server_;
+  netty::Bootstrap client_;
+};
+
+}  // namespace example

@@ -1,0 +1,38 @@
+// The core in one include: buffers, executors, channels, NIO and the bootstraps. Codecs and other transports have
+// headers and Bazel targets of their own.
+#pragma once
+
+// IWYU pragma: begin_exports
+#include "fmt/core.h"
+#include "netty_cpp/buffer/byte_buf.h"
+#include "netty_cpp/buffer/byte_buf_allocator.h"
+#include "netty_cpp/buffer/byte_buf_holder.h"
+#include "netty_cpp/buffer/byte_buf_util.h"
+#include "netty_cpp/buffer/composite_byte_buf.h"
+#include "netty_cpp/buffer/pooled_byte_buf_allocator.h"
+#include "netty_cpp/buffer/unpooled.h"
+#include "netty_cpp/buffer/unpooled_byte_buf_allocator.h"
+#include "netty_cpp/concurrent/default_event_executor_group.h"
+#include "netty_cpp/concurrent/default_thread_factory.h"
+#include "netty_cpp/concurrent/global_event_executor.h"
+#include "netty_cpp/concurrent/immediate_event_executor.h"
+#include "netty_cpp/concurrent/promise_combiner.h"
+#include "netty_cpp/concurrent/promise_notifier.h"
+#include "netty_cpp/transport/adaptive_recv_byte_buf_allocator.h"
+#include "netty_cpp/transport/bootstrap/bootstrap.h"
+#include "netty_cpp/transport/bootstrap/server_bootstrap.h"
+#include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/channel_duplex_handler.h"
+#include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/channel_inbound_handler_adapter.h"
+#include "netty_cpp/transport/channel_initializer.h"
+#include "netty_cpp/transport/channel_outbound_handler_adapter.h"
+#include "netty_cpp/transport/fixed_recv_byte_buf_allocator.h"
+#include "netty_cpp/transport/nio/nio_event_loop_group.h"
+#include "netty_cpp/transport/nio/nio_server_socket_channel.h"
+#include "netty_cpp/transport/nio/nio_socket_channel.h"
+#include "netty_cpp/transport/simple_channel_inbound_handler.h"
+#include "netty_cpp/transport/simple_user_event_channel_handler.h"
+#include "netty_cpp/util/charset_util.h"
+#include "netty_cpp/util/internal_logger.h"
+// IWYU pragma: end_exports

@@ -1,0 +1,120 @@
+#include "netty_cpp/transport/bootstrap/abstract_bootstrap.h"
+
+#include "netty_cpp/transport/bootstrap/failed_channel.h"
+#include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/resolver/default_address_resolver.h"
+
+namespace netty::internal {
+namespace {
+
+void closeOnFailure(const ChannelFuture& future) {
+  addTidyingListener(future, [](const ChannelFuture& done) {
+    Channel& channel = done.channel();
+    if (!done.state()->hasFailed() || channel.unsafe().isClosing()) return;
+    if (channel.isRegistered()) {
+      channel.close();
+    } else {
+      channel.unsafe().closeForcibly(channel.voidPromise());
+    }
+  });
+}
+
+// Calls `use(addresses)` with at least one, or fails the promise.
+template <class Use>
+void resolve(AddressResolver& resolver, const InetSocketAddress& name, const ChannelPromise& promise, Use use) {
+  using Addresses = AddressResolver::Addresses;
+  const Promise<Addresses> answer = promise.channel().eventLoop().newPromise<Addresses>();
+  answer.addListener([name, promise, use = std::move(use)](const Future<Addresses>& done) {
+    if (done.isCancelled()) {
+      promise.tryFailure(
+          ClosedChannelException("the channel was closed while " + name.getHostString() + " was looked up"));
+    } else if (!done.isSuccess()) {
+      promise.tryFailure(done.cause());
+    } else if (done.get().empty()) {
+      promise.tryFailure(UnknownHostException(name.getHostString() + " has no address"));
+    } else {
+      use({done.get().begin(), done.get().end()});
+    }
+  });
+  // A resolver may take long, and neither a close nor a group's shutdown should wait for it.
+  promise.channel().closeFuture().addListener(
+      [answer = Future<Addresses>(answer)](const ChannelFuture&) { answer.cancel(); });
+  try {
+    resolver.resolveAll(name, answer);
+  } catch (...) {
+    answer.tryFailure(Throwable::current());
+  }
+}
+
+}  // namespace
+
+void BootstrapBase::setGroup(Ref<EventExecutorChooser>& slot, EventLoopGroup& group) {
+  if (slot) throw IllegalStateException("the bootstrap has a group already");
+  slot = group.chooser();
+}
+
+void BootstrapBase::validate() const {
+  if (!group_) throw IllegalStateException("the bootstrap has no group: call group()");
+  if (!channelFactory_) throw IllegalStateException("the bootstrap has no channel class: call channel<T>()");
+}
+
+ChannelFuture BootstrapBase::registerChannel() const {
+  validate();
+  Ref<Channel> channel;
+  try {
+    channel = channelFactory_();
+    if (!channel) throw NullPointerException("the channel factory gave null");
+    settings_.applyTo(*channel);
+    init(*channel);
+  } catch (...) {
+    if (!channel) channel = make<FailedChannel>();
+    channel->close();
+    return channel->newFailedFuture(Throwable::current());
+  }
+  ChannelFuture registered = group_->next().as<EventLoop>()->registerChannel(channel);
+  closeOnFailure(registered);
+  return registered;
+}
+
+ChannelFuture BootstrapBase::start(const SocketAddress& address, Operation operation) const {
+  if (!address) throw NullPointerException("the address is null");
+  ChannelFuture registered = registerChannel();
+  if (registered.state()->hasFailed()) return registered;
+  const ChannelPromise promise = registered.channel().newPromise();
+  closeOnFailure(promise);
+
+  // In a task, so that handlers have had channelRegistered() before they see the operation.
+  auto run = [promise, operation = std::move(operation)](std::vector<SocketAddress> addresses) {
+    promise.channel().unsafe().invokeLater([promise, operation, addresses = std::move(addresses)] {
+      if (!promise.isDone()) operation(promise, addresses);
+    });
+  };
+  Ref<AddressResolver> resolver;
+  std::optional<InetSocketAddress> name = address.as<InetSocketAddress>();
+  if (resolves_ && name && name->isUnresolved())
+    resolver = resolver_ ? resolver_ : Ref(DefaultAddressResolver::instance());
+
+  registered.addListener([promise, address, name, resolver, run = std::move(run)](const ChannelFuture& done) {
+    if (!done.isSuccess()) {
+      promise.tryFailure(done.cause());
+    } else if (resolver) {
+      resolve(*resolver, *name, promise, run);
+    } else {
+      run({address});
+    }
+  });
+  return promise;
+}
+
+ChannelFuture BootstrapBase::bind(const SocketAddress& localAddress) const {
+  return start(localAddress, [](const ChannelPromise& promise, const std::vector<SocketAddress>& addresses) {
+    promise.channel().bind(addresses.front(), promise);
+  });
+}
+
+ChannelFuture BootstrapBase::bind() const {
+  if (!localAddress_) throw IllegalStateException("the bootstrap has no address to bind: call localAddress()");
+  return bind(localAddress_);
+}
+
+}  // namespace netty::internal

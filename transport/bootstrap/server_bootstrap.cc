@@ -1,0 +1,28 @@
+#include "netty_cpp/transport/bootstrap/server_bootstrap.h"
+
+#include "netty_cpp/transport/bootstrap/server_bootstrap_acceptor.h"
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+
+ServerBootstrap& ServerBootstrap::group(EventLoopGroup& parentGroup, EventLoopGroup& childGroup) {
+  setGroup(group_, parentGroup);
+  setGroup(childGroup_, childGroup);
+  return *this;
+}
+
+void ServerBootstrap::validate() const {
+  BootstrapBase::validate();
+  if (!childHandler_) throw IllegalStateException("the bootstrap has no child handler: call childHandler()");
+}
+
+void ServerBootstrap::init(Channel& channel) const {
+  auto acceptor = make<ServerBootstrapAcceptor>(childGroup_ ? childGroup_ : group_, childHandler_, childSettings_);
+  channel.pipeline().addLast(makeInitializer([handler = handler_, acceptor = std::move(acceptor)](Channel& ch) {
+    if (handler) ch.pipeline().addLast(handler);
+    // Later, so that it comes after whatever `handler` adds as the channel is registered.
+    ch.unsafe().invokeLater([&ch, acceptor] { ch.pipeline().addLast(acceptor); });
+  }));
+}
+
+}  // namespace netty

@@ -1,0 +1,45 @@
+// ServerBootstrap makes a server channel, and sets up the children that it accepts. See AbstractBootstrap for ownership
+// and threads; handler(), option() and attr() are for the server channel itself.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "netty_cpp/transport/bootstrap/abstract_bootstrap.h"
+#include "netty_cpp/transport/server_channel.h"
+
+namespace netty {
+
+class ServerBootstrap final : public AbstractBootstrap<ServerBootstrap, ServerChannel> {
+ public:
+  // `parentGroup` accepts; `childGroup` serves. One group can do both.
+  ServerBootstrap& group(EventLoopGroup& parentGroup, EventLoopGroup& childGroup);
+  ServerBootstrap& group(EventLoopGroup& both) { return group(both, both); }
+
+  // A sharable handler, or a callable such as `[](SocketChannel& ch) { ... }`, which several threads may run at once.
+  template <class H>
+  ServerBootstrap& childHandler(H&& handler) {
+    childHandler_ = internal::toHandler(std::forward<H>(handler));
+    return *this;
+  }
+  template <class T>
+  ServerBootstrap& childOption(const ChannelOptionKey<T>& option, std::type_identity_t<T> value) {
+    childSettings_.setOption(option.name(), option.wrap(std::move(value)));
+    return *this;
+  }
+  template <class T>
+  ServerBootstrap& childAttr(AttributeKey<T> key, typename Attribute<T>::Value value) {
+    childSettings_.setAttr(key, std::move(value));
+    return *this;
+  }
+
+ private:
+  void validate() const override;
+  void init(Channel& channel) const override;
+
+  Ref<EventExecutorChooser> childGroup_;
+  Ref<ChannelHandler> childHandler_;
+  internal::ChannelSettings childSettings_;
+};
+
+}  // namespace netty

@@ -1,0 +1,42 @@
+#include "netty_cpp/transport/bootstrap/server_bootstrap_acceptor.h"
+
+#include "netty_cpp/util/internal_logger.h"
+
+namespace netty {
+
+ServerBootstrapAcceptor::ServerBootstrapAcceptor(Ref<EventExecutorChooser> childGroup, Ref<ChannelHandler> childHandler,
+                                                 internal::ChannelSettings childSettings)
+    : childGroup_(std::move(childGroup)),
+      childHandler_(std::move(childHandler)),
+      childSettings_(std::move(childSettings)) {}
+
+void ServerBootstrapAcceptor::channelRead(ChannelHandlerContext& ctx, Message msg) {
+  const Ref<Channel> child = msg.take<Channel>();
+  try {
+    child->pipeline().addLast(childHandler_);
+    childSettings_.applyTo(*child);
+    // The listener goes on first: added afterwards, it would cost the worker a second wake-up.
+    childGroup_->next().as<EventLoop>()->registerChannel(child->newPromise().addListener([](const ChannelFuture& done) {
+      if (!done.isSuccess()) forceClose(done.channel(), done.cause());
+    }));
+  } catch (...) {
+    forceClose(*child, Throwable::current());
+  }
+}
+
+void ServerBootstrapAcceptor::forceClose(Channel& child, const Throwable& cause) {
+  static constexpr InternalLogger kLogger("netty.ServerBootstrap");
+  child.unsafe().closeForcibly(child.voidPromise());
+  kLogger.warn("Closed {}, which was accepted but could not be registered: {}", child, cause);
+}
+
+void ServerBootstrapAcceptor::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {
+  ChannelConfig& config = ctx.channel().config();
+  if (config.isAutoRead()) {
+    config.setAutoRead(false);
+    ctx.executor().schedule(ctx.pin([&config] { config.setAutoRead(true); }), std::chrono::seconds(1));
+  }
+  ctx.fireExceptionCaught(cause);
+}
+
+}  // namespace netty

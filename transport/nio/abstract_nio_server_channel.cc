@@ -1,0 +1,33 @@
+#include "netty_cpp/transport/nio/abstract_nio_server_channel.h"
+
+#include <cerrno>
+
+#include "netty_cpp/transport/unix/system_calls.h"
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+
+AbstractNioServerChannel::AbstractNioServerChannel(internal::Socket socket)
+    : AbstractNioMessageChannel(std::move(socket), SelectionKey::kOpAccept) {}
+
+void AbstractNioServerChannel::doBind(const SocketAddress& localAddress) {
+  socket().bind(localAddress);
+  socket().listen(config().getBacklog());
+  activate(socket().localAddress(), {});
+}
+
+Message AbstractNioServerChannel::doReadMessage(Throwable& failure) {
+  internal::NativeAddress peer;
+  const int result = internal::SystemCalls::current().accept(socket().fd(), peer);
+  if (result >= 0) {
+    return newChild({{FileDescriptor(result), socket().family()}, localAddress(), peer.toSocketAddress()});
+  }
+  if (!internal::isPassingAcceptError(-result)) failure = internal::socketFailure("accept", localAddress(), -result);
+  return {};
+}
+
+void AbstractNioServerChannel::filterOutboundMessage(Message&) {
+  throw UnsupportedOperationException("a server channel cannot be written to; write to its children");
+}
+
+}  // namespace netty

@@ -1,0 +1,46 @@
+#include "netty_cpp/transport/socket/duplex_channel_config.h"
+
+#include <algorithm>
+
+#include "netty_cpp/transport/unix/socket.h"
+#include "netty_cpp/transport/unix/socket_option.h"
+
+namespace netty {
+namespace {
+
+constexpr internal::SocketOption kDuplexOptions[] = {{ChannelOption::kSoSndbuf, SOL_SOCKET, SO_SNDBUF, 1}};
+
+}  // namespace
+
+bool DuplexChannelConfig::setOptionValue(std::string_view name, const Message& value) {
+  if (name == ChannelOption::kAllowHalfClosure.name()) {
+    setAllowHalfClosure(ChannelOption::kAllowHalfClosure.unwrap(value));
+  } else if (name == ChannelOption::kSoLinger.name()) {
+    setSoLinger(ChannelOption::kSoLinger.unwrap(value));
+  } else {
+    return internal::SocketOption::set(kDuplexOptions, socket(), name, value) ||
+           SocketConfig::setOptionValue(name, value);
+  }
+  return true;
+}
+
+Message DuplexChannelConfig::getOptionValue(std::string_view name) const {
+  if (name == ChannelOption::kAllowHalfClosure.name()) return ChannelOption::kAllowHalfClosure.wrap(allowHalfClosure_);
+  if (name == ChannelOption::kSoLinger.name()) return ChannelOption::kSoLinger.wrap(soLinger_);
+  if (Message value = internal::SocketOption::get(kDuplexOptions, socket(), name)) return value;
+  return SocketConfig::getOptionValue(name);
+}
+
+DuplexChannelConfig& DuplexChannelConfig::setAllowHalfClosure(bool allow) {
+  allowHalfClosure_ = allow;
+  return *this;
+}
+
+DuplexChannelConfig& DuplexChannelConfig::setSoLinger(int32_t seconds) {
+  const linger value{.l_onoff = seconds >= 0 ? 1 : 0, .l_linger = std::max(seconds, 0)};
+  socket().setOption(SOL_SOCKET, SO_LINGER, "SO_LINGER", value);
+  soLinger_ = std::max(seconds, -1);
+  return *this;
+}
+
+}  // namespace netty

@@ -1,0 +1,36 @@
+// DuplexChannelConfig, the settings of any stream socket. It is part of its channel, and any thread may use it.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "netty_cpp/transport/socket/socket_config.h"
+
+namespace netty {
+
+class DuplexChannelConfig : public internal::SocketConfig {
+ public:
+  using SocketConfig::SocketConfig;
+
+  bool setOptionValue(std::string_view name, const Message& value) override;
+  Message getOptionValue(std::string_view name) const override;
+
+  // Off by default: the peer's end of stream closes the channel. If on, it fires ChannelInputShutdownEvent instead.
+  bool isAllowHalfClosure() const { return allowHalfClosure_; }
+  DuplexChannelConfig& setAllowHalfClosure(bool allow);
+
+  // Linux doubles the size that it is given.
+  int32_t getSendBufferSize() const { return get(ChannelOption::kSoSndbuf); }
+  DuplexChannelConfig& setSendBufferSize(int32_t size) { return set(*this, ChannelOption::kSoSndbuf, size); }
+
+  // How many seconds a close waits, on another thread, for unsent bytes. 0 resets the connection; -1, the default,
+  // leaves them to the system.
+  int32_t getSoLinger() const { return soLinger_; }
+  DuplexChannelConfig& setSoLinger(int32_t seconds);
+
+ private:
+  std::atomic<int32_t> soLinger_ = -1;
+  std::atomic<bool> allowHalfClosure_ = false;
+};
+
+}  // namespace netty

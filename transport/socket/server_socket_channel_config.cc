@@ -1,0 +1,25 @@
+#include "netty_cpp/transport/socket/server_socket_channel_config.h"
+
+#include "fmt/core.h"
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+
+bool ServerSocketChannelConfig::setOptionValue(std::string_view name, const Message& value) {
+  if (name != ChannelOption::kSoBacklog.name()) return SocketConfig::setOptionValue(name, value);
+  setBacklog(ChannelOption::kSoBacklog.unwrap(value));
+  return true;
+}
+
+Message ServerSocketChannelConfig::getOptionValue(std::string_view name) const {
+  if (name != ChannelOption::kSoBacklog.name()) return SocketConfig::getOptionValue(name);
+  return ChannelOption::kSoBacklog.wrap(backlog_);
+}
+
+ServerSocketChannelConfig& ServerSocketChannelConfig::setBacklog(int32_t backlog) {
+  if (backlog < 0) throw IllegalArgumentException(fmt::format("SO_BACKLOG must be at least 0, not {}", backlog));
+  backlog_ = backlog;
+  return *this;
+}
+
+}  // namespace netty

@@ -1,0 +1,15 @@
+// SocketChannel, a TCP connection on any transport. It reads ByteBufs and writes ByteBufs; its addresses are
+// InetSocketAddresses.
+#pragma once
+
+#include "netty_cpp/transport/socket/duplex_channel.h"
+#include "netty_cpp/transport/socket/socket_channel_config.h"
+
+namespace netty {
+
+class SocketChannel : public virtual DuplexChannel {
+ public:
+  SocketChannelConfig& config() override = 0;
+};
+
+}  // namespace netty

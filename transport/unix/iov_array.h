@@ -1,0 +1,41 @@
+// IovArray, the flushed buffers at the front of an outbound queue, laid out for one gathering write. It points into
+// those buffers, so it is valid until the queue changes.
+#pragma once
+
+#include <sys/uio.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace netty {
+
+class ChannelOutboundBuffer;
+
+namespace internal {
+
+class IovArray {
+ public:
+  // Leaves the arrays uninitialised: most writes use one entry.
+  IovArray() {}  // NOLINT(modernize-use-equals-default)
+  IovArray(const IovArray&) = delete;
+
+  // Takes buffers until it is full or meets a message that is not one.
+  void gather(ChannelOutboundBuffer& in);
+
+  std::span<const iovec> pieces() const { return {pieces_.data(), count_}; }
+  int64_t size() const { return size_; }
+
+ private:
+  bool add(std::span<const std::byte> bytes);
+
+  size_t count_ = 0;
+  size_t copied_ = 0;
+  int64_t size_ = 0;
+  std::array<iovec, UIO_MAXIOV> pieces_;
+  std::array<std::byte, size_t{32} * 1024> copies_;
+};
+
+}  // namespace internal
+}  // namespace netty

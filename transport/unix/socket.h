@@ -1,0 +1,89 @@
+// Socket, a non-blocking socket. Its channel's loop does the I/O and closes it; any thread may ask isOpen() and use the
+// options. Calls that set a connection up throw Netty's exceptions, with the call and the address in the message.
+#pragma once
+
+#include <sys/socket.h>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "netty_cpp/transport/unix/file_descriptor.h"
+#include "netty_cpp/util/native_address.h"
+#include "netty_cpp/util/socket_address.h"
+#include "netty_cpp/util/throwable.h"
+
+namespace netty::internal {
+
+// The exception for a call that failed with `error`, such as "recv(10.0.0.1:80): Connection reset by peer".
+Throwable socketFailure(std::string_view call, const SocketAddress& address, int error);
+
+// Whether accept() failed only because the queue is empty, or because of the one connection at its front.
+bool isPassingAcceptError(int error);
+
+class Socket {
+ public:
+  // An IPv6 socket that speaks IPv4 too or, where the system has no IPv6, an IPv4 one. Throws ChannelException.
+  static Socket newInet(int type);
+  static Socket open(int family, int type);
+  // Both have TCP_NODELAY, which accepted sockets inherit. The listener has SO_REUSEADDR too.
+  static Socket newTcp();
+  static Socket newTcpListener();
+
+  Socket(FileDescriptor fd, int family) noexcept : fd_(fd.detach()), family_(static_cast<sa_family_t>(family)) {}
+  Socket(Socket&& other) noexcept : Socket(other.detach(), other.family_) {}
+  ~Socket() { close(); }
+
+  int fd() const noexcept { return fd_.load(std::memory_order_relaxed); }
+  int family() const noexcept { return family_; }
+  bool isOpen() const noexcept { return fd() >= 0; }
+  void close() noexcept { detach().close(); }
+  // Marks this socket closed, and leaves the closing to the caller.
+  FileDescriptor detach() noexcept;
+
+  void bind(const SocketAddress& address);
+  void listen(int32_t backlog);
+  // True if connected at once. Otherwise takeError() has the outcome once the socket is writable.
+  bool connect(const SocketAddress& address);
+  // `how` is SHUT_RD or SHUT_WR.
+  void shutdown(int how);
+  // The pending errno, or zero.
+  int takeError() const { return getOption<int>(SOL_SOCKET, SO_ERROR, "SO_ERROR"); }
+  bool hasBytesToRead() const;
+  SocketAddress localAddress() const;
+  // The same for a socket that `listener` accepted. Only a wildcard costs a system call.
+  SocketAddress localAddressUnder(const SocketAddress& listener) const;
+  // Null once the connection has been reset.
+  SocketAddress remoteAddress() const;
+  // Throws UnresolvedAddressException or UnsupportedAddressTypeException.
+  NativeAddress toNative(const SocketAddress& address) const;
+
+  // These throw ChannelException, with `name` in the message.
+  template <class T>
+  T getOption(int level, int option, std::string_view name) const {
+    T value{};
+    getOptionBytes(level, option, name, std::as_writable_bytes(std::span(&value, 1)));
+    return value;
+  }
+  template <class T>
+  void setOption(int level, int option, std::string_view name, const T& value) {
+    setOptionBytes(level, option, name, std::as_bytes(std::span(&value, 1)));
+  }
+
+ private:
+  void getOptionBytes(int level, int option, std::string_view name, std::span<std::byte> value) const;
+  void setOptionBytes(int level, int option, std::string_view name, std::span<const std::byte> value);
+
+  std::atomic<int> fd_;
+  const sa_family_t family_;
+};
+
+struct AcceptedSocket {
+  Socket socket;
+  SocketAddress listener;
+  SocketAddress peer;
+};
+
+}  // namespace netty::internal
