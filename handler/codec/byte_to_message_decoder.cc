@@ -1,0 +1,203 @@
+#include "netty_cpp/handler/codec/byte_to_message_decoder.h"
+
+#include <utility>
+
+#include "fmt/core.h"
+#include "netty_cpp/buffer/unpooled.h"
+#include "netty_cpp/handler/codec/argument_checks.h"
+#include "netty_cpp/transport/channel_shutdown_events.h"
+
+namespace netty {
+
+// Provides out_, unless an outer call has done so.
+class ByteToMessageDecoder::OutputScope {
+ public:
+  explicit OutputScope(ByteToMessageDecoder& decoder) : out_(decoder.out_) {
+    if (out_ == nullptr) out_ = &list_;
+  }
+  ~OutputScope() {
+    if (out_ == &list_) out_ = nullptr;
+  }
+
+ private:
+  MessageList*& out_;
+  MessageList list_;
+};
+
+void ByteToMessageDecoder::setMaxBufferedBytes(int32_t maxBufferedBytes) {
+  maxBufferedBytes_ = internal::checkAtLeast(1, maxBufferedBytes, "maxBufferedBytes");
+}
+
+ByteBuf& ByteToMessageDecoder::internalBuffer() {
+  if (!cumulation_.bytes().isValid()) cumulation_.bytes() = Unpooled::emptyBuffer();
+  return cumulation_.bytes();
+}
+
+void ByteToMessageDecoder::decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
+  if (in.isReadable()) decode(ctx, in, out);
+}
+
+bool ByteToMessageDecoder::decodeStep(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
+  const int32_t before = in.readableBytes();
+  decode(ctx, in, out);
+  if (cumulation_.size() != before) return true;
+  if (out.isEmpty() || (postponed_ & kRemoval) != 0) return false;
+  throw DecoderException(internal::simpleTypeName(typeid(*this)) + "::decode() added a message but consumed no bytes");
+}
+
+// Runs decode() or decodeLast(), and then whatever had to wait for it. Returns what it threw.
+template <class Call>
+Throwable ByteToMessageDecoder::callSubclass(ChannelHandlerContext& ctx, Call call) {
+  Throwable error;
+  inSubclass_ = true;
+  try {
+    call();
+  } catch (...) {
+    error = internal::currentAs<DecoderException>();
+  }
+  inSubclass_ = false;
+  if (postponed_ != 0) [[unlikely]]
+    runPostponed(ctx);
+  return error;
+}
+
+void ByteToMessageDecoder::runPostponed(ChannelHandlerContext& ctx) {
+  const uint8_t postponed = std::exchange(postponed_, 0);
+  const auto runIf = [&](Postponed event, auto action) {
+    try {
+      if ((postponed & event) != 0) action();
+    } catch (...) {
+      exceptionCaught(ctx, Throwable::current());
+    }
+  };
+  runIf(kInput, [&] { cumulation_.append(ctx.alloc(), std::move(lateInput_.bytes())); });
+  lateInput_.clear();
+  runIf(kShutdown, [&] { ByteToMessageDecoder::userEventTriggered(ctx, ChannelInputShutdownEvent()); });
+  runIf(kInactive, [&] { endInput(ctx, true); });
+  runIf(kRemoval, [&] { handlerRemoved(ctx); });
+}
+
+// Leaves the last messages in out_, and returns the error that stopped it. `earlierError` is reported only once
+// something is found to follow it, and is otherwise returned.
+Throwable ByteToMessageDecoder::decodeAvailable(ChannelHandlerContext& ctx, Throwable earlierError) {
+  for (bool goOn = true; goOn && cumulation_.size() > 0;) {
+    deliver(ctx);
+    if (cumulation_.size() == 0) break;  // A later handler removed the decoder, or ended the input.
+    Throwable error = callSubclass(ctx, [&] { goOn = decodeStep(ctx, cumulation_.bytes(), *out_); });
+    if (earlierError && (error || !out_->isEmpty())) exceptionCaught(ctx, std::exchange(earlierError, {}));
+    if (error) return error;
+    if (singleDecode_ && !out_->isEmpty()) break;
+  }
+  return earlierError;
+}
+
+void ByteToMessageDecoder::deliver(ChannelHandlerContext& ctx) {
+  while (!out_->isEmpty()) {
+    batchHadOutput_ = true;
+    ctx.fireChannelRead(out_->poll());
+  }
+}
+
+Throwable ByteToMessageDecoder::enforceLimit() {
+  const int32_t buffered = cumulation_.size();
+  if (buffered == 0 || buffered > maxBufferedBytes_) cumulation_.clear();
+  if (buffered <= maxBufferedBytes_) return {};
+  overflowed_ = true;
+  return TooLongFrameException(
+      fmt::format("{} has {} undecoded bytes, over its limit of {}; it drops all further input",
+                  internal::simpleTypeName(typeid(*this)), buffered, maxBufferedBytes_));
+}
+
+void ByteToMessageDecoder::channelRead(ChannelHandlerContext& ctx, Message msg) {
+  ByteBuf* input = msg.as<ByteBuf>();
+  if (input == nullptr) {
+    ctx.fireChannelRead(std::move(msg));
+    return;
+  }
+  batchHadInput_ = true;
+  if (overflowed_) return;
+  (inSubclass_ ? lateInput_ : cumulation_).append(ctx.alloc(), std::move(*input));
+  msg = Message();
+  if (out_ != nullptr) {
+    if (inSubclass_) postponed_ |= kInput;
+    gotNestedInput_ = true;
+    return;
+  }
+
+  const OutputScope scope(*this);
+  do {
+    gotNestedInput_ = false;
+    Throwable error = decodeAvailable(ctx);
+    if (Throwable overflow = enforceLimit()) error = std::move(overflow);
+    deliver(ctx);
+    if (error) error.rethrow();
+  } while (gotNestedInput_);
+}
+
+void ByteToMessageDecoder::channelReadComplete(ChannelHandlerContext& ctx) {
+  if (out_ == nullptr) {
+    const bool starved = batchHadInput_ && !batchHadOutput_;
+    batchHadInput_ = batchHadOutput_ = false;
+    if (starved && !ctx.channel().config().isAutoRead()) ctx.read();
+  }
+  ctx.fireChannelReadComplete();
+}
+
+void ByteToMessageDecoder::channelInactive(ChannelHandlerContext& ctx) {
+  if (inSubclass_) {
+    postponed_ |= kInactive;
+  } else {
+    endInput(ctx, true);
+  }
+}
+
+void ByteToMessageDecoder::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
+  if (event.is<ChannelInputShutdownEvent>()) {
+    if (inSubclass_) {
+      postponed_ |= kShutdown;
+      return;
+    }
+    try {
+      endInput(ctx, false);
+    } catch (const DecoderException&) {
+      exceptionCaught(ctx, Throwable::current());  // The later handlers still have to hear of the shutdown.
+    }
+  }
+  ctx.fireUserEventTriggered(std::move(event));
+}
+
+void ByteToMessageDecoder::endInput(ChannelHandlerContext& ctx, bool fireInactive) {
+  const OutputScope scope(*this);
+  onEndOfInput();
+  Throwable error;
+  int32_t before = 0;
+  do {
+    before = cumulation_.size();
+    error = decodeAvailable(ctx, error);
+  } while (error && recoversFromErrors() && cumulation_.size() < before);
+  if (!error && !removed_) error = callSubclass(ctx, [&] { decodeLast(ctx, internalBuffer(), *out_); });
+  cumulation_.clear();
+  if (!out_->isEmpty()) {
+    deliver(ctx);
+    ctx.fireChannelReadComplete();
+  }
+  if (fireInactive) ctx.fireChannelInactive();
+  if (error) error.rethrow();
+}
+
+void ByteToMessageDecoder::handlerRemoved(ChannelHandlerContext& ctx) {
+  if (inSubclass_) {
+    postponed_ |= kRemoval;
+    return;
+  }
+  removed_ = true;
+  ByteBuf leftover = std::move(cumulation_.bytes());
+  if (out_ != nullptr) deliver(ctx);
+  if (leftover.isValid() && leftover.isReadable()) {
+    ctx.fireChannelRead(std::move(leftover));
+    ctx.fireChannelReadComplete();
+  }
+  handlerRemoved0(ctx);
+}
+
+}  // namespace netty

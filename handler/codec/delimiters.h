@@ -1,0 +1,17 @@
+// Common arguments for DelimiterBasedFrameDecoder.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace netty {
+
+class Delimiters {
+ public:
+  Delimiters() = delete;
+
+  static std::vector<std::string> nulDelimiter() { return {std::string(1, '\0')}; }
+  static std::vector<std::string> lineDelimiter() { return {"\r\n", "\n"}; }
+};
+
+}  // namespace netty

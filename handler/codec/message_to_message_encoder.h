@@ -1,0 +1,53 @@
+// MessageToMessageEncoder<T> turns each outbound T into one or more messages. Other messages pass on.
+//
+//   void encode(ChannelHandlerContext& ctx, int32_t& msg, MessageList& out) override { out.add(std::to_string(msg)); }
+//
+// encode() may move from `msg`, which is released when it returns. If it throws or adds nothing, the write fails and
+// nothing is written. Otherwise the write's promise completes when all of the parts have.
+// Re-entrancy: the parts stay together, even if one of them makes a handler write again.
+#pragma once
+
+#include <utility>
+
+#include "netty_cpp/handler/codec/codec_exceptions.h"
+#include "netty_cpp/handler/codec/message_list.h"
+#include "netty_cpp/transport/channel_outbound_handler_adapter.h"
+
+namespace netty {
+namespace internal {
+
+void writeParts(const ChannelHandler& encoder, ChannelHandlerContext& ctx, MessageList& parts,
+                const ChannelPromise& promise);
+
+// Adds the encoder to any handler class, so that MessageToMessageCodec can have it too.
+template <class T, class Base>
+class WithMessageEncoder : public Base {
+ public:
+  // Override it to narrow the choice further.
+  virtual bool acceptOutboundMessage(const Message& msg) { return msg.is<T>(); }
+
+  void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override {
+    MessageList out;
+    if (T* value = acceptOutboundMessage(msg) ? msg.as<T>() : nullptr) {
+      try {
+        encode(ctx, *value, out);
+      } catch (...) {
+        currentAs<EncoderException>().rethrow();
+      }
+      msg = Message();
+    } else {
+      out.add(std::move(msg));
+    }
+    writeParts(*this, ctx, out, promise);
+  }
+
+ protected:
+  virtual void encode(ChannelHandlerContext& ctx, T& msg, MessageList& out) = 0;
+};
+
+}  // namespace internal
+
+template <class T>
+class MessageToMessageEncoder : public internal::WithMessageEncoder<T, ChannelOutboundHandlerAdapter> {};
+
+}  // namespace netty
