@@ -1,0 +1,161 @@
+// What every TCP transport does: resets, slow connects, options and addresses.
+#include <sys/resource.h>
+
+#include "netty_cpp/tests/transport/contract/transport_fixture.h"
+
+namespace netty::test {
+namespace {
+
+// A listener whose queue is full, so that Linux drops each further SYN.
+struct Unanswering {
+  const RawSocket listener = RawSocket::listen(InetSocketAddress("127.0.0.1", 0), 0);
+  const RawSocket filler = RawSocket::connect(listener.address());
+};
+
+TEST_P(TcpContract, AResetClosesThatChannelOnly) {
+  const RawSocket bystander = RawSocket::connect(listen(echoing()));
+  connectPeer(recording());
+  peer.reset();
+  EXPECT_EQ(events.await("removed"), "readComplete exception:SocketException inactive unregistered removed");
+  bystander.send("alive");
+  EXPECT_EQ(bystander.receive(5), "alive");
+}
+
+TEST_P(TcpContract, AHalfClosedChannelThatIsResetCloses) {
+  for (const bool autoRead : {true, false}) {
+    connectPeer(recording({{"event", [=](Context& ctx) { ctx.channel().config().setAutoRead(autoRead); }}}));
+    duplex().config().setAllowHalfClosure(true);
+    peer.shutdownOutput();
+    events.await("event:ChannelInputShutdownEvent");
+    settle();
+    peer.reset();
+    EXPECT_THAT(events.await("removed"), EndsWith("exception:SocketException inactive unregistered removed"));
+  }
+}
+
+TEST_P(TcpContract, DataBeforeAResetWaitsToBeRead) {
+  connectPeer(recording({{"added", [](Context& ctx) { ctx.channel().config().setAutoRead(false); }}}));
+  peer.send("kept");
+  peer.reset();
+  EXPECT_LT(idleCpuTime(), 20ms);
+  channel->config().setAutoRead(true);
+  EXPECT_THAT(events.await("inactive"), StartsWith("read:kept"));
+}
+
+TEST_P(TcpContract, AConnectThatTimesOutClosesWithNoActiveEvent) {
+  const Unanswering server;
+  EXPECT_EQ(transport.newClient()->config().getConnectTimeoutMillis(), 30'000);
+  const ChannelFuture future =
+      client(recording()).option(ChannelOption::kConnectTimeoutMillis, 30).connect(server.listener.address());
+  EXPECT_EQ(outcomeOf(future), "ConnectTimeoutException");
+  EXPECT_EQ(events.await("removed"), "added registered unregistered removed");
+}
+
+TEST_P(TcpContract, ACancelledConnectClosesWithNoActiveEvent) {
+  const Unanswering server;
+  const ChannelFuture future = client(recording()).connect(server.listener.address());
+  channel = future.channel();
+  settle();
+  EXPECT_EQ(outcomeOf(channel->connect(server.listener.address())), "ConnectionPendingException");
+  EXPECT_TRUE(future.cancel());
+  EXPECT_EQ(events.await("removed"), "added registered unregistered removed");
+}
+
+TEST_P(TcpContract, ClosingFailsAPendingConnect) {
+  const Unanswering server;
+  const ChannelFuture future = client(recording()).connect(server.listener.address());
+  channel = future.channel();
+  settle();
+  channel->close();
+  EXPECT_EQ(outcomeOf(future), "ClosedChannelException");
+}
+
+TEST_P(TcpContract, AReadBeforeConnectingWaitsForTheConnection) {
+  const RawSocket listener = RawSocket::listen();
+  channel = client(recording()).option(ChannelOption::kAutoRead, false).registerChannel().sync().channel();
+  channel->read();
+  EXPECT_LT(idleCpuTime(), 20ms);
+  channel->connect(listener.address()).sync();
+  peer = listener.accept();
+  peer.send("hello");
+  EXPECT_EQ(events.await("readComplete"), "added registered active read:hello readComplete");
+}
+
+TEST_P(TcpContract, OptionsReachTheSocket) {
+  connectPeer([](Channel&) {});
+  SocketChannelConfig& config = channel.as<SocketChannel>()->config();
+  EXPECT_TRUE(config.isTcpNoDelay());
+  EXPECT_FALSE(config.isKeepAlive());
+  config.setTcpNoDelay(false).setKeepAlive(true).setTrafficClass(0x10).setSendBufferSize(50'000);
+  EXPECT_EQ(config.getOption(ChannelOption::kTcpNodelay), false);
+  EXPECT_EQ(config.getOption(ChannelOption::kSoKeepalive), true);
+  EXPECT_EQ(config.getTrafficClass(), 0x10);
+  EXPECT_EQ(config.getSendBufferSize(), 100'000);
+  EXPECT_FALSE(config.setOption(ChannelOption::kSoBacklog, 1));
+  EXPECT_EQ(thrownBy([&] { config.setReceiveBufferSize(0); }),
+            "IllegalArgumentException: SO_RCVBUF must be at least 1, not 0");
+  channel->close().sync();
+  EXPECT_THAT(thrownBy([&] { config.setKeepAlive(false); }), HasSubstr("the channel is closed"));
+}
+
+TEST_P(TcpContract, LingerZeroResetsThePeer) {
+  connectPeer([](Channel& ch) { ch.config().setOption(ChannelOption::kSoLinger, 0); });
+  channel->close().sync();
+  EXPECT_THAT(thrownBy([&] { peer.receiveAll(); }), HasSubstr("reset"));
+}
+
+TEST_P(TcpContract, ALingeringCloseDoesNotBlockTheLoop) {
+  connectPeer([](Channel& ch) { ch.config().setOption(ChannelOption::kSoLinger, 60); });
+  channel->writeAndFlush(std::move(Unpooled::buffer().writeZero(32 * 1024 * 1024)));
+  settle();
+  const ChannelFuture closed = channel->close();
+  settle();
+  EXPECT_FALSE(channel->isOpen());
+  peer.receiveAll();
+  EXPECT_EQ(outcomeOf(closed), "ok");
+}
+
+TEST_P(TcpContract, AClientCanChooseItsLocalAddress) {
+  const RawSocket listener = RawSocket::listen();
+  channel = client([](Channel&) {}).connect(listener.address(), InetSocketAddress("127.0.0.2", 0)).sync().channel();
+  EXPECT_THAT(channel->toString(), HasSubstr("L:127.0.0.2:"));
+}
+
+TEST_P(TcpContract, Ipv6Works) {
+  const ChannelFuture bound = server(echoing()).bind("::1", 0).await();
+  if (!bound.isSuccess()) GTEST_SKIP() << bound.cause();
+  channel = client(recording()).connect(bound.channel().localAddress()).sync().channel();
+  EXPECT_THAT(channel->localAddress().toString(), StartsWith("[::1]:"));
+  channel->writeAndFlush(bytes("six"));
+  events.await("read:six");
+}
+
+TEST_P(TcpContract, WithNoDescriptorsLeftAcceptingPausesForASecond) {
+  const Init init = recording({{"exception", [](Context& ctx) { EXPECT_TRUE(ctx.channel().isOpen()); }}});
+  channel = server(echoing()).option(ChannelOption::kAutoRead, false).bind(transport.freeAddress()).sync().channel();
+  onLoop([&] { init(*channel); });
+  peer = RawSocket::connect(channel->localAddress());
+  // UBSan opens a pipe the first time that it checks a class, so the failure has a rehearsal.
+  onLoop([&] { channel->pipeline().fireExceptionCaught(SocketException("rehearsal")); });
+  events.clear();
+
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit none{.rlim_cur = 0, .rlim_max = limit.rlim_max};
+  const auto start = std::chrono::steady_clock::now();
+  setrlimit(RLIMIT_NOFILE, &none);
+  channel->config().setAutoRead(true);
+  events.await("exception:SocketException");
+  setrlimit(RLIMIT_NOFILE, &limit);
+
+  peer.send("back");
+  EXPECT_EQ(peer.receive(4), "back");
+  EXPECT_GE(std::chrono::steady_clock::now() - start, 1s);
+  EXPECT_EQ(events.count("exception:SocketException"), 1);
+}
+
+INSTANTIATE_TEST_SUITE_P(, TcpContract, testing::ValuesIn(Transport::all(Transport::Reach::kTcp)),
+                         testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace netty::test

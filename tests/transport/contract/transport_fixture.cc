@@ -1,0 +1,92 @@
+#include "netty_cpp/tests/transport/contract/transport_fixture.h"
+
+#include <ctime>
+
+namespace netty::test {
+namespace {
+
+template <class Group, class Server, class Client>
+Transport describe(std::string name, std::function<SocketAddress()> freeAddress) {
+  return {std::move(name), [](int32_t threads) { return std::make_unique<Group>(threads); },
+          [] { return make<Server>(); }, [] { return make<Client>(); }, std::move(freeAddress)};
+}
+
+SocketAddress freePort() { return InetSocketAddress("127.0.0.1", 0); }
+
+}  // namespace
+
+Transport Transport::nio() {
+  return describe<NioEventLoopGroup, NioServerSocketChannel, NioSocketChannel>("Nio", freePort);
+}
+
+std::vector<Transport> Transport::all(Reach reach) { return {nio()}; }
+
+std::ostream& operator<<(std::ostream& out, const Transport& transport) { return out << transport.name; }
+
+void LoopTest::SetUp() {
+  if (transport.unavailable) GTEST_SKIP() << transport.unavailable;
+  group = transport.newGroup(1);
+}
+
+void LoopTest::TearDown() {
+  group.reset();
+  channel.reset();
+  peer.close();
+  EXPECT_EQ(openDescriptors(), descriptorsBefore);
+  EXPECT_EQ(logs.count(), expectedLogs) << logs.text();
+}
+
+ServerBootstrap LoopTest::server(Init init) const {
+  return ServerBootstrap().group(*group).channelFactory(transport.newServer).childHandler(std::move(init));
+}
+
+Bootstrap LoopTest::client(Init init) const {
+  return Bootstrap().group(*group).channelFactory(transport.newClient).handler(std::move(init));
+}
+
+LoopTest::Init LoopTest::recording(Recorder::Hooks hooks) {
+  return [this, hooks = std::move(hooks)](Channel& ch) { ch.pipeline().addLast(make<Recorder>(events, hooks)); };
+}
+
+LoopTest::Init LoopTest::echoing() {
+  return [](Channel& ch) { ch.pipeline().addLast(make<Echo>()); };
+}
+
+SocketAddress LoopTest::listen(Init init) const {
+  return server(std::move(init)).bind(transport.freeAddress()).sync().channel()->localAddress();
+}
+
+void LoopTest::connectPeer(const Init& init) {
+  const Promise<Ref<Channel>> accepted = group->next().newPromise<Ref<Channel>>();
+  const Ref<Channel> listener = server([init, accepted](Channel& ch) {
+                                  init(ch);
+                                  accepted.trySuccess(Ref(ch));
+                                })
+                                    .bind(transport.freeAddress())
+                                    .sync()
+                                    .channel();
+  peer = RawSocket::connect(listener->localAddress());
+  ASSERT_TRUE(accepted.await(kTimeout));
+  channel = accepted.get();
+  listener->close().sync();
+  onLoop([&] { events.clear(); });
+}
+
+void LoopTest::onLoop(const std::function<void()>& step) const { channel->eventLoop().submit(step).sync(); }
+
+void LoopTest::settle() const {
+  for (int i = 0; i < 3; ++i) channel->eventLoop().schedule([] {}, 1ms).sync();
+}
+
+std::chrono::milliseconds LoopTest::idleCpuTime() const {
+  const auto cpuTime = [this] {
+    timespec time{};
+    onLoop([&] { clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time); });
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+  };
+  const auto before = cpuTime();
+  channel->eventLoop().schedule([] {}, 100ms).sync();
+  return std::chrono::duration_cast<std::chrono::milliseconds>(cpuTime() - before);
+}
+
+}  // namespace netty::test
