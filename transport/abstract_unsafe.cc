@@ -74,7 +74,8 @@ void AbstractUnsafe::autoReadCleared() {
 void AbstractUnsafe::write(Message&& msg, const ChannelPromise& promise) {
   assertOnLoop();
   if (outboundBuffer_.isClosed()) [[unlikely]] {
-    promise.tryFailure(closedException());
+    // Not for a void promise, as in Netty: an exceptionCaught() that answers with such a write would never end.
+    if (!promise.isVoid()) promise.tryFailure(closedException());
     return;
   }
   channel_.filterOutboundMessage(msg);

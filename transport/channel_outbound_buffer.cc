@@ -130,7 +130,11 @@ void ChannelOutboundBuffer::removeFirst(const Throwable& cause) {
     for (int32_t i = 0; i < entry->earlierVoidWrites; ++i) channel_.voidPromise().tryFailure(cause);
     entry->promise.tryFailure(cause);
   }
-  addQueuedBytes(-entry->pendingSize);
+  if (cause && isClosed()) [[unlikely]] {
+    queuedBytes_.fetch_sub(entry->pendingSize, std::memory_order_relaxed);  // What closing drops is no news.
+  } else {
+    addQueuedBytes(-entry->pendingSize);
+  }
 }
 
 void ChannelOutboundBuffer::removeBytes(int64_t count) {

@@ -55,10 +55,10 @@ void ChannelOutboundBuffer::checkWaterMarks(bool grew, Notify notify) {
 void ChannelOutboundBuffer::setUnwritableBit(uint32_t bit, bool set, Notify notify) {
   const uint32_t before = set ? unwritable_.fetch_or(bit) : unwritable_.fetch_and(~bit);
   const uint32_t after = set ? before | bit : before & ~bit;
-  if ((before == 0) == (after == 0) || isClosed()) return;
+  if ((before == 0) == (after == 0)) return;
   if (notify == Notify::kNow) {
     channel_.pipeline().fireChannelWritabilityChanged();
-  } else {
+  } else if (!isClosed()) {
     channel_.unsafe().invokeLater([this] {
       if (channel_.isRegistered()) channel_.pipeline().fireChannelWritabilityChanged();
     });

@@ -60,17 +60,23 @@ class Dispatcher {
     assert(target.executor().inEventLoop());
     if (!target.isAdded()) [[unlikely]]
       return passOver<Event>(target, std::forward<Args>(args)...);
-    try {
-      Event::call(*target.handler_, target, args...);
-    } catch (...) {
-      Event::threw(target, Throwable::current(), args...);
-    }
-    if constexpr (std::is_same_v<Event, WriteAndFlushEvent>) invoke<FlushEvent>(target);
+    call<Event>(target, args...);
+    // Even if the write removed the handler, as in Netty: it may be holding that write back.
+    if constexpr (std::is_same_v<Event, WriteAndFlushEvent>) call<FlushEvent>(target);
   }
 
   static bool isHead(const Context& context) { return context.isEnd_ && context.prev() == nullptr; }
 
  private:
+  template <class Event, class... Args>
+  static void call(Context& target, Args&... args) {
+    try {
+      Event::call(*target.handler_, target, args...);
+    } catch (...) {
+      Event::threw(target, Throwable::current(), args...);
+    }
+  }
+
   template <class Event>
   static Context& find(Context& from) {
     constexpr uint32_t kWanted = std::is_same_v<Event, WriteAndFlushEvent> ? kMaskWrite | kMaskFlush : Event::kMask;

@@ -7,16 +7,14 @@
 namespace netty::internal {
 namespace {
 
-void closeOnFailure(const ChannelFuture& future) {
-  addTidyingListener(future, [](const ChannelFuture& done) {
-    Channel& channel = done.channel();
-    if (!done.state()->hasFailed() || channel.unsafe().isClosing()) return;
-    if (channel.isRegistered()) {
-      channel.close();
-    } else {
-      channel.unsafe().closeForcibly(channel.voidPromise());
-    }
-  });
+void closeIfFailed(const ChannelFuture& done) {
+  Channel& channel = done.channel();
+  if (!done.state()->hasFailed()) return;
+  if (channel.isRegistered()) {
+    channel.close();
+  } else {
+    channel.unsafe().closeForcibly(channel.voidPromise());
+  }
 }
 
 // Calls `use(addresses)` with at least one, or fails the promise.
@@ -35,6 +33,9 @@ void resolve(AddressResolver& resolver, const InetSocketAddress& name, const Cha
     } else {
       use({done.get().begin(), done.get().end()});
     }
+  });
+  addTidyingListener(promise, [answer = Future<Addresses>(answer)](const ChannelFuture& done) {
+    if (!answer.isSuccess() || answer.get().empty()) closeIfFailed(done);  // Otherwise the operation sees to it.
   });
   // A resolver may take long, and neither a close nor a group's shutdown should wait for it.
   promise.channel().closeFuture().addListener(
@@ -72,7 +73,7 @@ ChannelFuture BootstrapBase::registerChannel() const {
     return channel->newFailedFuture(Throwable::current());
   }
   ChannelFuture registered = group_->next().as<EventLoop>()->registerChannel(channel);
-  closeOnFailure(registered);
+  addTidyingListener(registered, &closeIfFailed);
   return registered;
 }
 
@@ -81,12 +82,12 @@ ChannelFuture BootstrapBase::start(const SocketAddress& address, Operation opera
   ChannelFuture registered = registerChannel();
   if (registered.state()->hasFailed()) return registered;
   const ChannelPromise promise = registered.channel().newPromise();
-  closeOnFailure(promise);
 
   // In a task, so that handlers have had channelRegistered() before they see the operation.
   auto run = [promise, operation = std::move(operation)](std::vector<SocketAddress> addresses) {
     promise.channel().unsafe().invokeLater([promise, operation, addresses = std::move(addresses)] {
       if (!promise.isDone()) operation(promise, addresses);
+      addTidyingListener(promise, &closeIfFailed);  // Only now, so that the caller's listeners come first.
     });
   };
   Ref<AddressResolver> resolver;

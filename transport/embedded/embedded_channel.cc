@@ -48,10 +48,11 @@ ChannelFuture EmbeddedChannel::takeExceptionAsFuture() {
 bool EmbeddedChannel::writeAllInbound(std::vector<Message> messages) {
   if (!checkOpen()) checkException();
   if (!messages.empty()) {
-    {
-      const Operation operation(channel_->loop());
-      for (Message& msg : messages) pipeline().fireChannelRead(std::move(msg));
-      if (isOpen()) pipeline().fireChannelReadComplete();
+    const Operation operation(channel_->loop());
+    for (Message& msg : messages) pipeline().fireChannelRead(std::move(msg));
+    if (isOpen()) {
+      pipeline().fireChannelReadComplete();
+      runPendingTasks();
     }
     checkException();
   }

@@ -34,7 +34,8 @@ bool AbstractNioByteChannel::doConnect(const SocketAddress& remoteAddress, const
 void AbstractNioByteChannel::connectReady() {
   const SocketAddress requested = *std::exchange(connectingTo_, nullptr);
   const int error = socket().takeError();
-  if (error == 0) connected(requested);
+  // As in Java, the listeners of a refused connect find the channel closed.
+  error == 0 ? connected(requested) : doClose();
   unsafe().finishConnect(error == 0 ? Throwable() : socketFailure("connect", requested, error));
 }
 
