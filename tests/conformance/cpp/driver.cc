@@ -124,7 +124,10 @@ void awaitTrace(const Step& words) {
   if (!traceGrew.wait_for(lock, std::chrono::seconds(10), traced)) throw BadStep{"never traced: " + start};
 }
 
-std::string nameOf(const Throwable& cause) { return internal::simpleTypeName(cause.type()); }
+std::string nameOf(const Throwable& cause) {
+  const std::string name = internal::simpleTypeName(cause.type());
+  return name == "SocketException" ? "IOException" : name;  // Which of the two a reset gives depends on the JDK.
+}
 
 }  // namespace netty::conformance
 

@@ -73,6 +73,7 @@ class PromiseFamily final : public Family {
     const std::string verb = step.verb();
     if (verb == "log") return trace(step[1]);
     if (verb == "later") return performLater(step.slice(1));
+    if (verb == "drop") return static_cast<void>(promises_.erase(step[1]));
     if (verb == "combine") return combiner_.add(promise(step[1]));
     if (verb == "finish") return combiner_.finish(promise(step[1]));
     const Promise<void> self = promise(step.target());

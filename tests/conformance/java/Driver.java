@@ -5,6 +5,7 @@ import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
+import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +63,7 @@ public final class Driver {
     while (!Modifier.isPublic(type.getModifiers()) || type == ArrayIndexOutOfBoundsException.class) {
       type = type.getSuperclass();
     }
-    return type.getSimpleName();
+    return type == SocketException.class ? "IOException" : type.getSimpleName();
   }
 
   static String outcomeOf(Future<?> future) {

@@ -69,6 +69,7 @@ final class PromiseFamily implements Family {
     switch (step.verb()) {
       case "log" -> Driver.trace(step.get(1));
       case "later" -> performLater(step.slice(1));
+      case "drop" -> promises.remove(step.get(1));
       case "combine" -> combiner.add((Future<Void>) promise(step.get(1)));
       case "finish" -> combiner.finish(promise(step.get(1)));
       case "state" -> Driver.trace(Driver.outcomeOf(self) + " cancellable=" + self.isCancellable());

@@ -15,7 +15,7 @@ from pathlib import Path
 from .scenario import HERE, ROOT, ConformanceError, Scenario, Trace
 
 RELEASES = ["4.1.48", "4.2.7"]
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 30
 # Starts a trace line that says the scenario could not be run. Two such traces never count as agreeing.
 BROKEN = "broken:"
 
