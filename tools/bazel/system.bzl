@@ -36,7 +36,11 @@ _REPOSITORIES = {
     "fmt": ("libfmt-dev", {":fmt": "fmt"}),
     "googletest": ("libgmock-dev", {":gtest": "gmock", ":gtest_main": "gmock_main"}),
     "liburing": ("liburing-dev", {":liburing": "liburing"}),
+    "protobuf": ("libprotobuf-dev", {":protobuf": "protobuf", ":protobuf_lite": "protobuf-lite"}),
 }
+
+# Repository name: (Debian package, the program that its root package exports).
+_PROGRAMS = {"protobuf": ("protobuf-compiler", "protoc")}
 
 _LIBRARY = """
 cc_library(
@@ -62,6 +66,10 @@ def _system_repository_impl(ctx):
         package, name = label.split(":")
         library = _LIBRARY.format(name = repr(name), linkopts = repr(_link_flags(ctx, module)))
         packages[package] = packages.get(package, 'load("@rules_cc//cc:defs.bzl", "cc_library")\n') + library
+    if ctx.name in _PROGRAMS:
+        debian_package, program = _PROGRAMS[ctx.name]
+        ctx.symlink(ctx.which(program) or fail("Cannot find {}. Install {}.".format(program, debian_package)), program)
+        packages[""] += "exports_files([{}])\n".format(repr(program))
     for package, text in packages.items():
         ctx.file((package or ".") + "/BUILD.bazel", text)
 

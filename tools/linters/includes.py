@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-from sources import PREFIX, ROOT, find_header, includes
+from sources import PREFIX, ROOT, find_generated, find_header, includes
 
 # The start of an outside header's name, and the start of the labels that may provide it.
 _OUTSIDE = {
     "benchmark/": "@google_benchmark//",
     "fmt/": "@fmt//",
     "gmock/": "@googletest//",
+    "google/protobuf/": "@protobuf//",
     "gtest/": "@googletest//",
     "liburing": "@liburing//",
 }
@@ -62,7 +63,7 @@ def _outside_label(name: str) -> str | None:
 
 def _faults(path: Path, target: Target, targets: list[Target]) -> Iterator[str]:
     for name, quoted in includes(path):
-        if header := find_header(name):
+        if header := find_header(name) or find_generated(name):
             providers = sorted(other.label for other in targets if header in other.headers)
             if header not in target.sources | target.headers and target.deps.isdisjoint(providers):
                 yield f"{name} needs {' or '.join(providers) or 'a library'} in the deps of {target.label}"

@@ -21,3 +21,8 @@ def find_header(name: str) -> Path | None:
     if not name.startswith(PREFIX):
         return None
     return next((path for path in (ROOT / name, ROOT / name.removeprefix(PREFIX)) if path.is_file()), None)
+
+
+def find_generated(name: str) -> Path | None:
+    """Where a header that protoc generates would be, if that is what `name` means: beside its .proto file."""
+    return ROOT / name.removeprefix(PREFIX) if name.startswith(PREFIX) and name.endswith(".pb.h") else None

@@ -15,7 +15,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sources import ROOT, find_header, includes
+from sources import ROOT, find_generated, find_header, includes
 
 _CLANG = "clang++-19"
 _CLANG_TIDY = "clang-tidy-19"
@@ -48,7 +48,7 @@ class Checker:
         # This link does what include_prefix does in the build.
         self._link = scratch / "netty_cpp"
         self._link.symlink_to(ROOT)
-        self._flags = ["-std=c++20", f"-I{ROOT}", f"-I{scratch}", "-w"]
+        self._flags = ["-std=c++20", f"-I{ROOT}", f"-I{scratch}", f"-isystem{scratch / 'generated'}", "-w"]
         cache.mkdir(parents=True, exist_ok=True)
 
     def mark(self, path: Path) -> Path:
@@ -56,6 +56,14 @@ class Checker:
         for file in [path, *sorted(_with_headers(path))]:
             digest.update(file.read_bytes())
         return self._cache / digest.hexdigest()
+
+    def generate_headers_for(self, path: Path) -> None:
+        for name, _ in (include for file in _with_headers(path) for include in includes(file)):
+            if header := find_generated(name):
+                target = (self._scratch / "generated" / name).parent
+                target.mkdir(parents=True, exist_ok=True)
+                proto = header.name.removesuffix(".pb.h") + ".proto"
+                subprocess.run(["protoc", f"--cpp_out={target}", proto], cwd=header.parent, check=True)
 
     def check(self, files: list[Path]) -> str:
         """Gives clang-tidy's complaints, or nothing."""
@@ -93,6 +101,7 @@ def main() -> int:
         directories: dict[Path, list[Path]] = defaultdict(list)
         for file in map(Path.resolve, arguments.files):
             if not checker.mark(file).exists():
+                checker.generate_headers_for(file)
                 directories[file.parent].append(file)
         failed = False
         for complaints in pool.map(checker.check, sorted(directories.values(), key=len, reverse=True)):
