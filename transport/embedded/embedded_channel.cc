@@ -61,21 +61,21 @@ bool EmbeddedChannel::writeAllInbound(std::vector<Message> messages) {
 
 bool EmbeddedChannel::writeAllOutbound(std::vector<Message> messages) {
   if (!checkOpen()) checkException();
-  if (!messages.empty()) {
+  if (messages.empty()) return !outboundMessages().empty();
+  {
+    const Operation operation(channel_->loop());
     std::vector<ChannelFuture> futures;
-    {
-      const Operation operation(channel_->loop());
-      futures.reserve(messages.size());
-      for (Message& msg : messages) futures.push_back(channel_->write(std::move(msg)));
-    }
+    futures.reserve(messages.size());
+    for (Message& msg : messages) futures.push_back(channel_->write(std::move(msg)));
+    runPendingTasks();  // They may hold writes.
     flush();
     for (const ChannelFuture& future : futures) {
       future.addListener([channel = channel_.get()](const ChannelFuture& done) {
         if (!done.isSuccess()) channel->recordException(done.cause());
       });
     }
-    checkException();
   }
+  checkException();
   return !outboundMessages().empty();
 }
 
