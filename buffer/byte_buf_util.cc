@@ -11,7 +11,7 @@
 namespace netty {
 
 std::string ByteBufUtil::hexDump(ConstBytes bytes) {
-  return absl::BytesToHexString({internal::asChars(bytes).data(), bytes.size()});
+  return absl::BytesToHexString({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
 std::string ByteBufUtil::hexDump(const ByteBuf& buffer, int32_t fromIndex, int32_t length) {

@@ -68,8 +68,8 @@ public final class NettyServer {
         return (EventLoopGroup) load(classPrefix + "EventLoopGroup").getConstructor(int.class).newInstance(1);
       }
       Object factory = load(classPrefix + "IoHandler").getMethod("newFactory").invoke(null);
-      return (EventLoopGroup)
-          load("MultiThreadIoEventLoopGroup").getConstructor(int.class, load("IoHandlerFactory")).newInstance(1, factory);
+      var constructor = load("MultiThreadIoEventLoopGroup").getConstructor(int.class, load("IoHandlerFactory"));
+      return (EventLoopGroup) constructor.newInstance(1, factory);
     }
   }
 

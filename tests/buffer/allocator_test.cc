@@ -102,6 +102,7 @@ TEST(Allocator, ThreadsShareAndSwapBuffers) {
     std::vector<ByteBuf> batches[kThreads];
     std::barrier turn(kThreads);
     std::vector<std::jthread> threads;
+    threads.reserve(kThreads);
     for (int id = 0; id < kThreads; ++id) {
       threads.emplace_back([&, id] {
         std::mt19937 random(id);

@@ -87,7 +87,7 @@ final class BufferFamily implements Family {
       if (arguments[i] instanceof Long number && types[i].isPrimitive() && types[i] != boolean.class) {
         if (types[i] == byte.class) arguments[i] = number.byteValue();
         if (types[i] == int.class) arguments[i] = number.intValue();
-      } else if (!types[i].isInstance(arguments[i]) && !(arguments[i] instanceof Boolean && types[i] == boolean.class)) {
+      } else if (!(types[i] == boolean.class ? Boolean.class : types[i]).isInstance(arguments[i])) {
         return null;
       }
     }

@@ -129,7 +129,8 @@ def shared(random: Random, args: Arguments) -> list[str]:
     steps = [f"{name} = Unpooled.buffer 24 24" for name in "az"]
     steps += [f"{name}.writeBytes {args.bytes(24)}" for name in "az"]
     args.others = ["z"]
-    writable, read_only = ["a"], []
+    writable = ["a"]
+    read_only: list[str] = []
     for number in range(random.randint(10, 30)):
         name = random.choice(writable + read_only)
         if random.random() < 0.2:
