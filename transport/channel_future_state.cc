@@ -26,6 +26,8 @@ void ChannelFutureState::onVoidFailure(const Throwable& cause) {
 }
 
 void ChannelFutureState::reportUnobserved(const Throwable& cause) noexcept {
+  // An operation on a channel without a loop has thrown to its caller, and dropped its promise on the way.
+  if (cause.is<BrokenPromiseException>() && channel_->executorOrNull() == nullptr) return;
   if (isConnectionEnd(cause) || channel_->loggedUnobservedFailure_.exchange(true)) return;
   kLogger.warn("An operation on {} failed and nobody looked at its future (logged once per channel): {}", *channel_,
                cause);

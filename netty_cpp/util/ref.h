@@ -106,7 +106,8 @@ class ReferenceCounted : public internal::Pooled {
   friend struct internal::RefAccess;
 
   void retainRef() const {
-    if (count_.fetch_add(1, std::memory_order_relaxed) <= 0) [[unlikely]] failRetain();
+    if (count_.fetch_add(1, std::memory_order_relaxed) <= 0) [[unlikely]]
+      failRetain();
   }
   void releaseRef() const noexcept {
     if (count_.fetch_sub(1, std::memory_order_acq_rel) == 1) const_cast<ReferenceCounted*>(this)->deallocate();

@@ -128,6 +128,8 @@ class LocalAddress : public SocketAddress {
  public:
   // The id is trimmed and put in lower case. An empty one throws IllegalArgumentException.
   explicit LocalAddress(std::string_view id);
+  // Binding to it picks a free address.
+  static LocalAddress any() { return LocalAddress("any"); }
 
   std::string id() const { return std::string(name()); }
 

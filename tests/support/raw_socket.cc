@@ -87,13 +87,12 @@ void RawSocket::send(std::string_view bytes) const {
   }
 }
 
-int64_t RawSocket::sendUntilStalled(int64_t limit) const {
-  const std::string chunk(size_t{64} * 1024, 'x');
+int64_t RawSocket::sendUntilStalled(int64_t limit, const std::string& chunk) const {
   int64_t sent = 0;
   pollfd room{.fd = fd(), .events = POLLOUT, .revents = 0};
   while (sent < limit && checked("poll()", [&] { return poll(&room, 1, 300); }) > 0) {
-    const size_t size = std::min<int64_t>(std::ssize(chunk), limit - sent);
-    sent += checked("send()", [&] { return ::send(fd(), chunk.data(), size, MSG_NOSIGNAL | MSG_DONTWAIT); });
+    const std::string_view rest = std::string_view(chunk).substr(sent % chunk.size(), limit - sent);
+    sent += checked("send()", [&] { return ::send(fd(), rest.data(), rest.size(), MSG_NOSIGNAL | MSG_DONTWAIT); });
   }
   return sent;
 }

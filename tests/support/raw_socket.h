@@ -29,8 +29,9 @@ class RawSocket {
   SocketAddress address() const;
 
   void send(std::string_view bytes) const;
-  // Sends until the other side has taken nothing for a while, or has taken `limit` bytes. Gives how many it took.
-  int64_t sendUntilStalled(int64_t limit) const;
+  // Repeats `chunk` until the other side has taken nothing for a while, or has taken `limit` bytes. Gives how many it
+  // took.
+  int64_t sendUntilStalled(int64_t limit, const std::string& chunk = std::string(65'536, 'x')) const;
   // Fewer only at the end of the stream.
   std::string receive(size_t size) const;
   std::string receiveAll() const { return receive(std::string::npos); }

@@ -2,6 +2,10 @@
 
 #include <ctime>
 
+#include "netty_cpp/transport/local/default_event_loop_group.h"
+#include "netty_cpp/transport/local/local_channel.h"
+#include "netty_cpp/transport/local/local_server_channel.h"
+
 namespace netty::test {
 namespace {
 
@@ -19,7 +23,15 @@ Transport Transport::nio() {
   return describe<NioEventLoopGroup, NioServerSocketChannel, NioSocketChannel>("Nio", freePort);
 }
 
-std::vector<Transport> Transport::all(Reach reach) { return {nio()}; }
+Transport Transport::local() {
+  return describe<DefaultEventLoopGroup, LocalServerChannel, LocalChannel>("Local", LocalAddress::any);
+}
+
+std::vector<Transport> Transport::all(Reach reach) {
+  std::vector<Transport> all = {nio()};
+  if (reach == Reach::kAll) all.push_back(local());
+  return all;
+}
 
 std::ostream& operator<<(std::ostream& out, const Transport& transport) { return out << transport.name; }
 

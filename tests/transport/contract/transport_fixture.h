@@ -30,6 +30,7 @@ struct Transport {
   enum class Reach : uint8_t { kTcp, kStreamSockets, kAll };
 
   static Transport nio();
+  static Transport local();
   static std::vector<Transport> all(Reach reach);
 
   std::string name;

@@ -1,0 +1,96 @@
+#include "netty_cpp/tests/examples/process.h"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty::test {
+namespace {
+
+std::vector<std::string> serverFlags(const std::string& transport, std::vector<std::string> flags) {
+  flags.insert(flags.begin(), {"--port=0", "--threads=2", "--transport=" + transport});
+  return flags;
+}
+
+InetSocketAddress announcedBy(Process& server) {
+  constexpr std::string_view kPrefix = "listening on ";
+  const std::string line = server.io().receiveLine();
+  if (line.starts_with(kPrefix)) return InetSocketAddress::parse(line.substr(kPrefix.size()));
+  server.wait();
+  throw IllegalStateException("the server did not start: " + line + server.errors());
+}
+
+}  // namespace
+
+Process::Process(const std::string& program, std::vector<std::string> flags) {
+  flags.insert(flags.begin(), "examples/" + program);
+  std::vector<char*> argv(flags.size() + 1);
+  std::ranges::transform(flags, argv.begin(), [](std::string& flag) { return flag.data(); });
+
+  // Sockets, which unlike pipes have a timeout.
+  const RawSocket listener = RawSocket::listen();
+  io_ = RawSocket::connect(listener.address());
+  const RawSocket childIo = listener.accept();
+  errorOutput_ = RawSocket::connect(listener.address());
+  const RawSocket childErrors = listener.accept();
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, childIo.fd(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, childIo.fd(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, childErrors.fd(), STDERR_FILENO);
+  const int error = posix_spawn(&pid_, argv[0], &actions, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw IOException(flags[0], {error, std::generic_category()});
+}
+
+Process::~Process() {
+  if (pid_ != 0) wait(SIGKILL);
+}
+
+int Process::wait(int signal) {
+  ::kill(pid_, signal);
+  try {
+    errors_ = errorOutput_.receiveAll();
+  } catch (const IOException&) {
+    ::kill(pid_, SIGKILL);  // It did not end in time.
+  }
+  int status = 0;
+  waitpid(std::exchange(pid_, 0), &status, 0);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+}
+
+int64_t Process::peakResidentMib() const {
+  std::ifstream status("/proc/" + std::to_string(pid_) + "/status");
+  for (std::string word; status >> word;) {
+    if (int64_t kib = 0; word == "VmHWM:" && status >> kib) return kib / 1024;
+  }
+  throw IllegalStateException("the process has ended");
+}
+
+Server::Server(const std::string& example, const std::string& transport, std::vector<std::string> flags)
+    : Process(example + "/server", serverFlags(transport, std::move(flags))), address_(announcedBy(*this)) {}
+
+Server::~Server() {
+  if (killed_) return;
+  const int code = wait(SIGTERM);
+  EXPECT_EQ(code, 0) << errors();
+}
+
+void Server::expectPeakBelowMib(int64_t limit) const {
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+  EXPECT_LT(peakResidentMib(), limit);
+#endif
+}
+
+void Server::kill() {
+  killed_ = true;
+  wait(SIGKILL);
+}
+
+}  // namespace netty::test

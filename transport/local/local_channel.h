@@ -1,0 +1,44 @@
+// LocalChannel, a connection within the process. Messages of any type move to the peer as they are, with their
+// boundaries. It runs on a DefaultEventLoopGroup or any other group. See Channel for ownership and threads.
+//
+// A flushed write succeeds at once, however much the peer has left unread: there is no backpressure. When one side
+// closes, the other closes after it has read what was sent.
+#pragma once
+
+#include "netty_cpp/transport/local/abstract_local_channel.h"
+
+namespace netty {
+namespace internal {
+
+// A connect that waits in a server's inbox. Dropping it refuses the connection.
+struct LocalConnectRequest final : ReferenceCounted {
+  ~LocalConnectRequest() override;
+
+  Ref<LocalInbox> clientInbox;
+  Ref<LocalInbox> childInbox;
+  SocketAddress clientAddress;
+};
+
+}  // namespace internal
+
+class LocalChannel : public internal::AbstractLocalChannel {
+ public:
+  LocalChannel() = default;
+  // For LocalServerChannel.
+  LocalChannel(Channel& parent, internal::LocalConnectRequest& request);
+
+ protected:
+  void doRegister() override;
+  void doBind(const SocketAddress& localAddress) override { bindTo(localAddress, nullptr); }
+  bool doConnect(const SocketAddress& remoteAddress, const SocketAddress& localAddress) override;
+  void doClose() override;
+  Throwable doWrite(ChannelOutboundBuffer& in) override;
+
+ private:
+  void inboxChanged() override;
+
+  Ref<internal::LocalInbox> peerInbox_;
+  SocketAddress connectingTo_;
+};
+
+}  // namespace netty
