@@ -1,0 +1,56 @@
+#include "netty_cpp/handler/stream/chunked_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "fmt/core.h"
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+namespace {
+
+[[noreturn]] void failCall(const char* call, const std::string& path) {
+  const std::error_code code(errno, std::system_category());
+  throw IOException(fmt::format("{}({})", call, path), code);
+}
+
+}  // namespace
+
+ChunkedFile::ChunkedFile(const std::string& path, int32_t chunkSize) : path_(path), chunkSize_(chunkSize) {
+  if (chunkSize < 1) throw IllegalArgumentException(fmt::format("chunkSize must be at least 1, not {}", chunkSize));
+  if (path.find('\0') != std::string::npos) throw IllegalArgumentException("a path cannot contain a NUL");
+  // Without O_NONBLOCK, opening a FIFO would wait for its writer.
+  const int fd = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  if (fd < 0) failCall("open", path);
+  file_ = FileDescriptor(fd);
+  struct stat status{};
+  if (::fstat(fd, &status) != 0) failCall("fstat", path);
+  if (!S_ISREG(status.st_mode)) throw IOException(path + " is not a regular file");
+  end_ = status.st_size;
+}
+
+ChunkedFile::ChunkedFile(const std::string& path, int64_t offset, int64_t length, int32_t chunkSize)
+    : ChunkedFile(path, chunkSize) {
+  if (offset < 0 || length < 0 || length > INT64_MAX - offset) {
+    throw IllegalArgumentException(fmt::format("{} bytes at offset {} are not a part of a file", length, offset));
+  }
+  start_ = offset_ = offset;
+  end_ = offset + length;
+}
+
+Message ChunkedFile::readChunk(ByteBufAllocator& allocator) {
+  if (isEndOfInput()) return {};
+  ByteBuf chunk = allocator.buffer(static_cast<int32_t>(std::min<int64_t>(chunkSize_, end_ - offset_)));
+  const ssize_t count =
+      TEMP_FAILURE_RETRY(::pread(file_.intValue(), chunk.writableSpan().data(), chunk.capacity(), offset_));
+  if (count < 0) failCall("pread", path_);
+  if (count == 0) throw IOException(fmt::format("{} has no byte {}, but should reach {}", path_, offset_, end_));
+  offset_ += count;
+  return std::move(chunk.writerIndex(static_cast<int32_t>(count)));
+}
+
+}  // namespace netty
