@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "netty_cpp/concurrent/global_event_executor.h"
 #include "netty_cpp/tests/conformance/cpp/channel_script.h"
 #include "netty_cpp/transport/embedded/embedded_channel.h"
 
@@ -18,7 +19,11 @@ class PipelineFamily final : public ChannelScript {
       channel_ = embedded_.emplace(hasLoop_, step[0] == "embedded.hasDisconnect").channel();
     }
     if (step.target() == "embedded") return callEmbedded(step);
-    if (!hasLoop_) return perform(step);
+    if (!hasLoop_) {
+      attempt([&] { perform(step); });
+      GlobalEventExecutor::instance().submit([] {}).sync();  // It runs the listeners of a channel without a loop.
+      return;
+    }
     embedded_->eventLoop().execute([&] { attempt([&] { perform(step); }); });
     embedded_->runPendingTasks();
   }
