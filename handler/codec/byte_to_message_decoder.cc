@@ -157,11 +157,7 @@ void ByteToMessageDecoder::userEventTriggered(ChannelHandlerContext& ctx, Messag
       postponed_ |= kShutdown;
       return;
     }
-    try {
-      endInput(ctx, false);
-    } catch (const DecoderException&) {
-      exceptionCaught(ctx, Throwable::current());  // The later handlers still have to hear of the shutdown.
-    }
+    endInput(ctx, false);  // As in Netty, an exception from it takes the place of the event.
   }
   ctx.fireUserEventTriggered(std::move(event));
 }

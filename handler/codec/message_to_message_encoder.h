@@ -2,8 +2,8 @@
 //
 //   void encode(ChannelHandlerContext& ctx, int32_t& msg, MessageList& out) override { out.add(std::to_string(msg)); }
 //
-// encode() may move from `msg`, which is released when it returns. If it throws or adds nothing, the write fails and
-// nothing is written. Otherwise the write's promise completes when all of the parts have.
+// encode() may move from `msg`, which is released when it returns. The write's promise completes when all of the parts
+// have, and fails if encode() adds nothing or throws. As in Netty, what it added before it threw is still written.
 // Re-entrancy: the parts stay together, even if one of them makes a handler write again.
 #pragma once
 
@@ -32,7 +32,9 @@ class WithMessageEncoder : public Base {
       try {
         encode(ctx, *value, out);
       } catch (...) {
-        currentAs<EncoderException>().rethrow();
+        const Throwable error = currentAs<EncoderException>();
+        if (!out.isEmpty()) writeParts(*this, ctx, out, promise);
+        error.rethrow();
       }
       msg = Message();
     } else {

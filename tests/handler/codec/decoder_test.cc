@@ -112,7 +112,7 @@ TEST(ByteToMessageDecoderTest, WrapsWhatDecodeThrowsAfterTheEarlierMessages) {
   EXPECT_EQ(channel.feed("a!"), "a DecoderException");
   EXPECT_TRUE(channel.lastError.cause().is<std::out_of_range>());
   channel.pipeline().fireUserEventTriggered(ChannelInputShutdownEvent());
-  EXPECT_EQ(channel.take(), "DecoderException ChannelInputShutdownEvent");
+  EXPECT_EQ(channel.take(), "DecoderException");
 }
 
 TEST(ByteToMessageDecoderTest, DecodeMayMoveFromItsInput) {

@@ -1,0 +1,92 @@
+// What framing takes from the heap and from the buffer allocator.
+#include <cstdlib>
+
+#include "gtest/gtest.h"
+#include "netty_cpp/buffer/byte_buf_allocator.h"
+#include "netty_cpp/handler/codec/length_field_based_frame_decoder.h"
+#include "netty_cpp/handler/codec/length_field_prepender.h"
+#include "netty_cpp/transport/embedded/embedded_channel.h"
+
+namespace {
+
+int64_t heapCalls = 0;
+
+}  // namespace
+
+// A sanitizer has its own malloc(), and turns the pools off.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+extern "C" void* __libc_memalign(size_t alignment, size_t size);
+extern "C" void* aligned_alloc(size_t alignment, size_t size) { return ++heapCalls, __libc_memalign(alignment, size); }
+extern "C" void* malloc(size_t size) { return aligned_alloc(alignof(max_align_t), size); }
+#endif
+
+namespace netty::test {
+namespace {
+
+class FrameEcho final : public ChannelHandler {
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override { ctx.write(std::move(msg)); }
+};
+
+// Stands in for the socket, because an EmbeddedChannel's own queue allocates.
+struct Sink final : ChannelHandler {
+  void write(ChannelHandlerContext&, Message msg, const ChannelPromise& promise) override {
+    written += msg.as<ByteBuf>()->readableBytes();
+    promise.trySuccess();
+  }
+
+  int64_t written = 0;
+};
+
+TEST(FramingCostTest, EchoingFramesTakesNothingFromTheHeap) {
+  if (heapCalls == 0) GTEST_SKIP() << "not under a sanitizer";
+  for (const int32_t size : {64, 5000}) {
+    const auto sink = make<Sink>();
+    EmbeddedChannel channel(sink, make<LengthFieldBasedFrameDecoder>(1 << 20, 0, 4, 0, 4),
+                            make<LengthFieldPrepender>(4), make<FrameEcho>());
+    ByteBuf stream = channel.alloc().buffer();
+    for (int i = 0; i < 1000; ++i) stream.writeInt(size).writeZero(size);
+    int64_t calls = 0;
+    for (int round = 0; round < 2; ++round) {
+      const int64_t before = heapCalls;
+      for (stream.readerIndex(0); stream.isReadable();) {
+        channel.pipeline().fireChannelRead(stream.readBytes(std::min(3000, stream.readableBytes())));
+        channel.pipeline().fireChannelReadComplete();
+      }
+      calls = heapCalls - before;
+    }
+    EXPECT_EQ(calls, 0) << "frames of " << size;
+    EXPECT_EQ(sink->written, 2 * stream.writerIndex());
+  }
+}
+
+class MeasuringAllocator final : public ByteBufAllocator {
+ public:
+  ByteBufAllocatorMetric metric() const override { return {}; }
+
+  int64_t requested = 0;
+
+ private:
+  ByteBuf newBuffer(int32_t initialCapacity, int32_t maxCapacity) override {
+    requested += initialCapacity;
+    return defaultAllocator().buffer(initialCapacity, maxCapacity);
+  }
+};
+
+TEST(FramingCostTest, ATrickleIsCopiedABoundedNumberOfTimes) {
+  MeasuringAllocator allocator;
+  for (const auto& [size, piece] : {std::pair(100'000, 1), std::pair(32 << 20, 4096)}) {
+    EmbeddedChannel channel(make<LengthFieldBasedFrameDecoder>(64 << 20, 0, 4, 0, 4));
+    channel.config().setAllocator(allocator);
+    allocator.requested = 0;
+    ByteBuf stream = ByteBufAllocator::defaultAllocator().buffer(4 + size).writeInt(size).writeZero(size);
+    channel.writeInbound(stream.readSlice(4));
+    EXPECT_EQ(allocator.requested, 0) << "the length was only declared";
+    while (stream.isReadable()) channel.pipeline().fireChannelRead(stream.readSlice(piece));
+    EXPECT_EQ(channel.readInbound<ByteBuf>().value().readableBytes(), size);
+    EXPECT_GE(allocator.requested, size);
+    EXPECT_LE(allocator.requested, 4 * size);
+  }
+}
+
+}  // namespace
+}  // namespace netty::test
