@@ -29,10 +29,12 @@
 #include "netty_cpp/transport/channel_outbound_handler_adapter.h"
 #include "netty_cpp/transport/fixed_recv_byte_buf_allocator.h"
 #include "netty_cpp/transport/nio/nio_event_loop_group.h"
+#include "netty_cpp/transport/nio/nio_io_handler.h"
 #include "netty_cpp/transport/nio/nio_server_socket_channel.h"
 #include "netty_cpp/transport/nio/nio_socket_channel.h"
 #include "netty_cpp/transport/simple_channel_inbound_handler.h"
 #include "netty_cpp/transport/simple_user_event_channel_handler.h"
+#include "netty_cpp/transport/unix/default_file_region.h"
 #include "netty_cpp/util/charset_util.h"
 #include "netty_cpp/util/internal_logger.h"
 // IWYU pragma: end_exports

@@ -30,12 +30,14 @@ class AbstractChannel : public virtual Channel {
   virtual void doBind(const SocketAddress& localAddress) = 0;
   // True if connected at once. Otherwise the transport calls unsafe().finishConnect() when it knows the outcome.
   virtual bool doConnect(const SocketAddress& remoteAddress, const SocketAddress& localAddress);
+  // Readies the channel for another doConnect() after one has failed or timed out. False if it cannot be.
+  virtual bool doResetConnect() { return false; }
   virtual void doDisconnect() {}
 
   // Called just before doClose(). Returns the part of closing that may block, if any. That runs on another thread, and
   // the close futures wait for it.
   virtual AnyRunnable prepareToClose() { return {}; }
-  // Called once. Afterwards isOpen() and isActive() must be false.
+  // Must tolerate a second call. Afterwards isOpen() and isActive() must be false.
   virtual void doClose() = 0;
   // The default closes the channel.
   virtual void doShutdownOutput();
@@ -49,6 +51,9 @@ class AbstractChannel : public virtual Channel {
   // Writes and removes the flushed messages, as far as it can. Returns an I/O error rather than throwing it. Removing
   // a message runs listeners, which may write, flush or close.
   virtual Throwable doWrite(ChannelOutboundBuffer& in) = 0;
+  // Called before a close, a shutdown of the output or a deregistration, for a transport whose doWrite() only starts a
+  // write. It must then do what a synchronous one would have done at each flush.
+  virtual void doFinishWrites() {}
 
  private:
   friend class AbstractUnsafe;

@@ -121,6 +121,7 @@ void AbstractUnsafe::handleWriteError(const Throwable& cause) {
 }
 
 void AbstractUnsafe::shutdownOutput(const ChannelPromise& promise, const Throwable& cause) {
+  if (!inFlush_ && !isClosing()) channel_.doFinishWrites();
   if (!begin(promise)) return;
   if (outboundBuffer_.isClosed()) {
     promise.tryFailure(closedException());

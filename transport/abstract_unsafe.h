@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "netty_cpp/concurrent/runnable.h"
 #include "netty_cpp/transport/channel_future.h"
@@ -33,6 +34,8 @@ class AbstractUnsafe final {
 
   void bind(const SocketAddress& localAddress, const ChannelPromise& promise);
   void connect(const SocketAddress& remoteAddress, const SocketAddress& localAddress, const ChannelPromise& promise);
+  // If the next connect() is to the first of these and fails, the others are tried in turn, each with its own timeout.
+  void setConnectCandidates(std::vector<SocketAddress> addresses);
   // Ends a connect that doConnect() left under way. A null `failure` means that it succeeded.
   void finishConnect(const Throwable& failure);
   void disconnect(const ChannelPromise& promise);
@@ -87,10 +90,14 @@ class AbstractUnsafe final {
   void deregister(const ChannelPromise& promise, bool fireInactive);
   void deregister0(bool fireInactive);
 
-  // In abstract_unsafe_connection.cc.
-  void watchConnect(const SocketAddress& remoteAddress, const ChannelPromise& promise);
+  // In abstract_unsafe_connect.cc.
+  void attemptConnect(const SocketAddress& remoteAddress, bool isRetry);
+  void startConnectTimeout(const SocketAddress& remoteAddress);
+  void connectFailed(const Throwable& failure, bool isOurOwn);
   ChannelPromise takeConnectPromise();
-  void completeConnect(const ChannelPromise& promise, bool wasActive);
+  void completeConnect();
+
+  // In abstract_unsafe_close.cc.
   void close(const ChannelPromise& promise, const Throwable& writeFailure);
   void completeClose(const ChannelPromise& promise, const Throwable& failure);
 

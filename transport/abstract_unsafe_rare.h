@@ -12,6 +12,10 @@ namespace netty {
 struct AbstractUnsafe::Rare {
   ChannelPromise connectPromise;
   ScheduledFuture connectTimeout;
+  std::vector<SocketAddress> connectCandidates;  // The one being tried is last.
+  SocketAddress connectFrom;
+  Throwable firstConnectError;
+  bool activeBeforeConnect = false;
   Throwable firstWriteError;
   // Another thread may still be looking at a loop that the channel has left.
   std::vector<Ref<EventLoop>> laterLoops;

@@ -129,6 +129,7 @@ void AbstractUnsafe::deregister0(bool fireInactive) {
     if (isClosing()) channel_.pipeline().tearDown();
     return;
   }
+  if (!isClosing()) channel_.doFinishWrites();
   carryOnAfter(channel_, [&] { channel_.doDeregister(); });
   channel_.eventLoop().removeChannel(*this);
   if (fireInactive) carryOnAfter(channel_, [&] { channel_.pipeline().fireChannelInactive(); });

@@ -13,6 +13,10 @@ class ChannelFutureState : public TypedState<void> {
 
   Channel& channel() const { return *channel_; }
   EventExecutor& executor() const override;
+  bool isProgressive() const { return isProgressive_; }
+
+ protected:
+  bool isProgressive_ = false;
 
  private:
   void onVoidFailure(const Throwable& cause) override;
@@ -21,5 +25,9 @@ class ChannelFutureState : public TypedState<void> {
   Ref<Channel> channel_;
   Ref<EventExecutor> executor_;
 };
+
+inline bool isProgressive(const ChannelPromise& promise) {
+  return static_cast<const ChannelFutureState*>(promise.state())->isProgressive();
+}
 
 }  // namespace netty::internal

@@ -93,6 +93,9 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   ChannelPromise makePromise(bool isVoid) {
     return internal::newChannelPromise(channel_, isVoid ? nullptr : childExecutor_.get(), isVoid);
   }
+  ChannelProgressivePromise makeProgressivePromise() {
+    return ChannelProgressivePromise::create(channel_, childExecutor_.get());
+  }
   void startBind(const SocketAddress& localAddress, const ChannelPromise& promise);
   void startConnect(const SocketAddress& remoteAddress, const SocketAddress& localAddress,
                     const ChannelPromise& promise);

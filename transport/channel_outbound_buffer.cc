@@ -7,6 +7,7 @@
 
 #include "netty_cpp/buffer/composite_byte_buf.h"
 #include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/channel_future_state.h"
 
 namespace netty {
 namespace {
@@ -19,16 +20,12 @@ constexpr int32_t kMinMergedBuffer = 256;
 // Unlike as<ByteBuf>(), leaves a composite as it is.
 ByteBuf* plainBufferOf(Message& msg) { return msg.is<CompositeByteBuf>() ? nullptr : msg.as<ByteBuf>(); }
 
-// True if the buffer has no bytes left afterwards.
+// Skips up to `count` bytes of the buffer, and gives how many it had.
 template <class Buffer>
-bool consume(Buffer& buffer, int64_t& count) {
+int32_t consume(Buffer& buffer, int64_t count) {
   const int32_t readable = buffer.readableBytes();
-  if (readable > count) {
-    buffer.skipBytes(static_cast<int32_t>(count));
-    return false;
-  }
-  count -= readable;
-  return true;
+  if (readable > count) buffer.skipBytes(static_cast<int32_t>(count));
+  return readable;
 }
 
 }  // namespace
@@ -53,6 +50,7 @@ bool ChannelOutboundBuffer::tryMerge(const ByteBuf& bytes, const ChannelPromise&
   const int32_t size = bytes.readableBytes();
   const bool isVoid = entry.promise.isVoid();
   if (size > kMaxMergedWrite || !(isVoid || entry.promise.state()->isUnwatched())) return false;
+  if (internal::isProgressive(promise) || internal::isProgressive(entry.promise)) return false;
   ByteBuf* merged = plainBufferOf(entry.msg);
   if (merged == nullptr) return false;
 
@@ -118,13 +116,15 @@ void ChannelOutboundBuffer::remove(const Throwable& cause) {
   if (!isEmpty()) removeFirst(cause);
 }
 
-void ChannelOutboundBuffer::removeFirst(const Throwable& cause) {
+void ChannelOutboundBuffer::removeFirst(const Throwable& cause, int64_t lastBytes) {
   const std::unique_ptr<Entry> entry(first_);
   first_ = entry->next;
   if (firstUnflushed_ == entry.get()) firstUnflushed_ = first_;
   if (first_ == nullptr) last_ = nullptr;
   entry->msg = Message();
   if (!cause) [[likely]] {
+    if (internal::isProgressive(entry->promise)) [[unlikely]]
+      ChannelProgressivePromise::of(entry->promise).advance(lastBytes, 0);
     entry->promise.trySuccess();
   } else {
     for (int32_t i = 0; i < entry->earlierVoidWrites; ++i) channel_.voidPromise().tryFailure(cause);
@@ -137,15 +137,21 @@ void ChannelOutboundBuffer::removeFirst(const Throwable& cause) {
   }
 }
 
+void ChannelOutboundBuffer::progress(int64_t sent, int64_t left) {
+  if (left == 0) return removeFirst({}, sent);
+  if (const auto promise = ChannelProgressivePromise::of(first_->promise); promise && sent > 0)
+    promise.advance(sent, left);
+}
+
 void ChannelOutboundBuffer::removeBytes(int64_t count) {
   // A listener that closes the channel empties the queue, which ends this.
   while (Message* msg = current()) {
-    if (auto* composite = msg->as<CompositeByteBuf>()) {
-      if (!consume(*composite, count)) return;
-    } else if (ByteBuf* bytes = msg->as<ByteBuf>(); bytes == nullptr || !consume(*bytes, count)) {
-      return;
-    }
-    removeFirst({});
+    if (!msg->is<ByteBuf>()) return;
+    ByteBuf* plain = plainBufferOf(*msg);
+    const int32_t readable = plain != nullptr ? consume(*plain, count) : consume(*msg->as<CompositeByteBuf>(), count);
+    if (readable > count) return progress(count, readable - count);
+    count -= readable;
+    removeFirst({}, readable);
   }
 }
 

@@ -41,6 +41,8 @@ class ChannelOutboundBuffer {
   // Removes current(), and lets its promise succeed or fail.
   void remove();
   void remove(const Throwable& cause);
+  // Reports that `sent` more bytes of current() have gone, and removes it if none are `left`.
+  void progress(int64_t sent, int64_t left);
   // Consumes this many bytes of the buffers at the front, and removes those that have no more.
   void removeBytes(int64_t count);
 
@@ -73,7 +75,7 @@ class ChannelOutboundBuffer {
   bool tryMerge(const ByteBuf& bytes, const ChannelPromise& promise);
   void addFlush();
   void dropCancelledWrites();
-  void removeFirst(const Throwable& cause);
+  void removeFirst(const Throwable& cause, int64_t lastBytes = 0);
   bool hasMessages() const noexcept { return first_ != nullptr; }
   void failFlushed(const Throwable& cause);
   bool isClosed() const noexcept { return closed_.load(std::memory_order_relaxed); }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "netty_cpp/transport/channel_future.h"
+#include "netty_cpp/transport/channel_progressive_promise.h"
 #include "netty_cpp/transport/message.h"
 #include "netty_cpp/util/socket_address.h"
 #include "netty_cpp/util/throwable.h"
@@ -77,6 +78,7 @@ class ChannelOutboundInvoker {
   }
 
   ChannelPromise newPromise() { return start().makePromise(false); }
+  ChannelProgressivePromise newProgressivePromise() { return start().makeProgressivePromise(); }
   // For writes only. It never completes and takes no listeners; a failure goes to exceptionCaught().
   ChannelPromise voidPromise() { return start().makePromise(true); }
   ChannelFuture newSucceededFuture() { return newPromise().setSuccess(); }

@@ -20,6 +20,14 @@ class SingleThreadEventLoop : public SingleThreadEventExecutor, public EventLoop
     return SingleThreadEventExecutor::confirmShutdown();
   }
 
+  // How long the loop may sleep if no task comes. Duration::max() means for ever.
+  Duration timeToSleep() const {
+    const TimePoint deadline = nextDeadline();
+    if (deadline == TimePoint::max()) return Duration::max();
+    const TimePoint time = now();
+    return deadline <= time ? Duration() : Duration(deadline - time);
+  }
+
   // Closes the channels that came at the last moment, or that a run() which threw left open. Overrides must call it.
   void cleanup() override { closeAllChannels(); }
 };

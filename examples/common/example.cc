@@ -12,11 +12,14 @@
 #include "absl/flags/usage.h"
 #include "absl/flags/usage_config.h"
 #include "absl/strings/ascii.h"
+#include "netty_cpp/transport/epoll/epoll_event_loop_group.h"
+#include "netty_cpp/transport/epoll/epoll_server_socket_channel.h"
+#include "netty_cpp/transport/io_uring/io_uring_server_socket_channel.h"
 
 ABSL_FLAG(std::string, host, "127.0.0.1", "The address to listen on, or to connect to");
 ABSL_FLAG(int32_t, port, 8007, "The port; for a server, 0 picks a free one");
 ABSL_FLAG(int32_t, threads, 0, "The number of event loops; 0 means two for each processor");
-ABSL_FLAG(std::string, transport, "nio", "nio");
+ABSL_FLAG(std::string, transport, "nio", "nio, epoll or io_uring");
 
 namespace example {
 
@@ -56,8 +59,12 @@ Transport::Transport() {
   const std::string name = absl::AsciiStrToLower(absl::StripAsciiWhitespace(absl::GetFlag(FLAGS_transport)));
   if (name == "nio") {
     use<NioEventLoopGroup, NioServerSocketChannel, NioSocketChannel>();
+  } else if (name == "epoll") {
+    use<EpollEventLoopGroup, EpollServerSocketChannel, EpollSocketChannel>();
+  } else if (name == "io_uring") {
+    use<IoUringEventLoopGroup, IoUringServerSocketChannel, IoUringSocketChannel>();
   } else {
-    throw IllegalArgumentException("--transport must be nio, not '" + name + "'");
+    throw IllegalArgumentException("--transport must be nio, epoll or io_uring, not '" + name + "'");
   }
 }
 

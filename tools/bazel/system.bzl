@@ -9,6 +9,7 @@ _ABSEIL_TARGETS = [
     "container:flat_hash_map",
     "container:flat_hash_set",
     "container:inlined_vector",
+    "flags:config",
     "flags:flag",
     "flags:parse",
     "flags:usage",
@@ -22,6 +23,7 @@ _ABSEIL_TARGETS = [
 
 # The Abseil targets whose pkg-config module is not absl_NAME.
 _ABSEIL_MODULES = {
+    "flags:config": "absl_flags_config",
     "flags:flag": "absl_flags",
     "flags:parse": "absl_flags_parse",
     "flags:usage": "absl_flags_usage",

@@ -27,6 +27,7 @@ _ABSEIL_TARGETS = {
     "absl/base/attributes.h": "base:core_headers",
     "absl/base/macros.h": "base:core_headers",
     "absl/base/optimization.h": "base:core_headers",
+    "absl/flags/usage_config.h": "flags:config",
     "absl/strings/": "strings:strings",
 }
 

@@ -7,6 +7,7 @@ namespace netty {
 ChannelFuture Bootstrap::connect(const SocketAddress& remoteAddress, const SocketAddress& localAddress) const {
   return start(remoteAddress,
                [localAddress](const ChannelPromise& promise, const std::vector<SocketAddress>& addresses) {
+                 if (addresses.size() > 1) promise.channel().unsafe().setConnectCandidates(addresses);
                  promise.channel().connect(addresses.front(), localAddress, promise);
                });
 }

@@ -14,8 +14,8 @@ namespace netty {
 
 class Bootstrap final : public AbstractBootstrap<Bootstrap, Channel> {
  public:
-  // Never blocks. The channel is closed if connecting fails, times out (ChannelOption::kConnectTimeoutMillis) or is
-  // cancelled.
+  // Never blocks: a name is looked up on another thread, and each of its addresses is tried in turn. The channel is
+  // closed if connecting fails, times out (ChannelOption::kConnectTimeoutMillis) or is cancelled.
   ChannelFuture connect(const SocketAddress& remoteAddress, const SocketAddress& localAddress) const;
   ChannelFuture connect(const SocketAddress& remoteAddress) const { return connect(remoteAddress, localAddress_); }
   ChannelFuture connect(std::string_view host, int32_t port) const { return connect(InetSocketAddress(host, port)); }

@@ -1,28 +1,39 @@
 // AbstractNioByteChannel, a stream socket on a NioEventLoop.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <memory>
 
 #include "netty_cpp/transport/nio/abstract_nio_channel.h"
 #include "netty_cpp/transport/socket/duplex_channel.h"
+#include "netty_cpp/transport/unix/stream_writer.h"
 
 namespace netty {
 
 class AbstractNioByteChannel : public AbstractNioChannel, public virtual DuplexChannel {
- public:
-  bool isInputShutdown() const final { return inputShutdown_.load(std::memory_order_relaxed) || !isActive(); }
-
  protected:
-  AbstractNioByteChannel(Ref<Channel> parent, internal::Socket socket);
+  struct ReadOutcome {
+    int64_t result;  // How many bytes, 0 at the end of the stream, or a negative errno.
+    bool maybeMoreData = false;
+  };
 
+  explicit AbstractNioByteChannel(internal::Socket socket);
+  AbstractNioByteChannel(Channel& parent, internal::AcceptedSocket accepted);
+
+  // One system call each. The first calls readServed() and fires what it has read.
+  virtual ReadOutcome readOnce(RecvByteBufAllocator::Handle& handle);
+  virtual internal::WriteOutcome writeOnce(ChannelOutboundBuffer& in) {
+    return internal::writeOnce(*this, socket(), in);
+  }
+
+  void doRegister() override;
   void doBind(const SocketAddress& localAddress) override;
   bool doConnect(const SocketAddress& remoteAddress, const SocketAddress& localAddress) override;
+  bool doResetConnect() override;
   AnyRunnable prepareToClose() override;
-  void doShutdownInput() override;
-  void doShutdownOutput() override;
-  void filterOutboundMessage(Message& msg) override;
+  void doShutdownInput() override { socket().shutdown(SHUT_RD); }
+  void doShutdownOutput() override { socket().shutdown(SHUT_WR); }
+  void filterOutboundMessage(Message& msg) override { internal::checkStreamMessage(msg); }
   Throwable doWrite(ChannelOutboundBuffer& in) override;
 
   void readReady() override;
@@ -30,21 +41,7 @@ class AbstractNioByteChannel : public AbstractNioChannel, public virtual DuplexC
   void errorReady() override;
 
  private:
-  // What a write tried to send, and the bytes sent or a negative errno.
-  struct WriteResult {
-    int64_t attempted;
-    int64_t result;
-  };
-
-  void connected(const SocketAddress& requested);
-  WriteResult writeOnce(ChannelOutboundBuffer& in);
-  int64_t readMessages(RecvByteBufAllocator::Handle& handle);
-  void inputEnded();
-  void closeAfter(const Throwable& cause);
-
   std::unique_ptr<SocketAddress> connectingTo_;
-  std::atomic<bool> inputShutdown_ = false;
-  bool inputComplete_ = false;  // ChannelInputShutdownReadComplete has been fired.
 };
 
 }  // namespace netty

@@ -18,6 +18,7 @@ void AbstractNioChannel::doRegister() {
 }
 
 void AbstractNioChannel::doDeregister() {
+  if (!key_) return;
   key_->cancel();
   std::exchange(key_, nullptr)->channel_ = nullptr;
 }
@@ -25,6 +26,12 @@ void AbstractNioChannel::doDeregister() {
 void AbstractNioChannel::doClose() {
   if (key_) key_->cancel();
   socket_.close();
+}
+
+void AbstractNioChannel::reopen() {
+  doDeregister();
+  socket_.reopen();
+  if (isRegistered()) doRegister();
 }
 
 void AbstractNioChannel::activate(SocketAddress local, SocketAddress remote) {

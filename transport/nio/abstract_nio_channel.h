@@ -24,6 +24,8 @@ class AbstractNioChannel : public AbstractChannel {
   SelectionKey* selectionKey() const { return key_.get(); }
   // Makes isActive() true, and starts a read that was asked for before.
   void activate(SocketAddress local, SocketAddress remote);
+  // Replaces the socket with a new one that has the same options.
+  void reopen();
   void setInterest(int32_t op, bool wanted);
   bool hasInterest(int32_t op) const { return key_ && (key_->interestOps() & op) != 0; }
   // Holds back flushes until the socket has room.

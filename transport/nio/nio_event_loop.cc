@@ -83,12 +83,7 @@ std::span<const Selector::Event> NioEventLoop::select() {
 }
 
 Selector::Selection NioEventLoop::selectBlocking() {
-  const TimePoint deadline = nextDeadline();
-  Duration timeout = Duration::max();
-  if (deadline != TimePoint::max()) {
-    const TimePoint time = now();
-    timeout = deadline <= time ? Duration() : Duration(deadline - time);
-  }
+  const Duration timeout = timeToSleep();
   // A task that is queued before this store is seen below; for any later one, wakeup() sees the store.
   sleeping_.store(true);
   const Selector::Selection selection = selector_->select(hasTasks() ? Duration() : timeout);

@@ -2,11 +2,9 @@
 
 namespace netty {
 
-NioSocketChannel::NioSocketChannel() : AbstractNioByteChannel(nullptr, internal::Socket::newTcp()) {}
+NioSocketChannel::NioSocketChannel() : AbstractNioByteChannel(internal::Socket::newTcp()) {}
 
 NioSocketChannel::NioSocketChannel(Channel& parent, internal::AcceptedSocket accepted)
-    : AbstractNioByteChannel(parent, std::move(accepted.socket)) {
-  activate(socket().localAddressUnder(accepted.listener), std::move(accepted.peer));
-}
+    : AbstractNioByteChannel(parent, std::move(accepted)) {}
 
 }  // namespace netty

@@ -35,10 +35,29 @@ void DuplexChannel::shutdownInput0(const ChannelPromise& promise) {
     if (!isOpen()) throw ClosedChannelException("the channel is closed");
     if (!isActive()) throw NotYetConnectedException("the channel is not connected yet");
     doShutdownInput();
+    inputShutdown_ = true;
     promise.trySuccess();
   } catch (...) {
     promise.tryFailure(Throwable::current());
   }
+}
+
+void DuplexChannel::inputEnded() {
+  if (!isOpen()) return;
+  if (inputShutdown_) {
+    inputComplete_ = true;
+    pipeline().fireUserEventTriggered(ChannelInputShutdownReadComplete());
+  } else if (config().isAllowHalfClosure()) {
+    inputShutdown_ = true;
+    pipeline().fireUserEventTriggered(ChannelInputShutdownEvent());
+  } else {
+    unsafe().close(voidPromise());
+  }
+}
+
+void DuplexChannel::inputFailed(const Throwable& cause) {
+  pipeline().fireExceptionCaught(cause);
+  unsafe().close(voidPromise());
 }
 
 void DuplexChannel::runOnLoop(AnyRunnable step) {

@@ -1,5 +1,5 @@
-// SocketChannel, a TCP connection on any transport. It reads ByteBufs and writes ByteBufs; its addresses are
-// InetSocketAddresses.
+// SocketChannel, a TCP connection on any transport. It reads ByteBufs, and writes them and FileRegions; its addresses
+// are InetSocketAddresses.
 #pragma once
 
 #include "netty_cpp/transport/socket/duplex_channel.h"

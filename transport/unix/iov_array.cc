@@ -15,8 +15,9 @@ constexpr int64_t kEnoughBytes = int64_t{16} * 1024 * 1024;
 
 }  // namespace
 
-void IovArray::gather(ChannelOutboundBuffer& in) {
-  count_ = copied_ = size_ = 0;
+void IovArray::gather(ChannelOutboundBuffer& in, SmallPieces smallPieces) {
+  count_ = size_ = 0;
+  copied_ = smallPieces == SmallPieces::kCopy ? 0 : copies_.size();
   in.forEachFlushedMessage([this](Message& msg) {
     if (const auto* composite = msg.as<CompositeByteBuf>()) {
       bool hasRoom = true;

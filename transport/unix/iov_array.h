@@ -17,12 +17,15 @@ namespace internal {
 
 class IovArray {
  public:
+  // Copies are quicker, but last only as long as this object.
+  enum class SmallPieces : uint8_t { kCopy, kPointTo };
+
   // Leaves the arrays uninitialised: most writes use one entry.
   IovArray() {}  // NOLINT(modernize-use-equals-default)
   IovArray(const IovArray&) = delete;
 
   // Takes buffers until it is full or meets a message that is not one.
-  void gather(ChannelOutboundBuffer& in);
+  void gather(ChannelOutboundBuffer& in, SmallPieces smallPieces);
 
   std::span<const iovec> pieces() const { return {pieces_.data(), count_}; }
   int64_t size() const { return size_; }

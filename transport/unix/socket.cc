@@ -66,14 +66,30 @@ Socket Socket::newInet(int type) {
 
 Socket Socket::newTcp() {
   Socket socket = newInet(SOCK_STREAM);
+  socket.optionsSet_ = std::make_unique<std::vector<Option>>();
   socket.setOption(IPPROTO_TCP, TCP_NODELAY, "TCP_NODELAY", 1);
   return socket;
 }
 
 Socket Socket::newTcpListener() {
   Socket socket = newTcp();
+  socket.optionsSet_.reset();
   socket.setOption(SOL_SOCKET, SO_REUSEADDR, "SO_REUSEADDR", 1);
   return socket;
+}
+
+Socket::Socket(Socket&& other) noexcept : Socket(other.detach(), other.family_) {
+  optionsSet_ = std::move(other.optionsSet_);
+}
+
+void Socket::reopen() {
+  FileDescriptor other = newInet(SOCK_STREAM).detach();
+  const std::lock_guard lock(lockOf(this));
+  for (const auto& [level, option, value] : *optionsSet_) {
+    if (::setsockopt(other.intValue(), level, option, value.data(), value.size()) != 0)
+      failChannel("setsockopt", "", errno);
+  }
+  other = FileDescriptor(fd_.exchange(other.detach()));
 }
 
 FileDescriptor Socket::detach() noexcept {
@@ -132,7 +148,18 @@ SocketAddress Socket::localAddressUnder(const SocketAddress& listener) const {
 
 SocketAddress Socket::remoteAddress() const {
   NativeAddress native;
-  return ::getpeername(fd(), native.get(), native.sizePointer()) == 0 ? native.toSocketAddress() : SocketAddress();
+  if (::getpeername(fd(), native.get(), native.sizePointer()) == 0) return native.toSocketAddress();
+  // This one still answers after a reset, but only if it is offered no more room than it needs.
+  *native.sizePointer() = family_ == AF_INET6 ? sizeof(sockaddr_in6) : sizeof(sockaddr_in);
+  const bool known = ::getsockopt(fd(), SOL_SOCKET, SO_PEERNAME, native.get(), native.sizePointer()) == 0;
+  return known ? native.toSocketAddress() : SocketAddress();
+}
+
+SocketAddress Socket::connectedTo(const SocketAddress& requested) {
+  if (const std::lock_guard lock(lockOf(this)); optionsSet_) optionsSet_.reset();
+  // The requested address has the host's name, which TLS and logs want; only a wildcard needs the kernel's answer.
+  const std::optional<InetSocketAddress> inet = requested.as<InetSocketAddress>();
+  return inet && inet->getAddress()->isAnyLocalAddress() ? remoteAddress() : requested;
 }
 
 void Socket::getOptionBytes(int level, int option, std::string_view name, std::span<std::byte> value) const {
@@ -144,6 +171,7 @@ void Socket::getOptionBytes(int level, int option, std::string_view name, std::s
 void Socket::setOptionBytes(int level, int option, std::string_view name, std::span<const std::byte> value) {
   const std::lock_guard lock(lockOf(this));
   if (::setsockopt(fd(), level, option, value.data(), value.size()) != 0) failChannel("setsockopt", name, errno);
+  if (optionsSet_) optionsSet_->push_back({level, option, {value.begin(), value.end()}});
 }
 
 }  // namespace netty::internal

@@ -7,8 +7,10 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "netty_cpp/transport/unix/file_descriptor.h"
 #include "netty_cpp/util/native_address.h"
@@ -33,7 +35,7 @@ class Socket {
   static Socket newTcpListener();
 
   Socket(FileDescriptor fd, int family) noexcept : fd_(fd.detach()), family_(static_cast<sa_family_t>(family)) {}
-  Socket(Socket&& other) noexcept : Socket(other.detach(), other.family_) {}
+  Socket(Socket&& other) noexcept;
   ~Socket() { close(); }
 
   int fd() const noexcept { return fd_.load(std::memory_order_relaxed); }
@@ -42,6 +44,10 @@ class Socket {
   void close() noexcept { detach().close(); }
   // Marks this socket closed, and leaves the closing to the caller.
   FileDescriptor detach() noexcept;
+
+  // Makes this a new socket with the same options, since one whose connect has failed is good for nothing. Only for one
+  // from newTcp() that has never been connected.
+  void reopen();
 
   void bind(const SocketAddress& address);
   void listen(int32_t backlog);
@@ -55,8 +61,9 @@ class Socket {
   SocketAddress localAddress() const;
   // The same for a socket that `listener` accepted. Only a wildcard costs a system call.
   SocketAddress localAddressUnder(const SocketAddress& listener) const;
-  // Null once the connection has been reset.
   SocketAddress remoteAddress() const;
+  // Notes that a connect to `requested` has succeeded, and gives the peer's address.
+  SocketAddress connectedTo(const SocketAddress& requested);
   // Throws UnresolvedAddressException or UnsupportedAddressTypeException.
   NativeAddress toNative(const SocketAddress& address) const;
 
@@ -73,9 +80,16 @@ class Socket {
   }
 
  private:
+  struct Option {
+    int level;
+    int option;
+    std::vector<std::byte> value;
+  };
+
   void getOptionBytes(int level, int option, std::string_view name, std::span<std::byte> value) const;
   void setOptionBytes(int level, int option, std::string_view name, std::span<const std::byte> value);
 
+  std::unique_ptr<std::vector<Option>> optionsSet_;  // For reopen(), and under the lock.
   std::atomic<int> fd_;
   const sa_family_t family_;
 };

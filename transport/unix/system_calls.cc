@@ -1,5 +1,6 @@
 #include "netty_cpp/transport/unix/system_calls.h"
 
+#include <sys/sendfile.h>
 #include <sys/socket.h>
 
 #include <cerrno>
@@ -38,6 +39,11 @@ ssize_t SystemCalls::send(int fd, std::span<const iovec> pieces) {
   header.msg_iov = const_cast<iovec*>(pieces.data());
   header.msg_iovlen = pieces.size();
   return orErrno(::sendmsg(fd, &header, MSG_NOSIGNAL));
+}
+
+// It has no MSG_NOSIGNAL, which is why loops block SIGPIPE.
+ssize_t SystemCalls::sendfile(int fd, int file, off_t offset, size_t count) {
+  return orErrno(::sendfile(fd, file, &offset, count));
 }
 
 }  // namespace netty::internal

@@ -24,6 +24,7 @@ class SystemCalls {
   virtual int connect(int fd, const NativeAddress& peer);
   virtual ssize_t recv(int fd, std::span<std::byte> into);
   virtual ssize_t send(int fd, std::span<const iovec> pieces);
+  virtual ssize_t sendfile(int fd, int file, off_t offset, size_t count);
 
  protected:
   constexpr SystemCalls() = default;

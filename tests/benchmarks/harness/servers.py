@@ -43,6 +43,8 @@ def examples(transport: str) -> NativeServer:
 
 SERVERS: dict[str, NativeServer | JavaServer] = {
     "cpp-nio": examples("nio"),
+    "cpp-epoll": examples("epoll"),
+    "cpp-io_uring": examples("io_uring"),
     "bare-epoll": NativeServer(dict.fromkeys(("echo", "frames"), "//tests/benchmarks:bare_epoll_server")),
     "java-nio": JavaServer("nio"),
     "java-epoll": JavaServer("epoll"),

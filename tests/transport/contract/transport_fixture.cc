@@ -2,6 +2,10 @@
 
 #include <ctime>
 
+#include "netty_cpp/transport/epoll/epoll_event_loop_group.h"
+#include "netty_cpp/transport/epoll/epoll_server_domain_socket_channel.h"
+#include "netty_cpp/transport/epoll/epoll_server_socket_channel.h"
+#include "netty_cpp/transport/io_uring/io_uring_server_socket_channel.h"
 #include "netty_cpp/transport/local/default_event_loop_group.h"
 #include "netty_cpp/transport/local/local_channel.h"
 #include "netty_cpp/transport/local/local_server_channel.h"
@@ -27,8 +31,35 @@ Transport Transport::local() {
   return describe<DefaultEventLoopGroup, LocalServerChannel, LocalChannel>("Local", LocalAddress::any);
 }
 
+Transport Transport::epoll() {
+  return describe<EpollEventLoopGroup, EpollServerSocketChannel, EpollSocketChannel>("Epoll", freePort);
+}
+
+Transport Transport::ioUring() {
+  Transport ring =
+      describe<IoUringEventLoopGroup, IoUringServerSocketChannel, IoUringSocketChannel>("IoUring", freePort);
+  ring.unavailable = IoUring::unavailabilityCause();
+  return ring;
+}
+
+Transport Transport::crampedIoUring() {
+  Transport ring = ioUring();
+  ring.name = "CrampedIoUring";
+  ring.newGroup = [](int32_t threads) {
+    return std::make_unique<MultiThreadIoEventLoopGroup>(
+        threads, IoUringIoHandler::newFactory({.ringSize = 2, .cqSize = 2, .bufferCount = 2, .bufferSize = 4096}));
+  };
+  return ring;
+}
+
+Transport Transport::domain() {
+  return describe<EpollEventLoopGroup, EpollServerDomainSocketChannel, EpollDomainSocketChannel>(
+      "Domain", [] { return DomainSocketAddress(std::string(1, '\0') + ChannelId::newInstance().asLongText()); });
+}
+
 std::vector<Transport> Transport::all(Reach reach) {
-  std::vector<Transport> all = {nio()};
+  std::vector<Transport> all = {nio(), epoll(), ioUring(), crampedIoUring()};
+  if (reach >= Reach::kStreamSockets) all.push_back(domain());
   if (reach == Reach::kAll) all.push_back(local());
   return all;
 }

@@ -30,6 +30,11 @@ struct Transport {
   enum class Reach : uint8_t { kTcp, kStreamSockets, kAll };
 
   static Transport nio();
+  static Transport epoll();
+  static Transport ioUring();
+  // With queues and buffers so few that they keep running out.
+  static Transport crampedIoUring();
+  static Transport domain();
   static Transport local();
   static std::vector<Transport> all(Reach reach);
 

@@ -1,0 +1,81 @@
+// AbstractIoUringChannel, a socket that an IoUringEventLoop serves, and its reading. What the kernel delivers is parked
+// until the handlers want it; while anything is parked, nothing more is asked for.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+
+#include "netty_cpp/transport/abstract_channel.h"
+#include "netty_cpp/transport/io_uring/ring.h"
+#include "netty_cpp/transport/unix/socket.h"
+
+namespace netty::internal {
+
+class IoUringEventLoop;
+
+class AbstractIoUringChannel : public AbstractChannel, protected Operation::Owner {
+ public:
+  bool isOpen() const final { return socket_.isOpen(); }
+  bool isActive() const final { return active_.load(std::memory_order_relaxed) && isOpen(); }
+
+ protected:
+  AbstractIoUringChannel(Ref<Channel> parent, Socket socket, Framing framing);
+  ~AbstractIoUringChannel() override;
+
+  Socket& socket() { return socket_; }
+  // Null unless the channel is registered and open.
+  Ring* ring() const;
+  void activate(SocketAddress local, SocketAddress remote);
+  // Has serve() called on the loop's next turn.
+  void serveSoon();
+
+  Operation& readOperation() { return read_; }
+  bool isReading() const { return reading_; }
+  bool hasParked() const { return firstParked_ != nullptr; }
+  void park(Message msg);
+  void dropParked();
+  // Fires parked messages, as many as one round may have. The caller ends the round.
+  void fireParked();
+  void readServed() { readPending_ = false; }
+
+  // Tells the handlers what has been recorded, and starts or stops reading to match what they then want.
+  virtual void serve();
+  // One round of reads, if there is anything for one.
+  virtual bool readRound() = 0;
+  virtual void startRead(Ring& ring, Ring::Shots shots) = 0;
+  virtual Message unpack(Message parked) { return parked; }
+  // Waits for the end of every operation.
+  virtual void endOperations(Ring& ring) { ring.cancelAndWait({&read_}); }
+  // Leaves the ring, and gives the descriptor.
+  FileDescriptor detach();
+
+  bool isCompatible(EventLoop& loop) const override;
+  void doRegister() override;
+  void doDeregister() override;
+  void doClose() override;
+  void doBeginRead() override;
+  void doClearReadPending() override;
+
+ private:
+  friend class IoUringEventLoop;
+
+  struct Parked : Pooled {
+    Message msg;
+    std::unique_ptr<Parked> next;
+  };
+
+  Message takeParked();
+
+  Socket socket_;
+  IoUringEventLoop* loop_ = nullptr;
+  Operation read_{*this};
+  std::unique_ptr<Parked> firstParked_;
+  Parked* lastParked_ = nullptr;
+  int32_t placeInReady_ = -1;
+  std::atomic<bool> active_ = false;
+  bool readPending_ = false;  // A read() that no channelRead() has answered yet.
+  bool reading_ = false;      // That, or autoRead carrying on after one.
+};
+
+}  // namespace netty::internal

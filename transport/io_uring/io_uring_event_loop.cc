@@ -1,0 +1,81 @@
+#include "netty_cpp/transport/io_uring/io_uring_event_loop.h"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+
+#include <cerrno>
+
+#include "netty_cpp/concurrent/dispatch_scope.h"
+#include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/io_uring/abstract_io_uring_channel.h"
+#include "netty_cpp/util/internal_logger.h"
+
+namespace netty::internal {
+
+IoUringEventLoop::IoUringEventLoop(Ref<Executor> executor, const IoUringIoHandlerConfig& config)
+    : SingleThreadEventLoop(std::move(executor)), wakeups_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+  if (!wakeups_.isOpen()) throw ChannelException(IOException("eventfd()", {errno, std::generic_category()}));
+  ring_ = std::make_unique<Ring>(config);
+}
+
+void IoUringEventLoop::run() {
+  ring_->enable();
+  do {
+    enter();
+    const TimePoint ioStart = now();
+    serveChannels();
+    DispatchScope::drain();
+    runAllTasks(hasTasks() || hasScheduledTasks() ? Duration(now() - ioStart) : Duration());
+  } while (!confirmShutdown());
+}
+
+void IoUringEventLoop::enter() {
+  // It reports each write to the eventfd, which therefore never has to be read.
+  if (!awaitWakeups_.isInFlight()) ring_->poll(awaitWakeups_, wakeups_.intValue(), POLLIN, Ring::Shots::kMany);
+  if (hasTasks() || !ready_.empty()) return ring_->enter(Duration());
+  const Duration timeout = timeToSleep();
+  sleeping_.store(true);
+  ring_->enter(hasTasks() ? Duration() : timeout);
+  sleeping_.store(false, std::memory_order_relaxed);
+}
+
+void IoUringEventLoop::wakeup(bool inEventLoop) {
+  if (!inEventLoop && sleeping_.load() && sleeping_.exchange(false)) ::eventfd_write(wakeups_.intValue(), 1);
+}
+
+void IoUringEventLoop::serveSoon(AbstractIoUringChannel& channel) {
+  if (channel.placeInReady_ >= 0) return;
+  channel.placeInReady_ = static_cast<int32_t>(ready_.size());
+  ready_.push_back(&channel);
+}
+
+void IoUringEventLoop::forget(AbstractIoUringChannel& channel) {
+  if (channel.placeInReady_ >= 0) ready_[std::exchange(channel.placeInReady_, -1)] = nullptr;
+}
+
+void IoUringEventLoop::serveChannels() {
+  static constexpr InternalLogger kLogger("netty.IoUringEventLoop");
+  // Those that join on the way wait for the next turn, so that tasks get theirs.
+  const size_t count = ready_.size();
+  for (size_t i = 0; i < count; ++i) {
+    AbstractIoUringChannel* channel = ready_[i];
+    if (channel == nullptr) continue;
+    forget(*channel);
+    try {
+      channel->serve();
+    } catch (...) {
+      kLogger.warn("Closing {}, which its loop could not serve: {}", static_cast<Channel&>(*channel),
+                   Throwable::current());
+      channel->unsafe().close(channel->voidPromise());
+    }
+  }
+  std::erase(ready_, nullptr);
+  for (size_t i = 0; i < ready_.size(); ++i) ready_[i]->placeInReady_ = static_cast<int32_t>(i);
+}
+
+void IoUringEventLoop::cleanup() {
+  SingleThreadEventLoop::cleanup();
+  ring_.reset();
+}
+
+}  // namespace netty::internal

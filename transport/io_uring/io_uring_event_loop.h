@@ -1,0 +1,47 @@
+// IoUringEventLoop, the completion reactor. Each turn it enters the ring once, serves the channels that have news, and
+// runs tasks.
+//
+// Results are only recorded as they come, and handlers hear of them afterwards. So a channel can wait for the end of
+// its own operations at any moment, even inside a handler, and none of them ever outlasts its registration.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "netty_cpp/transport/io_uring/ring.h"
+#include "netty_cpp/transport/single_thread_event_loop.h"
+#include "netty_cpp/transport/unix/file_descriptor.h"
+
+namespace netty::internal {
+
+class AbstractIoUringChannel;
+
+class IoUringEventLoop final : public SingleThreadEventLoop, private Operation::Owner {
+ public:
+  IoUringEventLoop(Ref<Executor> executor, const IoUringIoHandlerConfig& config);
+
+  // For its channels, on its thread.
+  Ring& ring() { return *ring_; }
+  void serveSoon(AbstractIoUringChannel& channel);
+  void forget(AbstractIoUringChannel& channel);
+
+ private:
+  void run() override;
+  void cleanup() override;
+  void wakeup(bool inEventLoop) override;
+  void record(Operation&, int32_t, ByteBuf*) override {}
+
+  void enter();
+  void serveChannels();
+
+  const FileDescriptor wakeups_;
+  Operation awaitWakeups_{*this};
+  std::unique_ptr<Ring> ring_;
+  std::atomic<bool> sleeping_ = false;  // As in NioEventLoop.
+  // The channels to serve. Each knows its place, and leaves a null there when it deregisters.
+  std::vector<AbstractIoUringChannel*> ready_;
+};
+
+}  // namespace netty::internal

@@ -1,0 +1,51 @@
+#include "netty_cpp/transport/io_uring/io_uring_server_socket_channel.h"
+
+#include <cerrno>
+
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+
+IoUringServerSocketChannel::IoUringServerSocketChannel()
+    : AbstractIoUringChannel(nullptr, internal::Socket::newTcpListener(), Framing::kMessages) {}
+
+void IoUringServerSocketChannel::doBind(const SocketAddress& localAddress) {
+  socket().bind(localAddress);
+  socket().listen(config_.getBacklog());
+  activate(socket().localAddress(), {});
+}
+
+void IoUringServerSocketChannel::filterOutboundMessage(Message&) {
+  throw UnsupportedOperationException("a server channel cannot be written to; write to its children");
+}
+
+void IoUringServerSocketChannel::startRead(internal::Ring& ring, internal::Ring::Shots shots) {
+  ring.accept(readOperation(), socket().fd(), shots);
+}
+
+void IoUringServerSocketChannel::record(internal::Operation&, int32_t result, ByteBuf*) {
+  if (result >= 0) {
+    park(FileDescriptor(result));
+  } else if (result != -ECANCELED && !internal::isPassingAcceptError(-result)) {
+    acceptError_ = -result;
+  }
+  serveSoon();
+}
+
+bool IoUringServerSocketChannel::readRound() {
+  if (!hasParked() && acceptError_ == 0) return false;
+  fireParked();
+  const int error = hasParked() ? 0 : std::exchange(acceptError_, 0);
+  pipeline().fireChannelReadComplete();
+  if (error != 0) pipeline().fireExceptionCaught(internal::socketFailure("accept", localAddress(), error));
+  return true;
+}
+
+Message IoUringServerSocketChannel::unpack(Message parked) {
+  internal::Socket child(parked.take<FileDescriptor>(), socket().family());
+  // One accept gives many connections, so it has no place for each one's address.
+  SocketAddress peer = child.remoteAddress();
+  return make<IoUringSocketChannel>(*this, internal::AcceptedSocket{std::move(child), localAddress(), std::move(peer)});
+}
+
+}  // namespace netty

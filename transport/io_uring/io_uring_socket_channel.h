@@ -1,0 +1,57 @@
+// IoUringSocketChannel, a TCP connection for an io_uring group. See Channel for ownership and threads.
+//
+// A flush only starts a write, so its future completes on a later turn of the loop. A close first sends what NIO would
+// have sent at each flush.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "netty_cpp/transport/epoll/epoll_channel_config.h"
+#include "netty_cpp/transport/io_uring/abstract_io_uring_channel.h"
+#include "netty_cpp/transport/io_uring/ring_writer.h"
+#include "netty_cpp/transport/socket/socket_channel.h"
+
+namespace netty {
+
+class IoUringSocketChannel final : public internal::AbstractIoUringChannel, public SocketChannel {
+ public:
+  // Throws ChannelException if the system has no socket to give.
+  IoUringSocketChannel();
+  // For server channels.
+  IoUringSocketChannel(Channel& parent, internal::AcceptedSocket accepted);
+
+  EpollSocketChannelConfig& config() override { return config_; }
+
+ private:
+  void doBind(const SocketAddress& localAddress) override;
+  bool doConnect(const SocketAddress& remoteAddress, const SocketAddress& localAddress) override;
+  bool doResetConnect() override;
+  AnyRunnable prepareToClose() override;
+  void doClose() override;
+  void doShutdownInput() override;
+  void doShutdownOutput() override;
+  void filterOutboundMessage(Message& msg) override;
+  Throwable doWrite(ChannelOutboundBuffer& in) override;
+  void doFinishWrites() override;
+
+  void startRead(internal::Ring& ring, internal::Ring::Shots shots) override;
+  void record(internal::Operation& operation, int32_t result, ByteBuf* received) override;
+  void endOperations(internal::Ring& ring) override;
+  void serve() override;
+  bool readRound() override;
+  void serveConnect();
+  void watchForReset();
+
+  EpollSocketChannelConfig config_{*this, socket()};
+  internal::RingWriter writer_{*this};
+  // Polls for the answer to a connect, and later for an error that no read is there to find.
+  internal::Operation watch_{*this};
+  std::unique_ptr<SocketAddress> connectingTo_;
+  int readError_ = 0;  // These two come after whatever is parked.
+  bool endOfStream_ = false;
+  bool watchFired_ = false;
+  bool finishingWrites_ = false;
+};
+
+}  // namespace netty

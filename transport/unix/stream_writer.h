@@ -1,0 +1,30 @@
+// How the front of an outbound queue goes into a stream socket without blocking. Whatever takes the queue runs
+// listeners, which may write, flush or close.
+#pragma once
+
+#include <cstdint>
+
+#include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/unix/default_file_region.h"
+
+namespace netty::internal {
+
+class Socket;
+
+struct WriteOutcome {
+  Throwable failure = {};
+  bool socketFull = false;
+};
+
+// Throws UnsupportedOperationException unless the message is a buffer or a file region.
+void checkStreamMessage(const Message& msg);
+
+// One system call for the flushed messages of `in`, which must have some.
+WriteOutcome writeOnce(Channel& channel, Socket& socket, ChannelOutboundBuffer& in);
+
+// Takes note that `count` bytes of the region at the front have gone.
+void consumeRegion(ChannelOutboundBuffer& in, FileRegion& region, int64_t count);
+// The failure of a region whose file has no more bytes.
+Throwable fileTooShort(const FileRegion& region);
+
+}  // namespace netty::internal
