@@ -99,7 +99,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         checker = Checker(arguments.cache, Path(scratch))
         directories: dict[Path, list[Path]] = defaultdict(list)
-        for file in map(Path.resolve, arguments.files):
+        for file in (Path(name).resolve() for name in arguments.files):
             if not checker.mark(file).exists():
                 checker.generate_headers_for(file)
                 directories[file.parent].append(file)
