@@ -28,6 +28,7 @@
 #include "netty_cpp/transport/channel_initializer.h"
 #include "netty_cpp/transport/channel_outbound_handler_adapter.h"
 #include "netty_cpp/transport/fixed_recv_byte_buf_allocator.h"
+#include "netty_cpp/transport/nio/nio_datagram_channel.h"
 #include "netty_cpp/transport/nio/nio_event_loop_group.h"
 #include "netty_cpp/transport/nio/nio_io_handler.h"
 #include "netty_cpp/transport/nio/nio_server_socket_channel.h"

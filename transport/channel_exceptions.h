@@ -50,6 +50,12 @@ class NoRouteToHostException : public SocketException {
   using SocketException::SocketException;
 };
 
+// An earlier datagram of a connected channel found nobody listening.
+class PortUnreachableException : public SocketException {
+ public:
+  using SocketException::SocketException;
+};
+
 class ConnectException : public SocketException {
  public:
   using SocketException::SocketException;

@@ -54,9 +54,9 @@ class ChannelFuture : public internal::WithChannel<
 namespace internal {
 
 // Adds a listener of the library's own, after which a failure that the user ignores is still logged.
-template <class Callable>
-void addTidyingListener(const ChannelFuture& future, Callable listener) {
-  future.state()->addListener(new CallableListener<ChannelFuture, Callable>(std::move(listener)), false);
+template <class T, HandleKind kKind, class Self, class View, class Callable>
+void addTidyingListener(const FutureApi<T, kKind, Self, View>& future, Callable listener) {
+  future.state()->addListener(new CallableListener<View, Callable>(std::move(listener)), false);
 }
 
 }  // namespace internal

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -63,6 +64,12 @@ struct ChannelOption {
   static constexpr Key<int32_t> kSoBacklog{"SO_BACKLOG"};
   static constexpr Key<int32_t> kIpTos{"IP_TOS"};
   static constexpr Key<bool> kTcpNodelay{"TCP_NODELAY"};  // On by default.
+
+  // Datagram sockets.
+  static constexpr Key<bool> kSoBroadcast{"SO_BROADCAST"};
+  static constexpr Key<std::string> kIpMulticastIf{"IP_MULTICAST_IF"};  // An interface's name.
+  static constexpr Key<int32_t> kIpMulticastTtl{"IP_MULTICAST_TTL"};
+  static constexpr Key<bool> kIpMulticastLoopDisabled{"IP_MULTICAST_LOOP_DISABLED"};
 };
 
 }  // namespace netty

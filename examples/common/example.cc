@@ -68,14 +68,21 @@ Transport::Transport() {
   }
 }
 
-int Transport::serve(const ServerBootstrap& bootstrap) {
+Bootstrap Transport::datagram() const {
+  if (dynamic_cast<NioEventLoopGroup*>(group_.get()) == nullptr) {
+    throw IllegalArgumentException("UDP needs --transport=nio or --transport=epoll");
+  }
+  return client().channel<NioDatagramChannel>();
+}
+
+int Transport::serveBound(const std::function<ChannelFuture()>& bind) {
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
-  const Ref<Channel> server = bootstrap.bind(address()).sync().channel();
+  const Ref<Channel> server = bind().sync().channel();
   fmt::print("listening on {}\n", server->localAddress());
   std::fflush(stdout);
 

@@ -25,14 +25,19 @@ class Transport {
   // These have their group and channel class set.
   netty::ServerBootstrap server() const { return server_; }
   netty::Bootstrap client() const { return client_; }
+  netty::Bootstrap datagram() const;
 
   // Binds to address(), prints "listening on HOST:PORT", and shuts down gracefully on SIGINT or SIGTERM. Call it before
   // anything starts a thread, or that thread may get the signal.
-  int serve(const netty::ServerBootstrap& bootstrap);
+  template <class AnyBootstrap>
+  int serve(const AnyBootstrap& bootstrap) {
+    return serveBound([&] { return bootstrap.bind(address()); });
+  }
 
  private:
   template <class Group, class Server, class Client>
   void use();
+  int serveBound(const std::function<netty::ChannelFuture()>& bind);
 
   std::unique_ptr<netty::EventLoopGroup> group_;
   netty::ServerBootstrap server_;

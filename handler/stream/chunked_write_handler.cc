@@ -112,24 +112,29 @@ bool ChunkedWriteHandler::writeNext(ChannelHandlerContext& ctx) {
 
 bool ChunkedWriteHandler::writeChunk(ChannelHandlerContext& ctx, ChunkedInput& input) {
   Message chunk;
+  int64_t progress = 0;
+  int64_t length = 0;
   bool isLast = false;
   try {
     chunk = input.readChunk(ctx.alloc());
     isLast = input.isEndOfInput();
+    progress = input.progress();
+    length = input.length();
   } catch (...) {
     failFirst(Throwable::current());
     return true;
   }
   if (!chunk && !isLast) return false;
 
-  auto onWritten = [promise = queue_.front().promise,
+  auto onWritten = [promise = queue_.front().promise, progress, length,
                     ended = Ref(isLast ? &input : nullptr)](const ChannelFuture& write) {
     if (ended) closeInput(*ended);
     if (!write.isSuccess()) {
       promise.tryFailure(write.cause());
-    } else if (ended) {
-      promise.trySuccess();
+      return;
     }
+    if (const auto progressive = ChannelProgressivePromise::of(promise)) progressive.tryProgress(progress, length);
+    if (ended) promise.trySuccess();
   };
   if (isLast) queue_.pop_front();
   needsFlush_ = false;

@@ -1,6 +1,8 @@
 #include <arpa/inet.h>
 
 #include <csignal>
+#include <filesystem>
+#include <fstream>
 #include <thread>
 
 #include "netty_cpp/tests/examples/process.h"
@@ -42,6 +44,8 @@ TEST(ExampleFlagsTest, AMistakeGivesOneClearLine) {
       {"echo/server", "--threads=-1", "threads"},
       {"echo/server", "--transport=kqueue", "kqueue"},
       {"chat/server", "--idle_seconds=-1", "idle_seconds"},
+      {"udp/server", "--port=-1", "port"},
+      {"file_server/server", "--root=/no/such/folder", "No such file"},
       {"proxy/server", "--port=0", "--target"},
       {"proxy/server", "--target=nowhere", "port"},
   };
@@ -189,7 +193,39 @@ TEST_P(ExampleTest, RpcFailsCallsOnDisconnectAndReconnects) {
   EXPECT_EQ(roundTrip(client.io(), "again\n"), "AGAIN\n");
 }
 
-INSTANTIATE_TEST_SUITE_P(, ExampleTest, testing::Values("nio"), [](const auto& info) { return info.param; });
+TEST_P(ExampleTest, FileServerSendsFilesFromItsRootOnly) {
+  const std::filesystem::path root = std::filesystem::path(testing::TempDir()) / GetParam() / "root";
+  const std::string data = randomBytes(9'000'000);
+  std::filesystem::create_directories(root / "sub");
+  std::ofstream(root / "sub/big file") << data;
+  std::ofstream(root / "empty") << "";
+  std::ofstream(root / "../outside") << "private";
+  std::filesystem::remove(root / "link");
+  std::filesystem::create_symlink("../outside", root / "link");
+
+  const Server server("file_server", GetParam(), {"--root=" + root.string()});
+  EXPECT_TRUE(roundTrip(server.connect(), "sub/big file\r\n empty \nsub/big file\n") ==
+              "OK 9000000\n" + data + "OK 0\nOK 9000000\n" + data);
+  for (const std::string& path : {std::string("../outside"), std::string("link"), (root / "empty").string()}) {
+    EXPECT_EQ(roundTrip(server.connect(), path + "\n"), "ERR the path leaves the root\n");
+  }
+  EXPECT_EQ(roundTrip(server.connect(), "absent\nsub\n"),
+            "ERR No such file or directory\nERR a file region needs a regular file\n");
+}
+
+TEST(UdpExampleTest, EchoesEachDatagram) {
+  for (const char* transport : {"nio", "epoll"}) {
+    const Server server("udp", transport);
+    const RawSocket socket = RawSocket::connect(server.address(), SOCK_DGRAM);
+    for (const size_t size : {1, 1400, 60'000}) {
+      socket.send(randomBytes(size));
+      EXPECT_TRUE(socket.receive(size) == randomBytes(size));
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, ExampleTest, testing::Values("nio", "epoll", "io_uring"),
+                         [](const auto& info) { return info.param; });
 
 }  // namespace
 }  // namespace netty::test

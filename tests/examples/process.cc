@@ -7,6 +7,7 @@
 #include <csignal>
 #include <fstream>
 
+#include "netty_cpp/transport/io_uring/io_uring.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty::test {
@@ -91,6 +92,10 @@ void Server::expectPeakBelowMib(int64_t limit) const {
 void Server::kill() {
   killed_ = true;
   wait(SIGKILL);
+}
+
+void ExampleTest::SetUp() {
+  if (GetParam() == "io_uring" && !IoUring::isAvailable()) GTEST_SKIP() << IoUring::unavailabilityCause();
 }
 
 }  // namespace netty::test

@@ -55,6 +55,9 @@ class Server : public Process {
 };
 
 // Its parameter is the value of --transport.
-class ExampleTest : public testing::TestWithParam<std::string> {};
+class ExampleTest : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override;
+};
 
 }  // namespace netty::test

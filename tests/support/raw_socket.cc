@@ -51,9 +51,9 @@ RawSocket::RawSocket(int fd) : fd_(checked("socket()", [fd] { return fd; })) {
   setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
 }
 
-RawSocket RawSocket::connect(const SocketAddress& address) {
+RawSocket RawSocket::connect(const SocketAddress& address, int type) {
   const NativeAddress native(address);
-  RawSocket socket(::socket(native.family(), SOCK_STREAM | SOCK_CLOEXEC, 0));
+  RawSocket socket(::socket(native.family(), type | SOCK_CLOEXEC, 0));
   checked("connect()", [&] { return ::connect(socket.fd(), native.get(), native.size()); });
   return socket;
 }

@@ -1,6 +1,8 @@
 // A plain blocking socket, as the peer of a channel under test. A call that fails, or waits for kTimeout, throws.
 #pragma once
 
+#include <sys/socket.h>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -19,7 +21,7 @@ class RawSocket {
  public:
   RawSocket() = default;
 
-  static RawSocket connect(const SocketAddress& address);
+  static RawSocket connect(const SocketAddress& address, int type = SOCK_STREAM);
   static RawSocket listen(const SocketAddress& address = InetSocketAddress("127.0.0.1", 0), int backlog = 128);
   // Holds a free port on which every connect is refused.
   static RawSocket refusing(const SocketAddress& address = InetSocketAddress("127.0.0.1", 0));

@@ -54,6 +54,11 @@ void BootstrapBase::setGroup(Ref<EventExecutorChooser>& slot, EventLoopGroup& gr
   slot = group.chooser();
 }
 
+EventLoop& BootstrapBase::nextEventLoop() const {
+  BootstrapBase::validate();
+  return *group_->next().as<EventLoop>();
+}
+
 void BootstrapBase::validate() const {
   if (!group_) throw IllegalStateException("the bootstrap has no group: call group()");
   if (!channelFactory_) throw IllegalStateException("the bootstrap has no channel class: call channel<T>()");
@@ -72,7 +77,7 @@ ChannelFuture BootstrapBase::registerChannel() const {
     channel->close();
     return channel->newFailedFuture(Throwable::current());
   }
-  ChannelFuture registered = group_->next().as<EventLoop>()->registerChannel(channel);
+  ChannelFuture registered = nextEventLoop().registerChannel(channel);
   addTidyingListener(registered, &closeIfFailed);
   return registered;
 }

@@ -43,6 +43,9 @@ class BootstrapBase {
   // To the address given to localAddress().
   ChannelFuture bind() const;
 
+  // The next loop of the group.
+  EventLoop& nextEventLoop() const;
+
  protected:
   // Gets the channel's promise and at least one address, in a task on its loop.
   using Operation = std::function<void(const ChannelPromise&, const std::vector<SocketAddress>&)>;

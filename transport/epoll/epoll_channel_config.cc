@@ -33,6 +33,8 @@ constexpr SocketOption kServerOptions[] = {
     {Option::kTcpDeferAccept, IPPROTO_TCP, TCP_DEFER_ACCEPT},
 };
 
+constexpr SocketOption kDatagramOptions[] = {kReusePort, kFreeBind};
+
 }  // namespace
 
 bool EpollSocketChannelConfig::setOptionValue(std::string_view name, const Message& value) {
@@ -53,6 +55,16 @@ bool EpollServerSocketChannelConfig::setOptionValue(std::string_view name, const
 Message EpollServerSocketChannelConfig::getOptionValue(std::string_view name) const {
   if (Message value = SocketOption::get(kServerOptions, socket(), name)) return value;
   return ServerSocketChannelConfig::getOptionValue(name);
+}
+
+bool EpollDatagramChannelConfig::setOptionValue(std::string_view name, const Message& value) {
+  return SocketOption::set(kDatagramOptions, socket(), name, value) ||
+         DatagramChannelConfig::setOptionValue(name, value);
+}
+
+Message EpollDatagramChannelConfig::getOptionValue(std::string_view name) const {
+  if (Message value = SocketOption::get(kDatagramOptions, socket(), name)) return value;
+  return DatagramChannelConfig::getOptionValue(name);
 }
 
 }  // namespace netty

@@ -11,7 +11,8 @@ namespace netty {
 enum class DomainSocketReadMode : uint8_t { kBytes, kFileDescriptors };
 
 struct EpollChannelOption : ChannelOption {
-  // Servers and connections. With the first, several servers can bind one port, and Linux shares it out.
+  // Servers, connections and datagram sockets. With the first, several servers can bind one port, and Linux shares it
+  // out.
   static constexpr Key<bool> kSoReuseport{"SO_REUSEPORT"};
   static constexpr Key<bool> kIpFreebind{"IP_FREEBIND"};
 

@@ -51,6 +51,46 @@ TEST_P(StreamContract, ClosingFailsWritesThatAreUnderWay) {
   EXPECT_LT(peer.receiveAll().size(), 32 * 1024 * 1024);
 }
 
+TEST_P(StreamContract, WhatWasFlushedLeavesBeforeACloseOrAShutdown) {
+  for (const bool close : {true, false}) {
+    connectPeer([](Channel&) {});
+    onLoop([&] {
+      events.watch("A", channel->writeAndFlush(bytes("A")));
+      events.watch("B", channel->writeAndFlush(bytes("B")));
+      close ? channel->close() : duplex().shutdownOutput();
+    });
+    EXPECT_EQ(peer.receiveAll(), "AB");
+    EXPECT_EQ(events.text(), "A:ok B:ok");
+  }
+}
+
+TEST_P(StreamContract, KeptSlicesAndManyBusyChannelsLoseNothing) {
+  class Hoarder final : public SimpleChannelInboundHandler<ByteBuf> {
+    void channelRead0(Context& ctx, ByteBuf& msg) override { kept_.push_back(msg.retain()); }
+    void userEventTriggered(Context& ctx, Message event) override {
+      if (!event.is<ChannelInputShutdownEvent>()) return;
+      for (ByteBuf& each : kept_) ctx.write(std::move(each));
+      ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(ChannelFutureListener::kClose);
+    }
+    std::vector<ByteBuf> kept_;
+  };
+  const SocketAddress address = listen([](Channel& ch) {
+    ch.config().setOption(ChannelOption::kAllowHalfClosure, true);
+    ch.pipeline().addLast(make<Hoarder>());
+  });
+  std::vector<std::jthread> peers;
+  peers.reserve(16);
+  for (uint32_t seed = 0; seed < 16; ++seed) {
+    peers.emplace_back([&, seed] {
+      const std::string data = randomBytes(700'000, seed);
+      const RawSocket socket = RawSocket::connect(address);
+      socket.send(data);
+      socket.shutdownOutput();
+      EXPECT_TRUE(socket.receiveAll() == data);
+    });
+  }
+}
+
 TEST_P(StreamContract, AFailedWriteClosesFirstAndLaterWritesCarryItsCause) {
   connectPeer([](Channel& ch) { ch.config().setAutoRead(false); });
   Throwable first;

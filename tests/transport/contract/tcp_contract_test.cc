@@ -2,6 +2,7 @@
 #include <sys/resource.h>
 
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
+#include "netty_cpp/transport/resolver/address_resolver.h"
 
 namespace netty::test {
 namespace {
@@ -11,6 +12,62 @@ struct Unanswering {
   const RawSocket listener = RawSocket::listen(InetSocketAddress("127.0.0.1", 0), 0);
   const RawSocket filler = RawSocket::connect(listener.address());
 };
+
+struct FixedResolver final : AddressResolver {
+  explicit FixedResolver(const std::vector<SocketAddress>& all) {
+    for (const SocketAddress& address : all) addresses.push_back(*address.as<InetSocketAddress>());
+  }
+  void resolveAll(const InetSocketAddress&, const Promise<Addresses>& promise) override {
+    promise.setSuccess(addresses);
+  }
+
+  Addresses addresses;
+};
+
+TEST_P(TcpContract, EachAddressOfANameIsTriedWithTheSameOptions) {
+  const RawSocket refusing = RawSocket::refusing();
+  const Unanswering silent;
+  Bootstrap b = client(recording());
+  b.option(ChannelOption::kConnectTimeoutMillis, 300).option(ChannelOption::kSoKeepalive, true);
+  const SocketAddress good = listen(echoing());
+  b.resolver(make<FixedResolver>(std::vector{refusing.address(), silent.listener.address(), good}));
+  channel = b.connect("service.test", 1).sync().channel();
+  channel->writeAndFlush(bytes("third"));
+  EXPECT_EQ(events.await("readComplete"), "added registered active read:third readComplete");
+  EXPECT_EQ(channel->remoteAddress(), good);
+  EXPECT_TRUE(channel.as<SocketChannel>()->config().isKeepAlive() &&
+              channel.as<SocketChannel>()->config().isTcpNoDelay());
+
+  b.resolver(make<FixedResolver>(std::vector{refusing.address(), silent.listener.address()}));
+  EXPECT_EQ(outcomeOf(b.connect("service.test", 1)), "ConnectException");
+}
+
+TEST_P(TcpContract, ANameConnectsWhicheverVersionOfIpTheServerHas) {
+  const ChannelFuture six = server(echoing()).bind("::1", 0).await();
+  if (!six.isSuccess()) GTEST_SKIP() << six.cause();
+  const RawSocket noFour = RawSocket::refusing();
+  const RawSocket noSix = RawSocket::refusing(InetSocketAddress("::1", 0));
+  for (const std::vector<SocketAddress>& addresses :
+       {std::vector{noFour.address(), six.channel().localAddress()}, std::vector{noSix.address(), listen(echoing())}}) {
+    channel = client([](Channel&) {}).resolver(make<FixedResolver>(addresses)).connect("localhost", 1).sync().channel();
+    EXPECT_EQ(channel->remoteAddress(), addresses[1]);
+  }
+}
+
+TEST_P(TcpContract, AConnectMovesToAnotherLoop) {
+  const std::unique_ptr<EventLoopGroup> other = transport.newGroup(1);
+  const RawSocket listener = RawSocket::listen();
+  channel = client(recording()).registerChannel().sync().channel();
+  ChannelFuture connected;
+  ChannelFuture left;
+  onLoop([&] {
+    connected = channel->connect(listener.address());
+    left = channel->deregister();
+  });
+  left.sync();
+  other->registerChannel(channel).sync();
+  EXPECT_EQ(outcomeOf(connected), "ok");
+}
 
 TEST_P(TcpContract, AResetClosesThatChannelOnly) {
   const RawSocket bystander = RawSocket::connect(listen(echoing()));

@@ -38,7 +38,7 @@ Transport Transport::epoll() {
 Transport Transport::ioUring() {
   Transport ring =
       describe<IoUringEventLoopGroup, IoUringServerSocketChannel, IoUringSocketChannel>("IoUring", freePort);
-  ring.unavailable = IoUring::unavailabilityCause();
+  ring.unavailable = IoUring::unavailabilityCause;
   return ring;
 }
 
@@ -67,7 +67,7 @@ std::vector<Transport> Transport::all(Reach reach) {
 std::ostream& operator<<(std::ostream& out, const Transport& transport) { return out << transport.name; }
 
 void LoopTest::SetUp() {
-  if (transport.unavailable) GTEST_SKIP() << transport.unavailable;
+  if (const Throwable cause = transport.unavailable()) GTEST_SKIP() << cause;
   group = transport.newGroup(1);
 }
 

@@ -43,7 +43,7 @@ struct Transport {
   std::function<Ref<ServerChannel>()> newServer;
   std::function<Ref<Channel>()> newClient;
   std::function<SocketAddress()> freeAddress;
-  Throwable unavailable = {};
+  std::function<Throwable()> unavailable = [] { return Throwable(); };
 };
 
 std::ostream& operator<<(std::ostream& out, const Transport& transport);

@@ -1,0 +1,140 @@
+// What the epoll and io_uring transports add to the contract.
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "netty_cpp/tests/transport/contract/transport_fixture.h"
+#include "netty_cpp/transport/epoll/epoll_event_loop_group.h"
+#include "netty_cpp/transport/epoll/epoll_server_domain_socket_channel.h"
+#include "netty_cpp/transport/io_uring/io_uring.h"
+
+namespace netty::test {
+namespace {
+
+using Linux = EpollChannelOption;
+
+class LinuxOptionsTest : public ContractTest {};
+
+TEST_P(LinuxOptionsTest, WithReusePortEachLoopHasAListener) {
+  group = transport.newGroup(2);
+  SocketAddress address = transport.freeAddress();
+  for (const char* name : {"first", "second"}) {
+    ServerBootstrap b = server([&, name](Channel&) { events.add(name); });
+    channel = b.option(Linux::kSoReuseport, true).option(Linux::kTcpFastopen, 7).bind(address).sync().channel();
+    address = channel->localAddress();
+  }
+  EXPECT_EQ(channel->config().getOption(Linux::kTcpFastopen), 7);
+  for (int i = 0; i < 64; ++i) RawSocket::connect(address);
+  events.await("first");
+  events.await("second");
+}
+
+TEST_P(LinuxOptionsTest, ConnectionOptionsReachTheSocket) {
+  connectPeer([](Channel&) {});
+  ChannelConfig& config = channel->config();
+  int32_t value = 10;
+  for (const auto& option : {Linux::kTcpKeepidle, Linux::kTcpKeepintvl, Linux::kTcpKeepcnt, Linux::kTcpUserTimeout}) {
+    EXPECT_TRUE(config.setOption(option, ++value));
+    EXPECT_EQ(config.getOption(option), value) << option.name();
+  }
+  config.setOption(Linux::kTcpQuickack, false);
+  EXPECT_EQ(config.getOption(Linux::kTcpQuickack), false);
+  config.setOption(Linux::kTcpCork, true);
+  EXPECT_EQ(config.getOption(Linux::kTcpCork), true);
+  EXPECT_THAT(thrownBy([&] { config.setOption(Linux::kTcpKeepcnt, 1000); }), HasSubstr("TCP_KEEPCNT"));
+  EXPECT_FALSE(make<NioSocketChannel>()->config().setOption(Linux::kTcpCork, true));
+}
+
+INSTANTIATE_TEST_SUITE_P(, LinuxOptionsTest, testing::Values(Transport::epoll(), Transport::ioUring()),
+                         testing::PrintToStringParamName());
+
+class IoUringTest : public LoopTest {
+ protected:
+  IoUringTest() : LoopTest(Transport::ioUring()) {}
+};
+
+TEST_F(IoUringTest, AChannelOnTheWrongKindOfGroupNamesBoth) {
+  for (const Ref<IoHandlerFactory>& factory : {NioIoHandler::newFactory(), EpollIoHandler::newFactory()}) {
+    MultiThreadIoEventLoopGroup readiness(1, factory);
+    EXPECT_EQ(outcomeOf(readiness.registerChannel(make<NioSocketChannel>())), "ok");
+    EXPECT_THAT(readiness.registerChannel(transport.newClient()).await().cause().what(),
+                testing::ContainsRegex("IoUringSocketChannel.*NioEventLoop"));
+  }
+  EXPECT_THAT(group->registerChannel(make<NioSocketChannel>()).await().cause().what(),
+              testing::ContainsRegex("NioSocketChannel.*IoUringEventLoop"));
+  EXPECT_THAT(thrownBy([] { IoUringIoHandler::newFactory({.ringSize = 1000}); }), HasSubstr("1000"));
+}
+
+TEST_F(IoUringTest, NoWakeUpIsLostAndTimersAreNeverEarly) {
+  for (int i = 0; i < 3000; ++i) ASSERT_TRUE(group->submit([] {}).await(kTimeout));
+  const auto start = std::chrono::steady_clock::now();
+  group->schedule([] {}, 20ms).sync();
+  EXPECT_GE(std::chrono::steady_clock::now() - start, 20ms);
+}
+
+// In a new process of its own, which gives up io_uring as a container's would.
+TEST(IoUringDeathTest, WhereItIsForbiddenTheCauseIsNamed) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto withoutIoUring = [] {
+    sock_filter filter[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_io_uring_setup, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    const sock_fprog program{std::size(filter), filter};
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
+    fmt::print(stderr, "{} | {} | {}", IoUring::isAvailable(), IoUring::unavailabilityCause().what(),
+               thrownBy([] { IoUringEventLoopGroup(1); }));
+    _exit(0);
+  };
+  EXPECT_EXIT(withoutIoUring(), testing::ExitedWithCode(0),
+              "false . io_uring is not available.*not permitted . ChannelException: io_uring is not available");
+}
+
+class DomainSocketTest : public LoopTest {
+ protected:
+  DomainSocketTest() : LoopTest(Transport::domain()) {}
+};
+
+TEST_F(DomainSocketTest, APathIsRemovedOnCloseButNeverTakenOver) {
+  const DomainSocketAddress address("domain_socket_test.sock");  // Relative, since a path has room for only 108 bytes.
+  const Ref<Channel> listener = server(echoing()).bind(address).sync().channel();
+  const ChannelFuture second = server(echoing()).bind(address);
+  EXPECT_EQ(outcomeOf(second), "BindException");
+  second.channel().closeFuture().sync();
+  channel = client([](Channel&) {}).connect(address).sync().channel();
+  const PeerCredentials credentials = channel.as<DomainSocketChannel>()->peerCredentials();
+  EXPECT_TRUE(credentials.pid == getpid() && credentials.uid == geteuid() && credentials.gid == getegid());
+  listener->close().sync();
+  EXPECT_FALSE(std::filesystem::exists(address.path()));
+}
+
+TEST_F(DomainSocketTest, ADescriptorTravelsInOrderWithBytes) {
+  class Writer final : public SimpleChannelInboundHandler<FileDescriptor> {
+    void channelRead0(Context&, FileDescriptor& fd) override { EXPECT_EQ(::write(fd.intValue(), "hello", 5), 5); }
+  };
+  const SocketAddress address = listen([&](Channel& ch) {
+    ch.config().setOption(Linux::kDomainSocketReadMode, DomainSocketReadMode::kFileDescriptors);
+    ch.pipeline().addLast(make<Recorder>(events), make<Writer>());
+  });
+  const RawSocket listener = RawSocket::listen();
+  peer = RawSocket::connect(listener.address());
+  channel = client([](Channel&) {}).connect(address).sync().channel();
+  onLoop([&] {
+    channel->write(bytes("a"));
+    channel->write(FileDescriptor(dup(listener.accept().fd())));
+    channel->writeAndFlush(bytes("b"));
+  });
+  EXPECT_EQ(peer.receiveAll(), "hello");  // Every copy has been closed, too.
+  EXPECT_THAT(events.await("read:b"), testing::ContainsRegex("read:a.*FileDescriptor.*read:b"));
+  EXPECT_EQ(outcomeOf(channel->writeAndFlush(FileDescriptor())), "IllegalArgumentException");
+}
+
+}  // namespace
+}  // namespace netty::test

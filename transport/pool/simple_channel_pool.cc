@@ -1,0 +1,133 @@
+#include "netty_cpp/transport/pool/simple_channel_pool.h"
+
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+
+SimpleChannelPool::SimpleChannelPool(const Bootstrap& bootstrap, Ref<ChannelPoolHandler> handler,
+                                     ChannelHealthChecker healthCheck, bool releaseHealthCheck, bool lastRecentUsed)
+    : bootstrap_(bootstrap),
+      handler_(std::move(handler)),
+      healthCheck_(std::move(healthCheck)),
+      releaseHealthCheck_(releaseHealthCheck),
+      lastRecentUsed_(lastRecentUsed) {
+  if (!handler_) throw NullPointerException("the pool's handler is null");
+  bootstrap_.handler([handler = handler_](Channel& channel) { handler->channelCreated(channel); });
+}
+
+SimpleChannelPool::~SimpleChannelPool() { closeIdleChannels(); }
+
+Throwable SimpleChannelPool::closedException() { return IllegalStateException("the pool is closed"); }
+
+Future<Ref<Channel>> SimpleChannelPool::acquire() {
+  const ChannelResult result = newResult();
+  lend(result);
+  return result;
+}
+
+void SimpleChannelPool::lend(const ChannelResult& result) {
+  std::unique_lock lock(mutex_);
+  const bool closed = closed_;
+  Ref<Channel> channel;
+  if (!idle_.empty()) {
+    channel = std::move(lastRecentUsed_ ? idle_.back() : idle_.front());
+    lastRecentUsed_ ? idle_.pop_back() : idle_.pop_front();
+  }
+  lock.unlock();
+  if (closed) return failLoan(result, closedException());
+
+  if (channel) {
+    return channel->unsafe().invokeLater([self = Ref(*this), channel, result] {
+      self->checkHealth(*channel, [self, channel, result](bool healthy) {
+        if (healthy) return self->handOver(*channel, result);
+        channel->close();
+        self->lend(result);
+      });
+    });
+  }
+  try {
+    bootstrap_.connect().addListener([self = Ref(*this), result](const ChannelFuture& connected) {
+      connected.isSuccess() ? self->handOver(connected.channel(), result) : self->failLoan(result, connected.cause());
+    });
+  } catch (...) {
+    failLoan(result, Throwable::current());
+  }
+}
+
+void SimpleChannelPool::handOver(Channel& channel, const ChannelResult& result) {
+  try {
+    handler_->channelAcquired(channel);
+    const std::lock_guard lock(mutex_);
+    if (closed_) closedException().rethrow();
+    lent_.insert(channel.id());
+  } catch (...) {
+    channel.close();
+    return failLoan(result, Throwable::current());
+  }
+  if (!result.trySuccess(Ref(channel))) release(channel);
+}
+
+// The loan ends first, so that whoever hears of it can acquire again.
+void SimpleChannelPool::failLoan(const ChannelResult& result, const Throwable& cause) {
+  loanEnded();
+  result.tryFailure(cause);
+}
+
+// On the channel's loop, as `then` is.
+void SimpleChannelPool::checkHealth(Channel& channel, const std::function<void(bool healthy)>& then) const {
+  if (!healthCheck_) return then(channel.isActive());
+  try {
+    healthCheck_(channel).addListener([channel = Ref(channel), then](const Future<bool>& verdict) {
+      channel->unsafe().invokeLater(std::bind_front(then, verdict.isSuccess() && verdict.get()));
+    });
+  } catch (...) {
+    channel.pipeline().fireExceptionCaught(Throwable::current());
+    then(false);
+  }
+}
+
+Future<void> SimpleChannelPool::release(Channel& channel) {
+  std::unique_lock lock(mutex_);
+  const bool wasLent = lent_.erase(channel.id()) > 0;
+  lock.unlock();
+  if (!wasLent) {
+    channel.close();
+    return channel.newFailedFuture(IllegalArgumentException(channel.toString() + " is not on loan from this pool"));
+  }
+  const Promise<void> released = channel.eventLoop().newPromise();
+  channel.unsafe().invokeLater([self = Ref(*this), &channel, released] {
+    if (!self->releaseHealthCheck_) return self->takeBack(channel, true, released);
+    self->checkHealth(channel, [self, channel = Ref(channel), released](bool healthy) {
+      self->takeBack(*channel, healthy, released);
+    });
+  });
+  return released;
+}
+
+void SimpleChannelPool::takeBack(Channel& channel, bool healthy, const Promise<void>& released) {
+  Throwable failure;
+  bool kept = false;
+  try {
+    handler_->channelReleased(channel);
+    const std::lock_guard lock(mutex_);
+    kept = healthy && !closed_;
+    if (kept) idle_.emplace_back(channel);
+  } catch (...) {
+    failure = Throwable::current();
+  }
+  if (!kept) channel.close();
+  loanEnded();
+  failure ? released.tryFailure(failure) : released.trySuccess();
+}
+
+void SimpleChannelPool::close() { closeIdleChannels(); }
+
+void SimpleChannelPool::closeIdleChannels() {
+  std::unique_lock lock(mutex_);
+  closed_ = true;
+  const std::deque<Ref<Channel>> idle = std::exchange(idle_, {});
+  lock.unlock();
+  for (const Ref<Channel>& channel : idle) channel->close();
+}
+
+}  // namespace netty

@@ -1,0 +1,55 @@
+// SimpleChannelPool connects whenever it has no healthy idle channel, without limit. See ChannelPool.
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <unordered_set>
+
+#include "netty_cpp/transport/bootstrap/bootstrap.h"
+#include "netty_cpp/transport/pool/channel_pool.h"
+
+namespace netty {
+
+class SimpleChannelPool : public ChannelPool {
+ public:
+  // `bootstrap` needs a group, a channel class and a remote address; its handler is replaced. Health is checked on
+  // every acquire and, with `releaseHealthCheck`, on release. Without `lastRecentUsed`, the longest idle channel goes
+  // first.
+  SimpleChannelPool(const Bootstrap& bootstrap, Ref<ChannelPoolHandler> handler,
+                    ChannelHealthChecker healthCheck = nullptr, bool releaseHealthCheck = true,
+                    bool lastRecentUsed = true);
+  ~SimpleChannelPool() override;
+
+  Future<Ref<Channel>> acquire() override;
+  Future<void> release(Channel& channel) override;
+  void close() override;
+
+ protected:
+  using ChannelResult = Promise<Ref<Channel>>;
+
+  ChannelResult newResult() const { return bootstrap_.nextEventLoop().newPromise<Ref<Channel>>(); }
+  static Throwable closedException();
+  // Each call is answered by one call of loanEnded(): when it has failed, or its channel has been released.
+  void lend(const ChannelResult& result);
+  virtual void loanEnded() {}
+
+ private:
+  void handOver(Channel& channel, const ChannelResult& result);
+  void failLoan(const ChannelResult& result, const Throwable& cause);
+  void checkHealth(Channel& channel, const std::function<void(bool healthy)>& then) const;
+  void takeBack(Channel& channel, bool healthy, const Promise<void>& released);
+  void closeIdleChannels();
+
+  Bootstrap bootstrap_;
+  const Ref<ChannelPoolHandler> handler_;
+  const ChannelHealthChecker healthCheck_;
+  const bool releaseHealthCheck_;
+  const bool lastRecentUsed_;
+
+  std::mutex mutex_;
+  std::deque<Ref<Channel>> idle_;
+  std::unordered_set<ChannelId> lent_;
+  bool closed_ = false;
+};
+
+}  // namespace netty

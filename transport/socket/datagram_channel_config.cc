@@ -1,0 +1,113 @@
+#include "netty_cpp/transport/socket/datagram_channel_config.h"
+
+#include <net/if.h>
+#include <netinet/in.h>
+
+#include <cstring>
+
+#include "fmt/core.h"
+#include "netty_cpp/transport/fixed_recv_byte_buf_allocator.h"
+#include "netty_cpp/transport/unix/socket.h"
+#include "netty_cpp/transport/unix/socket_option.h"
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+namespace {
+
+using internal::SocketOption;
+
+constexpr SocketOption kUdpOptions[] = {
+    {ChannelOption::kSoBroadcast, SOL_SOCKET, SO_BROADCAST},
+    {ChannelOption::kSoSndbuf, SOL_SOCKET, SO_SNDBUF, 1},
+    {ChannelOption::kIpTos, IPPROTO_IP, IP_TOS},
+    {ChannelOption::kIpMulticastTtl, IPPROTO_IP, IP_MULTICAST_TTL},
+};
+// An IPv6 socket keeps one value for each version of IP that it may speak.
+constexpr SocketOption kUdp6Options[] = {
+    {ChannelOption::kIpTos, IPPROTO_IPV6, IPV6_TCLASS},
+    {ChannelOption::kIpMulticastTtl, IPPROTO_IPV6, IPV6_MULTICAST_HOPS},
+};
+
+uint32_t indexOfInterface(std::string_view name) {
+  if (name.empty()) return 0;
+  if (const uint32_t index = ::if_nametoindex(std::string(name).c_str())) return index;
+  throw IllegalArgumentException(fmt::format("there is no network interface named {}", name));
+}
+
+sockaddr_storage storageOf(const InetAddress& address) {
+  const internal::NativeAddress native(InetSocketAddress(address, 0));
+  sockaddr_storage storage{};
+  std::memcpy(&storage, native.get(), native.size());
+  return storage;
+}
+
+}  // namespace
+
+DatagramChannelConfig::DatagramChannelConfig(Channel& channel, internal::Socket& socket)
+    : SocketConfig(channel, socket) {
+  setRecvByteBufAllocator(make<FixedRecvByteBufAllocator>(kMaxDatagramSize));
+}
+
+bool DatagramChannelConfig::setOptionValue(std::string_view name, const Message& value) {
+  if (name == ChannelOption::kIpMulticastLoopDisabled.name()) {
+    setLoopbackModeDisabled(ChannelOption::kIpMulticastLoopDisabled.unwrap(value));
+  } else if (name == ChannelOption::kIpMulticastIf.name()) {
+    setNetworkInterface(ChannelOption::kIpMulticastIf.unwrap(value));
+  } else {
+    if (socket().family() == AF_INET6) SocketOption::set(kUdp6Options, socket(), name, value);
+    return SocketOption::set(kUdpOptions, socket(), name, value) || SocketConfig::setOptionValue(name, value);
+  }
+  return true;
+}
+
+Message DatagramChannelConfig::getOptionValue(std::string_view name) const {
+  if (name == ChannelOption::kIpMulticastLoopDisabled.name()) {
+    return ChannelOption::kIpMulticastLoopDisabled.wrap(isLoopbackModeDisabled());
+  }
+  if (name == ChannelOption::kIpMulticastIf.name()) return ChannelOption::kIpMulticastIf.wrap(getNetworkInterface());
+  if (Message value = SocketOption::get(kUdpOptions, socket(), name)) return value;
+  return SocketConfig::getOptionValue(name);
+}
+
+bool DatagramChannelConfig::isLoopbackModeDisabled() const {
+  return socket().getOption<int>(IPPROTO_IP, IP_MULTICAST_LOOP, "IP_MULTICAST_LOOP") == 0;
+}
+
+DatagramChannelConfig& DatagramChannelConfig::setLoopbackModeDisabled(bool disabled) {
+  const int loop = disabled ? 0 : 1;
+  socket().setOption(IPPROTO_IP, IP_MULTICAST_LOOP, "IP_MULTICAST_LOOP", loop);
+  if (socket().family() == AF_INET6) socket().setOption(IPPROTO_IPV6, IPV6_MULTICAST_LOOP, "IPV6_MULTICAST_LOOP", loop);
+  return *this;
+}
+
+std::string DatagramChannelConfig::getNetworkInterface() const {
+  char name[IF_NAMESIZE];
+  return ::if_indextoname(interfaceIndex_, name) != nullptr ? name : "";
+}
+
+DatagramChannelConfig& DatagramChannelConfig::setNetworkInterface(std::string_view name) {
+  ip_mreqn request{};
+  request.imr_ifindex = static_cast<int>(indexOfInterface(name));
+  socket().setOption(IPPROTO_IP, IP_MULTICAST_IF, "IP_MULTICAST_IF", request);
+  if (socket().family() == AF_INET6) {
+    socket().setOption(IPPROTO_IPV6, IPV6_MULTICAST_IF, "IPV6_MULTICAST_IF", request.imr_ifindex);
+  }
+  interfaceIndex_ = request.imr_ifindex;
+  return *this;
+}
+
+void DatagramChannelConfig::setMembership(bool join, const InetAddress& group, std::string_view interfaceName,
+                                          const std::optional<InetAddress>& source) {
+  if (!group.isMulticastAddress()) throw IllegalArgumentException(fmt::format("{} is not a multicast address", group));
+  const uint32_t index = interfaceName.empty() ? interfaceIndex_.load() : indexOfInterface(interfaceName);
+  const int level = group.isIpv4() ? IPPROTO_IP : IPPROTO_IPV6;
+  const std::string what = fmt::format("{} {}", join ? "joining" : "leaving", group);
+  if (source) {
+    const group_source_req request{index, storageOf(group), storageOf(*source)};
+    socket().setOption(level, join ? MCAST_JOIN_SOURCE_GROUP : MCAST_LEAVE_SOURCE_GROUP, what, request);
+  } else {
+    socket().setOption(level, join ? MCAST_JOIN_GROUP : MCAST_LEAVE_GROUP, what, group_req{index, storageOf(group)});
+  }
+}
+
+}  // namespace netty
