@@ -60,6 +60,17 @@ TEST_F(ChunkedWriteHandlerTest, ReadsOnlyWhileTheChannelIsWritable) {
   EXPECT_EQ(input->closes, 1);
 }
 
+TEST_F(ChunkedWriteHandlerTest, ReportsProgressAfterEachChunk) {
+  std::string seen;
+  const ChannelProgressivePromise promise = channel.pipeline().newProgressivePromise().addProgressListener(
+      [&](const ChannelFuture&, int64_t progress, int64_t total) {
+        seen += std::to_string(progress) + "/" + std::to_string(total) + " ";
+      });
+  channel.pipeline().writeAndFlush(make<ChunkedFile>(path, 3), promise);
+  EXPECT_EQ(seen, "3/7 6/7 7/7 ");
+  EXPECT_TRUE(promise.isSuccess());
+}
+
 TEST_F(ChunkedWriteHandlerTest, WaitsForResumeTransfer) {
   const auto input = make<Letters>("a", false);
   const ChannelFuture written = channel.writeAndFlush(input);
