@@ -54,6 +54,14 @@ void AbstractIoUringChannel::doClearReadPending() {
   if (std::exchange(reading_, false)) serveSoon();
 }
 
+void AbstractIoUringChannel::pauseReading(Duration delay) {
+  if (!isOpen() || !std::exchange(reading_, false)) return;
+  const auto resume = [this] {
+    if (readPending_ || config().isAutoRead()) doBeginRead();
+  };
+  eventLoop().schedule([self = Ref<Channel>(*this), resume] { self->unsafe().invokeLater(resume); }, delay);
+}
+
 void AbstractIoUringChannel::serve() {
   while (isActive() && reading_ && readRound()) {
     if (!readPending_ && !config().isAutoRead()) reading_ = false;

@@ -38,6 +38,8 @@ class AbstractIoUringChannel : public AbstractChannel, protected Operation::Owne
   // Fires parked messages, as many as one round may have. The caller ends the round.
   void fireParked();
   void readServed() { readPending_ = false; }
+  // Stops reading for a while, without forgetting a read that was asked for. For readRound().
+  void pauseReading(Duration delay);
 
   // Tells the handlers what has been recorded, and starts or stops reading to match what they then want.
   virtual void serve();

@@ -37,7 +37,9 @@ bool IoUringServerSocketChannel::readRound() {
   fireParked();
   const int error = hasParked() ? 0 : std::exchange(acceptError_, 0);
   pipeline().fireChannelReadComplete();
-  if (error != 0) pipeline().fireExceptionCaught(internal::socketFailure("accept", localAddress(), error));
+  if (error == 0) return true;
+  pipeline().fireExceptionCaught(internal::socketFailure("accept", localAddress(), error));
+  pauseReading(internal::kAcceptRetryDelay);
   return true;
 }
 

@@ -64,6 +64,15 @@ void AbstractNioChannel::endReadRound() {
   if (!readPending_ && !config().isAutoRead()) setInterest(readOp_, false);
 }
 
+void AbstractNioChannel::pauseReading(Duration delay) {
+  if (!isOpen() || !hasInterest(readOp_)) return;
+  setInterest(readOp_, false);
+  const auto resume = [this] {
+    if (readPending_ || config().isAutoRead()) doBeginRead();
+  };
+  eventLoop().schedule([self = Ref<Channel>(*this), resume] { self->unsafe().invokeLater(resume); }, delay);
+}
+
 void AbstractNioChannel::processReadyOps(int32_t readyOps, bool hasError) {
   if ((readyOps & SelectionKey::kOpConnect) != 0) {
     setInterest(SelectionKey::kOpConnect, false);

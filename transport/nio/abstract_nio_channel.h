@@ -35,6 +35,8 @@ class AbstractNioChannel : public AbstractChannel {
   // more in between and autoRead is off, reading stops.
   void readServed() { readPending_ = false; }
   void endReadRound();
+  // Stops reading for a while, without forgetting a read that was asked for.
+  void pauseReading(Duration delay);
 
   // One round of reads.
   virtual void readReady() = 0;

@@ -22,7 +22,10 @@ Message AbstractNioServerChannel::doReadMessage(Throwable& failure) {
   if (result >= 0) {
     return newChild({{FileDescriptor(result), socket().family()}, localAddress(), peer.toSocketAddress()});
   }
-  if (!internal::isPassingAcceptError(-result)) failure = internal::socketFailure("accept", localAddress(), -result);
+  if (internal::isPassingAcceptError(-result)) return {};
+  failure = internal::socketFailure("accept", localAddress(), -result);
+  // After the handlers have heard of it, since they may ask for another read.
+  unsafe().invokeLater([this] { pauseReading(internal::kAcceptRetryDelay); });
   return {};
 }
 

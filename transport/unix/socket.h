@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -24,6 +25,8 @@ Throwable socketFailure(std::string_view call, const SocketAddress& address, int
 
 // Whether accept() failed only because the queue is empty, or because of the one connection at its front.
 bool isPassingAcceptError(int error);
+// How long accepting pauses after any other error, which an immediate retry would only meet again.
+inline constexpr std::chrono::seconds kAcceptRetryDelay{1};
 
 class Socket {
  public:

@@ -187,6 +187,21 @@ TEST_P(TcpContract, Ipv6Works) {
   events.await("read:six");
 }
 
+// While it lives, the process can open nothing.
+class NoDescriptors {
+ public:
+  NoDescriptors() {
+    getrlimit(RLIMIT_NOFILE, &limit_);
+    const rlimit none{.rlim_cur = 0, .rlim_max = limit_.rlim_max};
+    setrlimit(RLIMIT_NOFILE, &none);
+  }
+  NoDescriptors(const NoDescriptors&) = delete;
+  ~NoDescriptors() { setrlimit(RLIMIT_NOFILE, &limit_); }
+
+ private:
+  rlimit limit_{};
+};
+
 TEST_P(TcpContract, WithNoDescriptorsLeftAcceptingPausesForASecond) {
   const Init init = recording({{"exception", [](Context& ctx) { EXPECT_TRUE(ctx.channel().isOpen()); }}});
   channel = server(echoing()).option(ChannelOption::kAutoRead, false).bind(transport.freeAddress()).sync().channel();
@@ -196,19 +211,38 @@ TEST_P(TcpContract, WithNoDescriptorsLeftAcceptingPausesForASecond) {
   onLoop([&] { channel->pipeline().fireExceptionCaught(SocketException("rehearsal")); });
   events.clear();
 
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  const rlimit none{.rlim_cur = 0, .rlim_max = limit.rlim_max};
   const auto start = std::chrono::steady_clock::now();
-  setrlimit(RLIMIT_NOFILE, &none);
-  channel->config().setAutoRead(true);
-  events.await("exception:SocketException");
-  setrlimit(RLIMIT_NOFILE, &limit);
+  {
+    const NoDescriptors none;
+    channel->config().setAutoRead(true);
+    events.await("exception:SocketException");
+  }
 
   peer.send("back");
   EXPECT_EQ(peer.receive(4), "back");
   EXPECT_GE(std::chrono::steady_clock::now() - start, 1s);
   EXPECT_EQ(events.count("exception:SocketException"), 1);
+}
+
+// The acceptor can do nothing here, since autoRead is off already.
+TEST_P(TcpContract, AnAcceptThatWasAskedForPausesTooAndIsNotForgotten) {
+  channel = server(echoing()).option(ChannelOption::kAutoRead, false).bind(transport.freeAddress()).sync().channel();
+  onLoop([&] { recording()(*channel); });
+  peer = RawSocket::connect(channel->localAddress());
+  onLoop([&] { channel->pipeline().fireExceptionCaught(SocketException("rehearsal")); });
+  settle();
+  events.clear();
+
+  const auto start = std::chrono::steady_clock::now();
+  {
+    const NoDescriptors none;
+    channel->read();
+    events.await("exception:SocketException");
+    settle();
+  }
+  peer.send("back");
+  EXPECT_EQ(peer.receive(4), "back");
+  EXPECT_LE(events.count("exception:SocketException"), (std::chrono::steady_clock::now() - start) / 1s);
 }
 
 INSTANTIATE_TEST_SUITE_P(, TcpContract, testing::ValuesIn(Transport::all(Transport::Reach::kTcp)),
