@@ -121,6 +121,7 @@ void AbstractUnsafe::handleWriteError(const Throwable& cause) {
 }
 
 void AbstractUnsafe::shutdownOutput(const ChannelPromise& promise, const Throwable& cause) {
+  if (!promise.setUncancellable()) return;  // First, since nothing would start the finished writes again.
   if (!inFlush_ && !isClosing()) channel_.doFinishWrites();
   if (!begin(promise)) return;
   if (outboundBuffer_.isClosed()) {

@@ -76,18 +76,24 @@ bool ChannelOutboundBuffer::tryMerge(const ByteBuf& bytes, const ChannelPromise&
 
 void ChannelOutboundBuffer::addFlush() {
   bool anyCancelled = false;
-  for (Entry* entry = std::exchange(firstUnflushed_, nullptr); entry != nullptr; entry = entry->next) {
+  for (Entry* entry = firstUnflushed_; entry != nullptr; entry = entry->next) {
     anyCancelled |= !entry->promise.setUncancellable();
   }
   if (anyCancelled) [[unlikely]]
-    dropCancelledWrites();
+    return dropCancelledWrites();
+  firstUnflushed_ = nullptr;
 }
 
+// Flushes the others. An earlier flush's writes stay even if their promises were failed with a cancellation: they may
+// be half sent, or in the kernel's hands.
 void ChannelOutboundBuffer::dropCancelledWrites() {
   std::vector<std::unique_ptr<Entry>> dropped;  // Their messages' destructors run once the list is whole again.
   int64_t released = 0;
   last_ = nullptr;
-  for (Entry** link = &first_; Entry* entry = *link;) {
+  Entry** link = &first_;
+  for (; *link != firstUnflushed_; link = &last_->next) last_ = *link;
+  firstUnflushed_ = nullptr;
+  while (Entry* entry = *link) {
     if (entry->promise.isCancelled()) {
       if (entry->newestWriteBytes < 0) {
         released += entry->pendingSize;

@@ -133,6 +133,32 @@ TEST_P(StreamContract, ShutdownOutputEndsAWriteThatWaitsForRoom) {
   EXPECT_TRUE(channel->isActive());
 }
 
+TEST_P(StreamContract, ACancelledShutdownLeavesAWaitingWriteAlone) {
+  connectPeer(recording());
+  const ChannelFuture waiting = channel->writeAndFlush(tooMuch());
+  settle();
+  const ChannelPromise cancelled = channel->newPromise();
+  cancelled.cancel();
+  onLoop([&] { duplex().shutdownOutput(cancelled); });
+  EXPECT_EQ(peer.receive(size_t{32} * 1024 * 1024).size(), 32 * 1024 * 1024);
+  EXPECT_EQ(outcomeOf(waiting), "ok");
+}
+
+TEST_P(StreamContract, AWriteThatHasBegunIsSentWholeWhateverBecomesOfItsPromise) {
+  connectPeer(recording());
+  const ChannelPromise begun = channel->writeAndFlush(tooMuch(), channel->newPromise());
+  settle();
+  onLoop([&] {
+    const ChannelFuture cancelled = channel->write(bytes("never"));
+    cancelled.cancel();
+    begun.setFailure(cancelled.cause());
+    channel->writeAndFlush(bytes("end")).addListener(ChannelFutureListener::kClose);
+  });
+  const std::string received = peer.receiveAll();
+  EXPECT_EQ(received.size(), 32 * 1024 * 1024 + 3);
+  EXPECT_TRUE(received.ends_with("end"));
+}
+
 TEST_P(StreamContract, NoReadComesAfterShutdownInput) {
   connectPeer(recording());
   onLoop([&] {
