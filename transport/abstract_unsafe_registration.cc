@@ -83,6 +83,8 @@ void AbstractUnsafe::register0(const ChannelPromise& promise) {
     return failRegistration(promise, Throwable::current());
   }
   const bool isFirst = registrations_++ == 0;
+  // A bind or a connect that the callbacks below start fires its own channelActive().
+  const bool wasActive = channel_.isActive();
   registered_.store(true, std::memory_order_release);
   endRegistering();
 
@@ -90,7 +92,7 @@ void AbstractUnsafe::register0(const ChannelPromise& promise) {
   channel_.pipeline().runPendingCallbacks();
   promise.trySuccess();
   channel_.pipeline().fireChannelRegistered();
-  if (!channel_.isActive()) return;
+  if (!wasActive || !channel_.isActive()) return;
   if (isFirst) {
     channel_.pipeline().fireChannelActive();
     return;

@@ -10,9 +10,9 @@ EventLoop& EventLoopGroup::next() { return *nextExecutor().as<EventLoop>(); }
 ChannelFuture EventLoopGroup::registerChannel(Channel& channel) { return registerChannel(channel.newPromise()); }
 
 ChannelFuture EventLoopGroup::registerChannel(const ChannelPromise& promise) {
-  ChannelFuture future = promise;
-  promise.channel().unsafe().registerChannel(next(), promise);
-  return future;
+  const ChannelPromise kept = promise;  // A handler or a listener may destroy the original.
+  kept.channel().unsafe().registerChannel(next(), kept);
+  return kept;
 }
 
 EventLoop::EventLoop() = default;

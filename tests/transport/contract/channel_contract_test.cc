@@ -186,6 +186,22 @@ TEST_P(ChannelContract, ABusyAddressFailsTheBindAndClosesTheChannel) {
   EXPECT_EQ(outcomeOf(future.channel().closeFuture()), "ok");
 }
 
+TEST_P(ChannelContract, AChannelThatIsBoundAsItRegistersBecomesActiveOnce) {
+  channel = transport.newServer();
+  recording({{"registered", [&](Context& ctx) { ctx.bind(transport.freeAddress()); }}})(*channel);
+  group->registerChannel(channel).sync();
+  settle();
+  EXPECT_EQ(events.text(), "added registered active");
+}
+
+TEST_P(ChannelContract, AHandlerMayDropThePromiseThatItsChannelIsRegisteredWith) {
+  channel = transport.newClient();
+  ChannelPromise promise = channel->newPromise();
+  recording({{"added", [&](Context&) { promise = {}; }}})(*channel);
+  group->submit([&] { events.watch("register", group->registerChannel(promise)); }).sync();
+  EXPECT_EQ(events.text(), "added registered register:ok");
+}
+
 TEST_P(ChannelContract, MisuseNamesItsCause) {
   const SocketAddress address = listen([](Channel&) {});
   channel = client([](Channel&) {}).registerChannel().sync().channel();
