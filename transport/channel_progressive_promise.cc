@@ -14,6 +14,12 @@ struct ProgressiveState final : internal::ChannelFutureState {
     isProgressive_ = true;
   }
 
+  void dropListeners() {
+    std::vector<ChannelProgressivePromise::ProgressListener> dropped;  // Their destructors run outside the lock.
+    const std::lock_guard lock(mutex);
+    dropped.swap(listeners);
+  }
+
   std::mutex mutex;
   std::vector<ChannelProgressivePromise::ProgressListener> listeners;
   int64_t sent = 0;  // For the loop.
@@ -32,9 +38,14 @@ ChannelProgressivePromise ChannelProgressivePromise::of(const ChannelPromise& pr
 
 ChannelProgressivePromise ChannelProgressivePromise::addProgressListener(ProgressListener listener) const {
   auto& state = static_cast<ProgressiveState&>(typedState());
-  const std::lock_guard lock(state.mutex);
+  ChannelProgressivePromise self = *this;  // Dropping the listeners may destroy this handle.
+  std::unique_lock lock(state.mutex);
   state.listeners.push_back(std::move(listener));
-  return *this;
+  const bool isFirst = state.listeners.size() == 1;
+  lock.unlock();
+  // A listener may own the promise, as one does that pins the handler which stores it.
+  if (isFirst) internal::addTidyingListener(self, [&state](const ChannelFuture&) { state.dropListeners(); });
+  return self;
 }
 
 bool ChannelProgressivePromise::tryProgress(int64_t progress, int64_t total) const {

@@ -88,6 +88,18 @@ TEST_F(OwnershipTest, APinnedTimerFiresAfterClose) {
   EXPECT_EQ(events.await("channelFreed"), "ping write:ClosedChannelException handlerFreed channelFreed");
 }
 
+TEST_F(OwnershipTest, AProgressListenerMayHoldItsPromise) {
+  connectWatched([](Channel&) {});
+  onLoop([&] {
+    const ChannelProgressivePromise promise = channel->newProgressivePromise();
+    const auto listener = [this, promise](const ChannelFuture&, int64_t, int64_t) { events.add("progress"); };
+    channel->writeAndFlush(bytes("x"), promise.addProgressListener(listener));
+    promise.addProgressListener(listener);  // Too late to be called.
+    std::exchange(channel, nullptr)->close();
+  });
+  EXPECT_EQ(events.await("channelFreed"), "progress channelFreed");
+}
+
 TEST_F(OwnershipTest, AThreadPoolMayWriteAfterTheGroupIsGone) {
   DefaultEventExecutorGroup pool(1);
   Latch groupGone;
