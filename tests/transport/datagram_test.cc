@@ -77,6 +77,18 @@ TEST_F(DatagramTest, AutoReadStopsInTheMiddleOfABatch) {
   events.await("'b'");
 }
 
+TEST_F(DatagramTest, AReadGoesOnPastADatagramOfItsBatchThatDidNotFit) {
+  channel = bound(udp().option(ChannelOption::kRcvbufAllocator, make<FixedRecvByteBufAllocator>(5)));
+  peer = RawSocket::connect(channel->localAddress(), SOCK_DGRAM);
+  onLoop([&] {
+    for (const char* text : {"pause", "too long", "a", "b"}) peer.send(text);
+  });
+  events.await("'pause'");
+  channel->read();
+  settle();
+  EXPECT_EQ(events.text(), "'pause' SocketException 'a'");
+}
+
 TEST_F(DatagramTest, AConnectedChannelHearsOfAClosedPortAndKeepsItsOwnOnDisconnect) {
   const Ref<Channel> server = bound(udp());
   channel = udp().connect(server->localAddress()).sync().channel();

@@ -90,6 +90,7 @@ Message NioDatagramChannel::doReadMessage(Throwable& failure) {
   received_.pop_front();
   if (!next.is<Throwable>()) return next;
   failure = next.take<Throwable>();
+  doBeginRead();  // The read is still unanswered, and its answer may be in this batch.
   return {};
 }
 
