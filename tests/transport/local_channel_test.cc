@@ -31,6 +31,19 @@ TEST_F(LocalChannelTest, AServerThatClosesRefusesThoseWhoWait) {
   EXPECT_EQ(outcomeOf(waiting), "ConnectException");
 }
 
+TEST_F(LocalChannelTest, ARefusedClientGivesUpItsAddressOnlyOnce) {
+  const LocalAddress address("reused");
+  channel = server(echoing()).option(ChannelOption::kAutoRead, false).bind(LocalAddress::any()).sync().channel();
+  const Ref<Channel> successor = server(echoing()).registerChannel().sync().channel();
+  client([](Channel&) {}).connect(channel->localAddress(), address).addListener([&](const ChannelFuture&) {
+    events.watch("bind", successor->bind(address));
+  });
+  settle();
+  channel->close();
+  events.await("bind:ok");
+  EXPECT_EQ(outcomeOf(client([](Channel&) {}).connect(address)), "ok");
+}
+
 TEST_F(LocalChannelTest, ItRunsOnANioLoopToo) {
   group = Transport::nio().newGroup(1);
   client(recording()).connect(listen(echoing())).sync().channel()->writeAndFlush("hello");

@@ -24,7 +24,8 @@ bool AbstractLocalChannel::isCompatible(EventLoop& loop) const { return loop.is<
 
 void AbstractLocalChannel::doClose() {
   state_ = State::kClosed;
-  if (bound_) LocalInbox::unbind(*bound_);
+  // Only once: by a second call, another channel may have the address.
+  if (const std::optional<LocalAddress> address = std::exchange(bound_, std::nullopt)) LocalInbox::unbind(*address);
   inbox_->close();
 }
 
