@@ -23,12 +23,16 @@ TEST_P(LinuxOptionsTest, WithReusePortEachLoopHasAListener) {
   group = transport.newGroup(2);
   SocketAddress address = transport.freeAddress();
   for (const char* name : {"first", "second"}) {
-    ServerBootstrap b = server([&, name](Channel&) { events.add(name); });
+    ServerBootstrap b = server([&, name](Channel&) {
+      events.add(name);
+      events.add("accepted");
+    });
     channel = b.option(Linux::kSoReuseport, true).option(Linux::kTcpFastopen, 7).bind(address).sync().channel();
     address = channel->localAddress();
   }
   EXPECT_EQ(channel->config().getOption(Linux::kTcpFastopen), 7);
   for (int i = 0; i < 64; ++i) RawSocket::connect(address);
+  events.await("accepted", 64);  // One that is accepted as the group shuts down would be logged.
   events.await("first");
   events.await("second");
 }
