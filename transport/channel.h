@@ -1,8 +1,9 @@
 // Channel, a connection or a listening socket, with its pipeline, settings and attributes.
 //
 // Ownership: create one with make<T>(), or let a bootstrap do it. Its loop keeps it alive while it is registered, so
-// dropping a Ref never closes a registered channel; an unregistered one closes with its last Ref. However it ends, its
-// handlers are removed and then its attributes are cleared.
+// dropping a Ref never closes a registered channel. An unregistered one closes with its last Ref, unless it has queued
+// writes or closeFuture() was called: those own it, so close it. However it ends, its handlers are removed and then its
+// attributes are cleared.
 // Threads: any thread may call anything, even after the loop's group is gone.
 #pragma once
 

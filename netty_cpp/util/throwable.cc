@@ -9,6 +9,7 @@ namespace {
 
 class CaughtState final : public internal::ThrowableState {
  public:
+  // NOLINTNEXTLINE(bugprone-throw-keyword-missing): it keeps the exception.
   explicit CaughtState(std::exception_ptr thrown) : thrown_(std::move(thrown)) {
     try {
       std::rethrow_exception(thrown_);

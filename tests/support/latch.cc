@@ -6,7 +6,8 @@ namespace netty::test {
 
 void Latch::countDown() {
   std::lock_guard lock(mutex_);
-  if (count_ > 0 && --count_ == 0) reachedZero_.notify_all();
+  if (count_ == 0) return;
+  if (--count_ == 0) reachedZero_.notify_all();
 }
 
 int64_t Latch::getCount() const {

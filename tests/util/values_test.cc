@@ -95,7 +95,7 @@ TEST(ThrowableTest, ConvertsToStatus) {
 
 TEST(FormattingTest, ToStringServesFmtAndStreams) {
   struct Named : ReferenceCounted {
-    std::string toString() const { return "{name}"; }
+    std::string toString() const override { return "{name}"; }
   };
   EXPECT_EQ(fmt::format("{:>8}|{}|{}", make<Named>(), Ref<Named>(), LocalAddress("a")), "  {name}|null|local:a");
   std::ostringstream out;

@@ -1,7 +1,7 @@
 // IoUringSocketChannel, a TCP connection for an io_uring group. See Channel for ownership and threads.
 //
-// A flush only starts a write, so its future completes on a later turn of the loop. A close first sends what NIO would
-// have sent at each flush.
+// A flush only starts a write, so its future completes on a later turn of the loop. A close first sends what is
+// flushed, as far as the socket has room; but one in a write's listener fails what that listener has written.
 #pragma once
 
 #include <cstdint>
