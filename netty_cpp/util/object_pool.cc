@@ -1,5 +1,7 @@
 #include "netty_cpp/util/object_pool.h"
 
+#include <pthread.h>
+
 #include "absl/base/config.h"
 
 namespace netty::internal {
@@ -21,7 +23,11 @@ constinit thread_local ObjectPool::FreeList ObjectPool::lists_[kMaxSize / kStep]
 // Opens a thread's lists, and at the thread's end closes them for good: later frees go to the heap.
 class ObjectPool::ThreadOwner {
  public:
-  ThreadOwner() {
+  // By a key, since the first free may come from another key's destructor, which is too late for a thread_local's.
+  static void open() {
+    static pthread_key_t key;
+    static const bool hasKey = pthread_key_create(&key, &close) == 0;
+    if (!hasKey || pthread_setspecific(key, &threadHasOwner) != 0) return;
     size_t blockSize = 0;
     for (FreeList& list : lists_) {
       blockSize += kStep;
@@ -29,7 +35,8 @@ class ObjectPool::ThreadOwner {
     }
   }
 
-  ~ThreadOwner() {
+ private:
+  static void close(void* /*value*/) {
     for (FreeList& list : lists_) {
       list.room = 0;
       while (Block* block = list.head) {
@@ -49,7 +56,7 @@ void ObjectPool::freeWithoutRoom(void* memory, size_t) noexcept {
   ::operator delete(memory);
   if (!threadHasOwner) {
     threadHasOwner = true;
-    thread_local ThreadOwner owner;
+    ThreadOwner::open();
   }
 }
 
