@@ -24,9 +24,14 @@ Message AbstractNioServerChannel::doReadMessage(Throwable& failure) {
   }
   if (internal::isPassingAcceptError(-result)) return {};
   failure = internal::socketFailure("accept", localAddress(), -result);
-  // After the handlers have heard of it, since they may ask for another read.
-  unsafe().invokeLater([this] { pauseReading(internal::kAcceptRetryDelay); });
+  acceptFailed_ = true;
   return {};
+}
+
+void AbstractNioServerChannel::readReady() {
+  AbstractNioMessageChannel::readReady();
+  // After the handlers have heard of it, since they may ask for another read.
+  if (std::exchange(acceptFailed_, false)) pauseReading(internal::kAcceptRetryDelay);
 }
 
 void AbstractNioServerChannel::filterOutboundMessage(Message&) {

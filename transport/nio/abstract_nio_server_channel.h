@@ -18,8 +18,12 @@ class AbstractNioServerChannel : public AbstractNioMessageChannel, public virtua
 
   void doBind(const SocketAddress& localAddress) override;
   Message doReadMessage(Throwable& failure) override;
+  void readReady() override;
   void filterOutboundMessage(Message& msg) override;
   Throwable doWrite(ChannelOutboundBuffer& in) override { return {}; }
+
+ private:
+  bool acceptFailed_ = false;
 };
 
 }  // namespace netty

@@ -187,62 +187,41 @@ TEST_P(TcpContract, Ipv6Works) {
   events.await("read:six");
 }
 
-// While it lives, the process can open nothing.
-class NoDescriptors {
- public:
-  NoDescriptors() {
-    getrlimit(RLIMIT_NOFILE, &limit_);
-    const rlimit none{.rlim_cur = 0, .rlim_max = limit_.rlim_max};
-    setrlimit(RLIMIT_NOFILE, &none);
-  }
-  NoDescriptors(const NoDescriptors&) = delete;
-  ~NoDescriptors() { setrlimit(RLIMIT_NOFILE, &limit_); }
-
- private:
-  rlimit limit_{};
-};
-
 TEST_P(TcpContract, WithNoDescriptorsLeftAcceptingPausesForASecond) {
-  const Init init = recording({{"exception", [](Context& ctx) { EXPECT_TRUE(ctx.channel().isOpen()); }}});
-  channel = server(echoing()).option(ChannelOption::kAutoRead, false).bind(transport.freeAddress()).sync().channel();
-  onLoop([&] { init(*channel); });
-  peer = RawSocket::connect(channel->localAddress());
-  // UBSan opens a pipe the first time that it checks a class, so the failure has a rehearsal.
-  onLoop([&] { channel->pipeline().fireExceptionCaught(SocketException("rehearsal")); });
-  events.clear();
-
-  const auto start = std::chrono::steady_clock::now();
-  {
-    const NoDescriptors none;
-    channel->config().setAutoRead(true);
-    events.await("exception:SocketException");
-  }
-
-  peer.send("back");
-  EXPECT_EQ(peer.receive(4), "back");
-  EXPECT_GE(std::chrono::steady_clock::now() - start, 1s);
-  EXPECT_EQ(events.count("exception:SocketException"), 1);
-}
-
-// The acceptor can do nothing here, since autoRead is off already.
-TEST_P(TcpContract, AnAcceptThatWasAskedForPausesTooAndIsNotForgotten) {
-  channel = server(echoing()).option(ChannelOption::kAutoRead, false).bind(transport.freeAddress()).sync().channel();
-  onLoop([&] { recording()(*channel); });
-  peer = RawSocket::connect(channel->localAddress());
-  onLoop([&] { channel->pipeline().fireExceptionCaught(SocketException("rehearsal")); });
-  settle();
-  events.clear();
-
-  const auto start = std::chrono::steady_clock::now();
-  {
-    const NoDescriptors none;
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit none{.rlim_cur = 0, .rlim_max = limit.rlim_max};
+  // UBSan needs descriptors to check a class that it has not met. So they are gone only from the read to its exception,
+  // and that path is rehearsed.
+  const Recorder::Hooks restore = {{"exception", [&](Context&) { setrlimit(RLIMIT_NOFILE, &limit); }}};
+  const auto execute = [&](const std::function<void()>& task) { channel->eventLoop().execute(task); };
+  // With autoRead, the acceptor pauses. Without, it can do nothing, and the read that was asked for must still stand.
+  for (const bool autoRead : {true, false}) {
+    channel = server(echoing()).option(ChannelOption::kAutoRead, false).bind(transport.freeAddress()).sync().channel();
+    onLoop([&] {
+      channel->pipeline().addFirst(make<Recorder>(events, restore, "first:"));
+      recording()(*channel);
+    });
+    const RawSocket early = RawSocket::connect(channel->localAddress());
     channel->read();
-    events.await("exception:SocketException");
+    early.send("warm");
+    EXPECT_EQ(early.receive(4), "warm");
+    execute([&] { channel->pipeline().fireExceptionCaught(SocketException("rehearsal")); });
     settle();
+    events.clear();
+
+    const RawSocket late = RawSocket::connect(channel->localAddress());
+    const auto start = std::chrono::steady_clock::now();
+    execute([&] {
+      autoRead ? static_cast<void>(channel->config().setAutoRead(true)) : static_cast<void>(channel->read());
+      setrlimit(RLIMIT_NOFILE, &none);
+    });
+    late.send("back");
+    EXPECT_EQ(late.receive(4), "back");
+    EXPECT_GE(std::chrono::steady_clock::now() - start, 1s);
+    EXPECT_EQ(events.count("exception:SocketException"), 1);
+    channel->close().sync();
   }
-  peer.send("back");
-  EXPECT_EQ(peer.receive(4), "back");
-  EXPECT_LE(events.count("exception:SocketException"), (std::chrono::steady_clock::now() - start) / 1s);
 }
 
 INSTANTIATE_TEST_SUITE_P(, TcpContract, testing::ValuesIn(Transport::all(Transport::Reach::kTcp)),
