@@ -44,6 +44,7 @@ TEST(ExampleFlagsTest, AMistakeGivesOneClearLine) {
       {"echo/server", "--threads=-1", "threads"},
       {"echo/server", "--transport=kqueue", "kqueue"},
       {"chat/server", "--idle_seconds=-1", "idle_seconds"},
+      {"http/client", "--url=ftp://127.0.0.1/", "http://"},
       {"udp/server", "--port=-1", "port"},
       {"file_server/server", "--root=/no/such/folder", "No such file"},
       {"proxy/server", "--port=0", "--target"},

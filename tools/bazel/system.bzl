@@ -39,6 +39,7 @@ _REPOSITORIES = {
     "googletest": ("libgmock-dev", {":gtest": "gmock", ":gtest_main": "gmock_main"}),
     "liburing": ("liburing-dev", {":liburing": "liburing"}),
     "protobuf": ("libprotobuf-dev", {":protobuf": "protobuf", ":protobuf_lite": "protobuf-lite"}),
+    "zlib": ("zlib1g-dev", {":zlib": "zlib"}),
 }
 
 # Repository name: (Debian package, the program that its root package exports).

@@ -20,6 +20,7 @@ _OUTSIDE = {
     "google/protobuf/": "@protobuf//",
     "gtest/": "@googletest//",
     "liburing": "@liburing//",
+    "zlib.h": "@zlib//",
 }
 
 # Abseil has a target for each header, except in these packages.

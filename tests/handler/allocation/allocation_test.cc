@@ -1,8 +1,11 @@
-// What framing takes from the heap and from the buffer allocator.
+// What framing and HTTP take from the heap and from the buffer allocator.
 #include <cstdlib>
 
 #include "gtest/gtest.h"
 #include "netty_cpp/buffer/byte_buf_allocator.h"
+#include "netty_cpp/examples/http/hello_handler.h"
+#include "netty_cpp/handler/codec/http/http_server_codec.h"
+#include "netty_cpp/handler/codec/http/http_server_keep_alive_handler.h"
 #include "netty_cpp/handler/codec/length_field_based_frame_decoder.h"
 #include "netty_cpp/handler/codec/length_field_prepender.h"
 #include "netty_cpp/transport/embedded/embedded_channel.h"
@@ -37,6 +40,18 @@ struct Sink final : ChannelHandler {
   int64_t written = 0;
 };
 
+int64_t heapCallsOfSecondPass(EmbeddedChannel& channel, ByteBuf& stream) {
+  int64_t before = 0;
+  for (int pass = 0; pass < 2; ++pass) {
+    before = heapCalls;
+    for (stream.readerIndex(0); stream.isReadable();) {
+      channel.pipeline().fireChannelRead(stream.readBytes(std::min(3000, stream.readableBytes())));
+      channel.pipeline().fireChannelReadComplete();
+    }
+  }
+  return heapCalls - before;
+}
+
 TEST(FramingCostTest, EchoingFramesTakesNothingFromTheHeap) {
   if (heapCalls == 0) GTEST_SKIP() << "not under a sanitizer";
   for (const int32_t size : {64, 5000}) {
@@ -45,18 +60,21 @@ TEST(FramingCostTest, EchoingFramesTakesNothingFromTheHeap) {
                             make<LengthFieldPrepender>(4), make<FrameEcho>());
     ByteBuf stream = channel.alloc().buffer();
     for (int i = 0; i < 1000; ++i) stream.writeInt(size).writeZero(size);
-    int64_t calls = 0;
-    for (int round = 0; round < 2; ++round) {
-      const int64_t before = heapCalls;
-      for (stream.readerIndex(0); stream.isReadable();) {
-        channel.pipeline().fireChannelRead(stream.readBytes(std::min(3000, stream.readableBytes())));
-        channel.pipeline().fireChannelReadComplete();
-      }
-      calls = heapCalls - before;
-    }
-    EXPECT_EQ(calls, 0) << "frames of " << size;
+    EXPECT_EQ(heapCallsOfSecondPass(channel, stream), 0) << "frames of " << size;
     EXPECT_EQ(sink->written, 2 * stream.writerIndex());
   }
+}
+
+TEST(HttpCostTest, AnsweringPipelinedRequestsTakesNothingFromTheHeap) {
+  if (heapCalls == 0) GTEST_SKIP() << "not under a sanitizer";
+  const auto sink = make<Sink>();
+  EmbeddedChannel channel(sink, make<HttpServerCodec>(), make<HttpServerKeepAliveHandler>(),
+                          make<example::HelloHandler>());
+  ByteBuf requests = channel.alloc().buffer();
+  for (int i = 0; i < 1000; ++i)
+    requests.writeBytes("GET /plaintext?longer=than-a-short-string HTTP/1.1\r\nHost: localhost\r\nAccept: */*\r\n\r\n");
+  EXPECT_EQ(heapCallsOfSecondPass(channel, requests), 0);
+  EXPECT_EQ(sink->written, 2 * 1000 * 78);
 }
 
 class MeasuringAllocator final : public ByteBufAllocator {

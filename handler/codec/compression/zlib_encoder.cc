@@ -1,0 +1,59 @@
+#include "netty_cpp/handler/codec/compression/zlib_encoder.h"
+
+#include <chrono>
+#include <utility>
+
+#include "netty_cpp/buffer/unpooled.h"
+
+namespace netty {
+namespace {
+
+constexpr std::chrono::seconds kCloseTimeout(10);
+
+}  // namespace
+
+void ZlibEncoder::setContext(Ref<ChannelHandlerContext> ctx) {
+  const std::lock_guard lock(contextMutex_);
+  std::swap(ctx_, ctx);
+}
+
+void ZlibEncoder::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
+  const ByteBuf* bytes = deflater_ ? msg.as<ByteBuf>() : nullptr;
+  if (bytes != nullptr && bytes->isReadable()) msg = deflater_->deflate(ctx.alloc(), bytes->readableView());
+  ctx.write(std::move(msg), promise);
+}
+
+ChannelFuture ZlibEncoder::finish(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
+  ByteBuf end = deflater_ ? deflater_->finish(ctx.alloc()) : Unpooled::emptyBuffer();
+  deflater_.reset();
+  return ctx.writeAndFlush(std::move(end), promise);
+}
+
+ChannelFuture ZlibEncoder::close() {
+  std::unique_lock lock(contextMutex_);
+  const Ref<ChannelHandlerContext> ctx = ctx_;
+  lock.unlock();
+  if (!ctx) throw IllegalStateException("this ZlibEncoder is not in a pipeline");
+  const ChannelPromise promise = ctx->newPromise();
+  if (ctx->executor().inEventLoop()) return finish(*ctx, promise);
+  ctx->executor().execute([self = Ref(*this), ctx, promise] { self->finish(*ctx, promise); });
+  return promise;
+}
+
+void ZlibEncoder::close(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
+  const ChannelFuture sent = finish(ctx, ctx.newPromise());
+  const auto closeNow = [context = Ref(ctx), promise] {
+    if (!promise.isDone()) context->close(promise);
+  };
+  if (sent.isDone()) {
+    sent.addListener([closeNow](const ChannelFuture&) { closeNow(); });
+    return;
+  }
+  // Whichever of the two cancels or runs the timer closes.
+  const auto timer = ctx.executor().schedule(closeNow, kCloseTimeout);
+  sent.addListener([closeNow, timer](const ChannelFuture&) {
+    if (timer.cancel()) closeNow();
+  });
+}
+
+}  // namespace netty

@@ -1,0 +1,31 @@
+// FullHttpResponse: a whole response, as HttpObjectAggregator gives it or a server writes it.
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "netty_cpp/handler/codec/http/full_http_message.h"
+#include "netty_cpp/handler/codec/http/http_response.h"
+
+namespace netty {
+
+class FullHttpResponse : public HttpResponse, public FullHttpMessage {
+ public:
+  std::string toString() const override { return HttpResponse::toString(); }
+
+ protected:
+  FullHttpResponse(HttpVersion version, HttpResponseStatus&& status, ByteBuf&& content)
+      : HttpResponse(version, std::move(status)), FullHttpMessage(std::move(content)) {}
+};
+
+class DefaultFullHttpResponse : public FullHttpResponse {
+ public:
+  // Without `content`, it has an empty buffer that can grow.
+  DefaultFullHttpResponse(HttpVersion version, HttpResponseStatus status,
+                          ByteBuf content = ByteBufAllocator::defaultAllocator().buffer(0))
+      : FullHttpResponse(version, std::move(status), std::move(content)) {}
+
+  Ref<ByteBufHolder> replace(ByteBuf content) const override;
+};
+
+}  // namespace netty

@@ -1,0 +1,19 @@
+// The limits of an HTTP decoder, in bytes. Each must be positive. Line endings do not count.
+//
+//   make<HttpServerCodec>(HttpDecoderConfig{.maxHeaderSize = 32 * 1024})
+#pragma once
+
+#include <cstdint>
+
+namespace netty {
+
+struct HttpDecoderConfig {
+  // The request or status line, and the line that opens a chunk. Past it: TooLongHttpLineException.
+  int32_t maxInitialLineLength = 4096;
+  // All the headers of a message, and again all of its trailers. Past it: TooLongHttpHeaderException.
+  int32_t maxHeaderSize = 8192;
+  // A longer body or chunk comes as several HttpContent.
+  int32_t maxChunkSize = 8192;
+};
+
+}  // namespace netty

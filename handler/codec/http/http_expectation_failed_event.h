@@ -1,0 +1,8 @@
+// The user event that a server's pipeline gets when a request's Expect header has been refused.
+#pragma once
+
+namespace netty {
+
+struct HttpExpectationFailedEvent {};
+
+}  // namespace netty

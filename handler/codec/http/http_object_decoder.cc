@@ -1,0 +1,197 @@
+#include "netty_cpp/handler/codec/http/http_object_decoder.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "netty_cpp/handler/codec/argument_checks.h"
+#include "netty_cpp/handler/codec/http/http_header_names.h"
+#include "netty_cpp/handler/codec/http/http_request.h"
+#include "netty_cpp/handler/codec/http/http_syntax.h"
+
+namespace netty {
+
+using namespace internal::http;
+
+HttpObjectDecoder::HttpObjectDecoder(const HttpDecoderConfig& config) : config_(config) {
+  internal::checkAtLeast(1, config.maxInitialLineLength, "maxInitialLineLength");
+  internal::checkAtLeast(1, config.maxHeaderSize, "maxHeaderSize");
+  internal::checkAtLeast(1, config.maxChunkSize, "maxChunkSize");
+}
+
+void HttpObjectDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
+  Throwable error;
+  switch (state_) {
+    case State::kFirstLine:
+      readFirstLine(in, error);
+      if (state_ != State::kHeaders) break;
+      [[fallthrough]];
+    case State::kHeaders:
+      readHeaders(in, out, error);
+      break;
+    case State::kFixedBody:
+    case State::kBodyUntilClose:
+    case State::kChunkData:
+      readContent(in, out);
+      break;
+    case State::kChunkLine:
+      readChunkLine(in, error);
+      break;
+    case State::kChunkEnd:
+      readChunkEnd(in, error);
+      break;
+    case State::kTrailers:
+      readTrailers(in, out, error);
+      break;
+    case State::kOtherProtocol:
+      out.add(in.readSlice(in.readableBytes()));
+      break;
+    case State::kFailed:
+      in.skipBytes(in.readableBytes());
+      break;
+  }
+  if (error) fail(in, out, std::move(error));
+}
+
+void HttpObjectDecoder::decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
+  if (state_ == State::kBodyUntilClose) {
+    out.add(LastHttpContent::emptyLastContent());
+  } else if (state_ <= State::kHeaders && !isBetweenMessages()) {
+    fail(in, out, PrematureChannelClosureException("the connection ended in the middle of a message's head"));
+  }
+  if (state_ != State::kOtherProtocol) state_ = State::kFailed;
+}
+
+std::optional<HttpVersion> HttpObjectDecoder::parseVersion(std::string_view text, Throwable& error) {
+  const std::optional<HttpVersion> version = HttpVersion::tryParse(text);
+  if (version && version->majorVersion() == 1) return version;
+  error = CorruptedFrameException(excerpt(text) + " is not a version of HTTP/1");
+  return std::nullopt;
+}
+
+bool HttpObjectDecoder::readLine(const ByteBuf& in, std::string_view& line, Throwable& error) {
+  const internal::HttpScan scan = scanner_.next(in.readableView(), config_.maxInitialLineLength, line);
+  if (scan == internal::HttpScan::kTooLong) {
+    error =
+        TooLongHttpLineException("a line is longer than " + std::to_string(config_.maxInitialLineLength) + " bytes");
+  } else if (scan == internal::HttpScan::kBareLf) {
+    error = internal::bareLineFeedError();
+  }
+  return scan == internal::HttpScan::kDone;
+}
+
+void HttpObjectDecoder::consumeLines(ByteBuf& in) {
+  in.skipBytes(scanner_.position());
+  scanner_ = {};
+  fields_ = {};
+}
+
+void HttpObjectDecoder::readFirstLine(ByteBuf& in, Throwable& error) {
+  // Another protocol, such as TLS, may wait for an answer without ever sending a line feed.
+  if (const char first = in.readableView().front(); !isTokenChar(first) && first != '\r' && first != '\n') {
+    error = CorruptedFrameException("an HTTP message cannot start with " + excerpt({&first, 1}));
+    return;
+  }
+  std::string_view line;
+  if (!readLine(in, line, error)) return;
+  if (line.empty()) return consumeLines(in);
+  message_ = createMessage(line, error);
+  if (message_) state_ = State::kHeaders;
+}
+
+Throwable HttpObjectDecoder::checkFraming() const {
+  if (fields_.hasSeveralHosts() && message_.is<HttpRequest>()) {
+    return CorruptedFrameException("there is more than one Host");
+  }
+  if (!fields_.hasTransferEncoding()) return {};
+  if (fields_.contentLength()) return CorruptedFrameException("there is both Transfer-Encoding and Content-Length");
+  if (message_->protocolVersion() == HttpVersion::kHttp10) {
+    return CorruptedFrameException("HTTP/1.0 has no Transfer-Encoding");
+  }
+  if (!fields_.isChunked()) return CorruptedFrameException("Transfer-Encoding does not end with chunked");
+  return {};
+}
+
+void HttpObjectDecoder::readHeaders(ByteBuf& in, MessageList& out, Throwable& error) {
+  if (!fields_.parse(scanner_, in.readableView(), config_.maxHeaderSize, error)) return;
+  if ((error = checkFraming())) return;
+  message_->headers() = fields_.headers(in, scanner_);
+
+  const Body body = bodyOf(*message_);
+  if (body == Body::kOtherProtocol) {
+    state_ = State::kOtherProtocol;
+  } else if (body == Body::kNone) {
+    state_ = State::kFirstLine;
+  } else if (fields_.isChunked()) {
+    state_ = State::kChunkLine;
+  } else if (!fields_.contentLength() && body == Body::kDeclaredOrUntilClose) {
+    state_ = State::kBodyUntilClose;
+    remaining_ = INT64_MAX;
+  } else {
+    remaining_ = fields_.contentLength().value_or(0);
+    state_ = remaining_ > 0 ? State::kFixedBody : State::kFirstLine;
+  }
+  consumeLines(in);
+  out.add(std::move(message_));
+  if (!isInBody()) out.add(LastHttpContent::emptyLastContent());
+}
+
+void HttpObjectDecoder::readContent(ByteBuf& in, MessageList& out) {
+  const auto size = static_cast<int32_t>(std::min<int64_t>({remaining_, in.readableBytes(), config_.maxChunkSize}));
+  remaining_ -= size;
+  if (remaining_ == 0 && state_ == State::kFixedBody) {
+    out.add(make<DefaultLastHttpContent>(in.readSlice(size)));
+    state_ = State::kFirstLine;
+  } else {
+    out.add(make<DefaultHttpContent>(in.readSlice(size)));
+    if (remaining_ == 0) state_ = State::kChunkEnd;
+  }
+}
+
+void HttpObjectDecoder::readChunkLine(ByteBuf& in, Throwable& error) {
+  std::string_view line;
+  if (!readLine(in, line, error)) return;
+  const std::optional<int64_t> size = internal::parseChunkLine(line);
+  if (!size) {
+    error = CorruptedFrameException(excerpt(line) + " is not a chunk's size and extensions");
+    return;
+  }
+  consumeLines(in);
+  remaining_ = *size;
+  state_ = remaining_ > 0 ? State::kChunkData : State::kTrailers;
+}
+
+void HttpObjectDecoder::readChunkEnd(ByteBuf& in, Throwable& error) {
+  const std::string_view end = in.readableView().substr(0, kCrlf.size());
+  if (end == kCrlf) {
+    in.skipBytes(kCrlf.size());
+    state_ = State::kChunkLine;
+  } else if (!kCrlf.starts_with(end)) {
+    error = CorruptedFrameException("a chunk's data is not followed by CRLF");
+  }
+}
+
+void HttpObjectDecoder::readTrailers(ByteBuf& in, MessageList& out, Throwable& error) {
+  if (!fields_.parse(scanner_, in.readableView(), config_.maxHeaderSize, error)) return;
+  Ref<LastHttpContent> last = LastHttpContent::emptyLastContent();
+  last->trailingHeaders() = fields_.headers(in, scanner_);
+  // Whoever merges trailers into the headers must not find the framing changed.
+  last->trailingHeaders()
+      .remove(HttpHeaderNames::kContentLength)
+      .remove(HttpHeaderNames::kTransferEncoding)
+      .remove(HttpHeaderNames::kTrailer);
+  consumeLines(in);
+  out.add(std::move(last));
+  state_ = State::kFirstLine;
+}
+
+void HttpObjectDecoder::fail(ByteBuf& in, MessageList& out, Throwable cause) {
+  Ref<LastHttpContent> last =
+      isInBody() ? LastHttpContent::emptyLastContent() : Ref<LastHttpContent>(createInvalidMessage(message_.get()));
+  last->setDecoderResult(DecoderResult::failure(std::move(cause)));
+  out.add(std::move(last));
+  message_.reset();
+  in.skipBytes(in.readableBytes());
+  state_ = State::kFailed;
+}
+
+}  // namespace netty

@@ -1,0 +1,15 @@
+// HttpRequestEncoder turns HttpRequest and HttpContent into bytes; http_object_encoder.h has the rules. A URI with no
+// path gets "/". Set the Host header yourself.
+#pragma once
+
+#include "netty_cpp/handler/codec/http/full_http_request.h"
+#include "netty_cpp/handler/codec/http/http_object_encoder.h"
+
+namespace netty {
+
+class HttpRequestEncoder : public HttpObjectEncoder {
+ protected:
+  void encodeMessage(ChannelHandlerContext& ctx, const HttpMessage& message, MessageList& out) override;
+};
+
+}  // namespace netty

@@ -1,0 +1,27 @@
+// HttpResponseEncoder turns HttpResponse and HttpContent into bytes; http_object_encoder.h has the rules. A status that
+// allows no body (1xx, 204, 205, 304) is sent without one. After a 101, bytes pass through as they are.
+//
+// It cannot know that a response answers HEAD or CONNECT, so a server normally uses HttpServerCodec instead.
+#pragma once
+
+#include "netty_cpp/handler/codec/http/full_http_response.h"
+#include "netty_cpp/handler/codec/http/http_method_queue.h"
+#include "netty_cpp/handler/codec/http/http_object_encoder.h"
+
+namespace netty {
+
+class HttpResponseEncoder : public HttpObjectEncoder {
+ protected:
+  void encodeMessage(ChannelHandlerContext& ctx, const HttpMessage& message, MessageList& out) override;
+  bool hasSwitchedProtocol() const override { return switched_; }
+
+ private:
+  friend class HttpServerCodec;
+
+  // Called once for each response that is not an interim one.
+  virtual internal::HttpMethodKind takeRequest(ChannelHandlerContext& ctx) { return internal::HttpMethodKind::kOther; }
+
+  bool switched_ = false;
+};
+
+}  // namespace netty

@@ -1,0 +1,42 @@
+// HttpServerCodec: an HttpRequestDecoder and an HttpResponseEncoder that match each response to its request, so that
+// the answer to HEAD has no body. Answer requests in the order in which they came.
+//
+//   ch.pipeline().addLast(make<HttpServerCodec>(), make<HttpServerKeepAliveHandler>(), make<MyHandler>());
+//
+// While maxPipelinedRequests() are unanswered, it decodes no further one and keeps autoRead off. It goes on, in a later
+// task, once one has been answered and the channel is writable.
+#pragma once
+
+#include <cstdint>
+
+#include "netty_cpp/handler/codec/http/http_request_decoder.h"
+#include "netty_cpp/handler/codec/http/http_response_encoder.h"
+#include "netty_cpp/handler/codec/http/http_server_upgrade_handler.h"
+#include "netty_cpp/transport/combined_channel_duplex_handler.h"
+
+namespace netty {
+
+class HttpServerCodec : public CombinedChannelDuplexHandler<HttpRequestDecoder, HttpResponseEncoder>,
+                        public HttpServerUpgradeHandler::SourceCodec {
+ public:
+  static constexpr int32_t kDefaultMaxPipelinedRequests = 128;
+
+  explicit HttpServerCodec(const HttpDecoderConfig& config = {});
+  HttpServerCodec(int32_t maxInitialLineLength, int32_t maxHeaderSize, int32_t maxChunkSize)
+      : HttpServerCodec(HttpDecoderConfig{maxInitialLineLength, maxHeaderSize, maxChunkSize}) {}
+
+  // Set it before the codec is added.
+  void setMaxPipelinedRequests(int32_t count);
+  int32_t maxPipelinedRequests() const;
+
+  void read(ChannelHandlerContext& ctx) override;
+  void upgradeFrom(ChannelHandlerContext& ctx) override { ctx.pipeline().removeIfExists(*this); }
+
+ private:
+  class Decoder;
+  class Encoder;
+
+  Decoder& decoder() const;
+};
+
+}  // namespace netty

@@ -1,0 +1,42 @@
+#include "netty_cpp/handler/codec/http/http_server_expect_continue_handler.h"
+
+#include <utility>
+
+#include "netty_cpp/handler/codec/http/http_refusal.h"
+#include "netty_cpp/handler/codec/http/http_util.h"
+
+namespace netty {
+
+void HttpServerExpectContinueHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
+  if (auto* request = msg.as<HttpRequest>()) {
+    dropping_ = HttpUtil::is100ContinueExpected(*request) && !admit(ctx, *request);
+  }
+  if (const auto* part = dropping_ ? msg.as<HttpObject>() : nullptr) {
+    dropping_ = !internal::dropRefusedContent(ctx, *part);
+  } else {
+    ctx.fireChannelRead(std::move(msg));
+  }
+}
+
+bool HttpServerExpectContinueHandler::admit(ChannelHandlerContext& ctx, HttpRequest& request) {
+  Ref<FullHttpResponse> response = acceptMessage(request);
+  const bool accepted = response != nullptr;
+  if (accepted) {
+    HttpUtil::set100ContinueExpected(request, false);
+  } else {
+    response = rejectResponse(request);
+    ctx.pipeline().fireUserEventTriggered(HttpExpectationFailedEvent());
+  }
+  ctx.writeAndFlush(std::move(response)).addListener(ChannelFutureListener::kCloseOnFailure);
+  return accepted;
+}
+
+Ref<FullHttpResponse> HttpServerExpectContinueHandler::acceptMessage(HttpRequest& request) {
+  return internal::emptyResponse(HttpResponseStatus::kContinue);
+}
+
+Ref<FullHttpResponse> HttpServerExpectContinueHandler::rejectResponse(HttpRequest& request) {
+  return internal::emptyResponse(HttpResponseStatus::kExpectationFailed);
+}
+
+}  // namespace netty

@@ -1,0 +1,30 @@
+// HttpServerExpectContinueHandler answers "Expect: 100-continue" for a server that has no HttpObjectAggregator, and
+// takes the header out. It goes after the codec. To refuse some requests, override acceptMessage(): a refused one goes
+// no further, and the body that it declared is dropped as it comes.
+#pragma once
+
+#include "netty_cpp/handler/codec/http/full_http_response.h"
+#include "netty_cpp/handler/codec/http/http_expectation_failed_event.h"
+#include "netty_cpp/handler/codec/http/http_request.h"
+#include "netty_cpp/transport/channel_inbound_handler_adapter.h"
+
+namespace netty {
+
+class HttpServerExpectContinueHandler : public ChannelInboundHandlerAdapter {
+ public:
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override;
+
+ protected:
+  // 100 Continue, or null to refuse.
+  virtual Ref<FullHttpResponse> acceptMessage(HttpRequest& request);
+  // 417 Expectation Failed.
+  virtual Ref<FullHttpResponse> rejectResponse(HttpRequest& request);
+
+ private:
+  // False if the request has been refused.
+  bool admit(ChannelHandlerContext& ctx, HttpRequest& request);
+
+  bool dropping_ = false;
+};
+
+}  // namespace netty

@@ -1,0 +1,24 @@
+// HttpServerKeepAliveHandler closes a connection after its last response, and puts "Connection: close" into that one. A
+// response is the last if it or its request is not keep-alive, or if only a close can mark the end of its body. It goes
+// after the codec. Requests that follow the last one are dropped, because they could not be answered.
+#pragma once
+
+#include <cstdint>
+
+#include "netty_cpp/transport/channel_duplex_handler.h"
+
+namespace netty {
+
+class HttpServerKeepAliveHandler : public ChannelDuplexHandler {
+ public:
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override;
+  void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;
+
+ private:
+  int64_t unanswered_ = 0;
+  bool takesRequests_ = true;
+  bool droppingInput_ = false;
+  bool inLastResponse_ = false;
+};
+
+}  // namespace netty

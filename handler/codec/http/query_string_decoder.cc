@@ -1,0 +1,70 @@
+#include "netty_cpp/handler/codec/http/query_string_decoder.h"
+
+#include <algorithm>
+
+#include "netty_cpp/handler/codec/argument_checks.h"
+#include "netty_cpp/handler/codec/http/http_syntax.h"
+
+namespace netty {
+namespace {
+
+std::string percentDecode(std::string_view text, char plusMeans) {
+  std::string decoded;
+  decoded.reserve(text.size());
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] != '%') {
+      decoded += text[i] == '+' ? plusMeans : text[i];
+      continue;
+    }
+    const std::string_view digits = text.substr(i + 1, 2);
+    const std::optional<int64_t> byte = internal::http::parseUnsigned(digits, 16);
+    if (!byte || digits.size() < 2) {
+      throw IllegalArgumentException(internal::http::excerpt(text.substr(i, 3)) + " is not a percent-escape");
+    }
+    decoded += static_cast<char>(*byte);
+    i += 2;
+  }
+  return decoded;
+}
+
+}  // namespace
+
+QueryStringDecoder::QueryStringDecoder(std::string_view uri, bool hasPath, int32_t maxParams,
+                                       bool semicolonIsNormalChar)
+    : uri_(uri),
+      pathLength_(hasPath ? std::min(uri.find_first_of("?#"), uri.size()) : 0),
+      maxParams_(internal::checkAtLeast(1, maxParams, "maxParams")),
+      semicolonIsNormalChar_(semicolonIsNormalChar) {}
+
+std::string QueryStringDecoder::rawQuery() const {
+  std::string_view query = std::string_view(uri_).substr(pathLength_);
+  if (query.starts_with('?')) query.remove_prefix(1);
+  return std::string(query.substr(0, query.find('#')));
+}
+
+std::string QueryStringDecoder::path() const { return percentDecode(rawPath(), '+'); }
+
+std::string QueryStringDecoder::decodeComponent(std::string_view text) { return percentDecode(text, ' '); }
+
+const QueryStringDecoder::Parameters& QueryStringDecoder::parameters() const& {
+  if (!parameters_) parameters_ = parseParameters();
+  return *parameters_;
+}
+
+QueryStringDecoder::Parameters QueryStringDecoder::parseParameters() const {
+  Parameters parameters;
+  const std::string query = rawQuery();
+  int32_t count = 0;
+  for (std::string_view rest = query; !rest.empty() && count < maxParams_;) {
+    std::string_view pair = rest.substr(0, rest.find_first_of(semicolonIsNormalChar_ ? "&" : "&;"));
+    rest.remove_prefix(std::min(rest.size(), pair.size() + 1));
+    while (pair.starts_with('=')) pair.remove_prefix(1);  // As in Netty, "=a" is the name "a".
+    if (pair.empty()) continue;
+    const std::string_view name = pair.substr(0, pair.find('='));
+    parameters[decodeComponent(name)].push_back(decodeComponent(pair.substr(std::min(pair.size(), name.size() + 1))));
+    ++count;
+  }
+  return parameters;
+}
+
+}  // namespace netty

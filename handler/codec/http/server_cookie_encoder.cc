@@ -1,0 +1,49 @@
+#include "netty_cpp/handler/codec/http/server_cookie_encoder.h"
+
+#include <algorithm>
+#include <chrono>
+#include <set>
+
+#include "netty_cpp/handler/codec/http/cookie_syntax.h"
+#include "netty_cpp/handler/codec/http/date_formatter.h"
+#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+
+std::string ServerCookieEncoder::encode(const Cookie& cookie) const {
+  using namespace std::chrono;
+  std::string text = internal::formatCookiePair(cookie, strict_);
+  const auto addAttribute = [&](const std::string& name, std::string_view value) {
+    if (!internal::isCookieText(value)) {
+      throw IllegalArgumentException(internal::http::excerpt(value) + " cannot be a cookie's " + name);
+    }
+    if (!value.empty()) text.append("; " + name + "=").append(value);
+  };
+  if (cookie.maxAge() != Cookie::kUndefinedMaxAge) {
+    // Beyond any date that can be written, and yet safe to add.
+    constexpr int64_t kFar = int64_t{1} << 40;
+    const seconds age(std::clamp(cookie.maxAge(), -kFar, kFar));
+    addAttribute("Max-Age", std::to_string(cookie.maxAge()));
+    addAttribute("Expires", DateFormatter::format(floor<seconds>(system_clock::now()) + age));
+  }
+  addAttribute("Path", cookie.path());
+  addAttribute("Domain", cookie.domain());
+  if (cookie.isSecure()) text += "; Secure";
+  if (cookie.isHttpOnly()) text += "; HTTPOnly";
+  if (cookie.sameSite()) addAttribute("SameSite", internal::kSameSiteNames[static_cast<size_t>(*cookie.sameSite())]);
+  if (cookie.isPartitioned()) text += "; Partitioned";
+  return text;
+}
+
+std::vector<std::string> ServerCookieEncoder::encode(const std::vector<Cookie>& cookies) const {
+  std::vector<std::string> headers;
+  std::set<std::string_view> seen;
+  for (auto cookie = cookies.rbegin(); cookie != cookies.rend(); ++cookie) {
+    if (!strict_ || seen.insert(cookie->name()).second) headers.push_back(encode(*cookie));
+  }
+  std::ranges::reverse(headers);
+  return headers;
+}
+
+}  // namespace netty

@@ -1,0 +1,21 @@
+#include "netty_cpp/util/ascii_string.h"
+
+#include "netty_cpp/util/object_pool.h"
+
+namespace netty {
+
+AsciiString::AsciiString(std::string_view text) {
+  if (text.empty()) return;
+  char* block = static_cast<char*>(internal::ObjectPool::allocate(sizeof(Count) + text.size()));
+  owners_ = ::new (block) Count(1);
+  text_ = {block + sizeof(Count), text.copy(block + sizeof(Count), text.size())};
+}
+
+void AsciiString::release() noexcept {
+  // A sole owner, which most are, needs no locked instruction.
+  if (owners_->load(std::memory_order_acquire) == 1 || owners_->fetch_sub(1, std::memory_order_acq_rel) == 1) {
+    internal::ObjectPool::free(owners_, sizeof(Count) + text_.size());
+  }
+}
+
+}  // namespace netty

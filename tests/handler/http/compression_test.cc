@@ -1,0 +1,185 @@
+#include <fstream>
+
+#include "netty_cpp/handler/codec/compression/zlib_codec_factory.h"
+#include "netty_cpp/handler/codec/http/http_content_compressor.h"
+#include "netty_cpp/handler/codec/http/http_content_decompressor.h"
+#include "netty_cpp/tests/handler/http/http_probe.h"
+#include "netty_cpp/tests/support/raw_socket.h"
+#include "netty_cpp/transport/unix/default_file_region.h"
+
+namespace netty::test {
+namespace {
+
+using namespace std::literals;
+using enum ZlibWrapper;
+
+// From Python's gzip.compress(b"hello", mtime=0).
+const std::string kGzippedHello =
+    "\x1f\x8b\x08\x00\x00\x00\x00\x00\x02\x03\xcb\x48\xcd\xc9\xc9\x07\x00\x86\xa6\x10\x36\x05\x00\x00\x00"s;
+
+std::string compressed(const Ref<ZlibEncoder>& encoder, std::string_view text) {
+  HttpProbe probe(encoder);
+  const std::string start = probe.send(bytesOf(text));
+  probe.close();
+  return start + probe.sent();
+}
+
+std::string inflated(const Ref<ZlibDecoder>& decoder, std::string_view data, size_t piece = SIZE_MAX) {
+  EmbeddedChannel channel(decoder);
+  for (size_t at = 0; at < data.size(); at += piece) channel.writeInbound(bytesOf(data.substr(at, piece)));
+  std::string text;
+  while (const auto bytes = channel.readInbound<ByteBuf>()) text += bytes->readableView();
+  return text;
+}
+
+TEST(ZlibTest, EveryWrapperRoundTripsHoweverItIsCut) {
+  for (const auto& [written, read] :
+       {std::pair(kZlib, kZlib), {kGzip, kGzip}, {kNone, kNone}, {kZlib, kZlibOrNone}, {kNone, kZlibOrNone}}) {
+    for (const std::string& text : {""s, std::string(1024, 'x'), randomBytes(3000) + std::string(100'000, 'x')}) {
+      const std::string data = compressed(ZlibCodecFactory::newZlibEncoder(written), text);
+      for (const size_t piece : {1, 1 << 20}) {
+        const Ref<ZlibDecoder> decoder = ZlibCodecFactory::newZlibDecoder(read);
+        EXPECT_TRUE(inflated(decoder, data, piece) == text);
+        EXPECT_TRUE(decoder->isClosed());
+      }
+    }
+  }
+}
+
+TEST(ZlibTest, EachWriteCanBeDecodedAtOnceAndClosingTheStreamKeepsTheChannel) {
+  const auto encoder = make<ZlibEncoder>(kGzip);
+  HttpProbe sender(encoder), receiver(make<ZlibDecoder>(kGzip));
+  EXPECT_EQ(receiver.feed(sender.send(bytesOf("one"))), "{one}");
+  EXPECT_TRUE(encoder->close().isSuccess());
+  EXPECT_EQ(receiver.feed(sender.sent() + "ignored"), "");
+  EXPECT_TRUE(receiver.pipeline().get<ZlibDecoder>()->isClosed());
+  EXPECT_EQ(sender.send(bytesOf("plain")), "plain");
+}
+
+TEST(ZlibTest, ClosingWaitsTenSecondsForAPeerThatTakesNothing) {
+  class Stalled final : public ChannelOutboundHandlerAdapter {
+    void flush(ChannelHandlerContext& ctx) override {}
+  };
+  EmbeddedChannel channel(make<Stalled>(), make<ZlibEncoder>());
+  channel.freezeTime();
+  const ChannelFuture closed = channel.pipeline().close();
+  for (const bool expected : {false, true}) {
+    channel.advanceTimeBy(5s);
+    channel.runPendingTasks();
+    EXPECT_EQ(closed.isSuccess(), expected);
+  }
+}
+
+TEST(ZlibTest, ReadsConcatenatedGzipAndDictionaries) {
+  EXPECT_EQ(inflated(make<ZlibDecoder>(kGzip), kGzippedHello + kGzippedHello), "hello");
+  for (const size_t piece : {1, 100})
+    EXPECT_EQ(inflated(make<ZlibDecoder>(kGzip, true), kGzippedHello + kGzippedHello, piece), "hellohello");
+  const std::string data = compressed(make<ZlibEncoder>(9, "hello world"), "hello hello");
+  EXPECT_EQ(inflated(make<ZlibDecoder>("hello world"), data), "hello hello");
+  EXPECT_THROW(inflated(make<ZlibDecoder>(), data), DecompressionException);
+}
+
+TEST(ZlibTest, RefusesCorruptDataAndBadSettings) {
+  std::string data = kGzippedHello;
+  data[data.size() - 5] ^= 1;
+  HttpProbe probe(make<ZlibDecoder>(kGzip));
+  EXPECT_EQ(probe.feed(data), "[DecompressionException]");
+  EXPECT_EQ(probe.feed(kGzippedHello), "");
+  EXPECT_THROW(make<ZlibEncoder>(10), IllegalArgumentException);
+  EXPECT_THROW(make<ZlibEncoder>(kZlibOrNone), IllegalArgumentException);
+  EXPECT_THROW(make<HttpContentCompressor>(6, 16), IllegalArgumentException);
+}
+
+std::string encodedPut(const std::string& coding, const std::string& body) {
+  return "PUT / HTTP/1.1\r\nContent-Encoding: " + coding + "\r\nContent-Length: " + std::to_string(body.size()) +
+         "\r\n\r\n" + body;
+}
+
+TEST(ZlibTest, TheInflatedSizeIsLimited) {
+  EXPECT_EQ(inflated(make<ZlibDecoder>(kGzip, 5), kGzippedHello), "hello");
+  EXPECT_THROW(inflated(make<ZlibDecoder>(kGzip, 4), kGzippedHello), DecompressionException);
+  const std::string sixtyFourMib = repeat(compressed(make<ZlibEncoder>(kGzip), std::string(1 << 20, 'x')), 64);
+  EXPECT_EQ(inflated(ZlibCodecFactory::newZlibDecoder(kGzip), sixtyFourMib).size(), 64 << 20);
+  EXPECT_THROW(inflated(ZlibCodecFactory::newZlibDecoder(kGzip), sixtyFourMib + kGzippedHello), DecompressionException);
+  EmbeddedChannel server(make<HttpServerCodec>(), make<HttpContentDecompressor>());
+  EXPECT_THROW(server.writeInbound(bytesOf(encodedPut("gzip", sixtyFourMib + kGzippedHello))), DecompressionException);
+}
+
+TEST(HttpDecompressorTest, InflatesWhatItKnowsUpToALimitForEachMessage) {
+  HttpProbe server(make<HttpServerCodec>(), make<HttpContentDecompressor>(false, 5));
+  const std::string seen = "<PUT / HTTP/1.1|transfer-encoding: chunked>hello";
+  EXPECT_EQ(server.feed(encodedPut("GZIP", kGzippedHello), 1), seen + "$");
+  for (const ZlibWrapper wrapper : {kZlib, kNone}) {
+    EXPECT_EQ(server.feed(encodedPut("deflate", compressed(make<ZlibEncoder>(wrapper), "hello"))), seen + "$");
+  }
+  EXPECT_EQ(server.feed(encodedPut("gzip", "")), "<PUT / HTTP/1.1|transfer-encoding: chunked>$");
+  EXPECT_EQ(server.feed(encodedPut("br", "?")), "<PUT / HTTP/1.1|Content-Encoding: br|Content-Length: 1>?$");
+  EXPECT_EQ(server.feed(encodedPut("gzip", kGzippedHello + kGzippedHello) + kGet, 1),
+            seen + "[DecompressionException]");
+}
+
+TEST(HttpDecompressorTest, AWholeMessageStaysWholeAndOneCutShortIsAnError) {
+  HttpProbe server(make<HttpServerCodec>(), make<HttpObjectAggregator>(100), make<HttpContentDecompressor>());
+  EXPECT_EQ(server.feed(encodedPut("gzip", kGzippedHello)), "<PUT / HTTP/1.1|content-length: 5>hello$");
+  EXPECT_EQ(server.feed(encodedPut("gzip", kGzippedHello.substr(0, kGzippedHello.size() - 1))),
+            "[DecompressionException]");
+}
+
+std::string accepting(const std::string& codings, const std::string& line = "GET / HTTP/1.1") {
+  return line + "\r\nAccept-Encoding: " + codings + "\r\n\r\n";
+}
+
+TEST(HttpCompressorTest, FollowsAcceptEncoding) {
+  HttpProbe server(make<HttpServerCodec>(), make<HttpContentCompressor>());
+  const std::string cases[][2] = {{"deflate, GZIP", "gzip"},
+                                  {"gzip;q=0.5, deflate", "deflate"},
+                                  {"*", "gzip"},
+                                  {"gzip; q=0, *", "deflate"},
+                                  {"gzip;q=0", ""},
+                                  {"gzip;q=nan", ""},
+                                  {"notgzip, br", ""},
+                                  {"", ""}};
+  for (const auto& [offer, chosen] : cases) server.feed(accepting(offer));
+  const Ref<FullHttpResponse> shared = responseOf("hello");
+  for (const auto& [offer, chosen] : cases) {
+    EXPECT_THAT(server.send(shared),
+                HasSubstr(chosen.empty() ? "content-length: 5\r\n\r\nhello" : "content-encoding: " + chosen))
+        << offer;
+  }
+}
+
+TEST(HttpCompressorTest, WholeAndStreamedResponsesRoundTrip) {
+  HttpProbe server(make<HttpServerCodec>(), make<HttpContentCompressor>());
+  HttpProbe client(make<HttpClientCodec>(), make<HttpContentDecompressor>(true));
+  const std::string head = "<HTTP/1.1 200 OK|vary: accept-encoding|transfer-encoding: chunked>";
+  server.feed(accepting("gzip") + accepting("deflate"));
+  server.send(responseOf("", 100));
+  const std::string whole = server.send(responseOf(std::string(5000, 'x')));
+  EXPECT_LT(whole.size(), 200);
+  EXPECT_EQ(client.feed(whole), head + std::string(5000, 'x') + "$");
+
+  EXPECT_EQ(client.feed(server.send(chunkedHead())), head);
+  EXPECT_EQ(client.feed(server.send(make<DefaultHttpContent>(bytesOf("one")))), "one");
+  EXPECT_EQ(client.feed(server.send(bytesOf("two"))), "two");
+  const std::string path = testing::TempDir() + "/plain";
+  std::ofstream(path) << "x";
+  EXPECT_THROW(server.send(make<DefaultFileRegion>(path, 0, 1)), EncoderException);
+  const auto last = make<DefaultLastHttpContent>(bytesOf("three"));
+  last->trailingHeaders().add("T", "1");
+  EXPECT_EQ(client.feed(server.send(last)), "three$|T: 1");
+}
+
+TEST(HttpCompressorTest, LeavesSomeResponsesAlone) {
+  HttpProbe server(make<HttpServerCodec>(), make<HttpContentCompressor>(6, 15, 8, 5));
+  server.feed(accepting("gzip", "HEAD / HTTP/1.1") + accepting("gzip", "GET / HTTP/1.0") +
+              repeat(accepting("gzip"), 5));
+  const Ref<FullHttpResponse> encoded = responseOf("hello");
+  encoded->headers().add("Content-Encoding", "br");
+  server.writeOutbound(responseOf("hello"), responseOf("hello"), responseOf("tiny"), responseOf("hello", 206),
+                       responseOf("hello", 304), encoded);
+  EXPECT_THAT(server.sent(), testing::Not(HasSubstr("gzip")));
+  EXPECT_THAT(server.send(responseOf("hello")), HasSubstr("gzip"));
+}
+
+}  // namespace
+}  // namespace netty::test

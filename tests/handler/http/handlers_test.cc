@@ -1,0 +1,224 @@
+#include <sstream>
+
+#include "absl/strings/str_cat.h"
+#include "netty_cpp/handler/codec/http/http_chunked_input.h"
+#include "netty_cpp/handler/codec/http/http_server_expect_continue_handler.h"
+#include "netty_cpp/handler/codec/http/http_server_keep_alive_handler.h"
+#include "netty_cpp/handler/stream/chunked_stream.h"
+#include "netty_cpp/handler/stream/chunked_write_handler.h"
+#include "netty_cpp/tests/handler/http/http_probe.h"
+
+namespace netty::test {
+namespace {
+
+const std::string kChunkedPut = "PUT / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n";
+const std::string kTooLarge = "HTTP/1.1 413 Request Entity Too Large\r\ncontent-length: 0\r\n";
+const std::string kFullGetSeen = "<GET / HTTP/1.1|content-length: 0>$";
+
+std::string putOf(size_t length, const std::string& headers = "") {
+  return "PUT / HTTP/1.1\r\n" + headers + "Content-Length: " + std::to_string(length) + "\r\n\r\n";
+}
+
+struct AggregatingServer : HttpProbe {
+  explicit AggregatingServer(bool closeOnExpectationFailed = false)
+      : HttpProbe(make<HttpServerCodec>(), make<HttpObjectAggregator>(4, closeOnExpectationFailed)) {}
+};
+
+TEST(HttpAggregatorTest, JoinsAMessageOfUpToItsLimit) {
+  EXPECT_EQ(
+      AggregatingServer().feed(kChunkedPut + "1\r\na\r\n3\r\nbcd\r\n0\r\nT: 1\r\n\r\n" + putOf(4) + "efgh" + kGet, 1),
+      "<PUT / HTTP/1.1|content-length: 4>abcd$|T: 1<PUT / HTTP/1.1|Content-Length: 4>efgh$" + kFullGetSeen);
+}
+
+TEST(HttpAggregatorTest, ADeclaredExcessGets413AndItsBodyIsNotTakenForARequest) {
+  for (const std::string expect : {"", "Expect: 100-continue\r\n"}) {
+    AggregatingServer server;
+    EXPECT_EQ(server.feed(putOf(kGet.size(), expect)), expect.empty() ? "" : "(HttpExpectationFailedEvent)");
+    EXPECT_EQ(server.sent(), kTooLarge + "\r\n");
+    EXPECT_EQ(server.feed(kGet), "");
+    EXPECT_EQ(server.feed(kGet), kFullGetSeen);
+  }
+}
+
+TEST(HttpAggregatorTest, ClosesAfter413WhenItCannotGoOn) {
+  for (const std::string& input :
+       {kChunkedPut + "3\r\nabc\r\n2\r\nde", putOf(5, "Connection: close\r\n"), putOf(5, "Expect: 100-continue\r\n")}) {
+    AggregatingServer server(true);
+    EXPECT_THAT(server.feed(input), testing::Not(HasSubstr("PUT")));
+    EXPECT_EQ(server.sent(), kTooLarge + "connection: close\r\n\r\n");
+    EXPECT_FALSE(server.isOpen());
+  }
+}
+
+TEST(HttpAggregatorTest, AnswersExpectations) {
+  AggregatingServer server;
+  EXPECT_EQ(server.feed(putOf(2, "Expect: 100-Continue\r\n")), "");
+  EXPECT_EQ(server.sent(), "HTTP/1.1 100 Continue\r\n\r\n");
+  EXPECT_EQ(server.feed("hi"), "<PUT / HTTP/1.1|Content-Length: 2>hi$");
+  EXPECT_EQ(server.feed("PUT / HTTP/1.1\r\nExpect: more\r\nTransfer-Encoding: chunked\r\n\r\n"),
+            "(HttpExpectationFailedEvent)");
+  EXPECT_THAT(server.sent(), StartsWith("HTTP/1.1 417 "));
+  EXPECT_TRUE(server.isOpen());
+  EXPECT_EQ(server.feed("not a chunk\r\n"), "");
+  EXPECT_FALSE(server.isOpen());
+}
+
+TEST(HttpAggregatorTest, PassesFaultsOn) {
+  EXPECT_EQ(AggregatingServer().feed(kChunkedPut + "1\r\nab"),
+            "<PUT / HTTP/1.1|content-length: 1>a$!CorruptedFrameException");
+  EXPECT_EQ(AggregatingServer().feed("?"), "<GET /bad-request HTTP/1.0>$!CorruptedFrameException");
+  AggregatingServer server;
+  server.feed(putOf(2) + "h");
+  EXPECT_EQ(server.end(), "[PrematureChannelClosureException]");
+}
+
+TEST(HttpAggregatorTest, ALongResponseIsAnErrorUnlessItHasNoBody) {
+  HttpProbe client(make<HttpClientCodec>(), make<HttpObjectAggregator>(4));
+  client.writeOutbound(requestOf(HttpMethod::kHead), requestOf(HttpMethod::kGet));
+  const std::string head = "HTTP/1.1 200 OK\r\nContent-Length: 5\r\n\r\n";
+  EXPECT_EQ(client.feed(head), "<HTTP/1.1 200 OK|Content-Length: 5>$");
+  EXPECT_EQ(client.feed(head + "a"), "[TooLongHttpContentException]");
+  EXPECT_FALSE(client.isOpen());
+}
+
+TEST(HttpKeepAliveTest, ClosesAfterTheAnswerToTheLastRequest) {
+  for (const std::string last : {"GET / HTTP/1.0\r\n\r\n", "GET / HTTP/1.1\r\nConnection: te, Close\r\n\r\n"}) {
+    HttpProbe server(make<HttpServerCodec>(), make<HttpServerKeepAliveHandler>());
+    EXPECT_EQ(std::ranges::count(
+                  server.feed(absl::StrCat("GET / HTTP/1.0\r\nConnection: keep-alive\r\n\r\n", last, kGet)), '$'),
+              2);
+    EXPECT_EQ(server.send(responseOf()), "HTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\n");
+    server.send(responseOf("", 100));
+    EXPECT_THAT(server.send(chunkedHead()), HasSubstr("connection: close"));
+    EXPECT_TRUE(server.isOpen());
+    server.writeAndFlush(LastHttpContent::emptyLastContent(), server.voidPromise());
+    EXPECT_EQ(server.sent(), "0\r\n\r\n");
+    EXPECT_FALSE(server.isOpen());
+  }
+}
+
+TEST(HttpKeepAliveTest, ClosesAfterAResponseOfUnknownLength) {
+  for (const int32_t code : {200, 204, 304}) {
+    HttpProbe server(make<HttpServerCodec>(), make<HttpServerKeepAliveHandler>());
+    server.feed(kGet + kGet);
+    server.send(make<DefaultFullHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::valueOf(code)));
+    EXPECT_EQ(server.isOpen(), code != 200);
+  }
+}
+
+TEST(HttpExpectContinueTest, AcceptsOrDropsTheWholeRequest) {
+  class Picky final : public HttpServerExpectContinueHandler {
+    Ref<FullHttpResponse> acceptMessage(HttpRequest& request) override {
+      return request.headers().getInt("content-length") == 2 ? HttpServerExpectContinueHandler::acceptMessage(request)
+                                                             : nullptr;
+    }
+  };
+  HttpProbe server(make<HttpServerCodec>(), make<Picky>());
+  EXPECT_EQ(server.feed(putOf(3, "Expect: 100-continue\r\n") + "abc", 1), "(HttpExpectationFailedEvent)");
+  EXPECT_EQ(server.sent(), "HTTP/1.1 417 Expectation Failed\r\ncontent-length: 0\r\n\r\n");
+  EXPECT_EQ(server.feed(putOf(2, "Expect: 100-continue\r\n") + "hi"), "<PUT / HTTP/1.1|Content-Length: 2>hi$");
+  EXPECT_EQ(server.sent(), "HTTP/1.1 100 Continue\r\n\r\n");
+  server.feed("PUT / HTTP/1.0\r\nExpect: 100-continue\r\n\r\n");
+  EXPECT_EQ(server.sent(), "");
+}
+
+// The protocol "shout" greets at once, and puts "!" after whatever it reads.
+class Shout final : public ChannelInboundHandlerAdapter {
+  void handlerAdded(ChannelHandlerContext& ctx) override { ctx.writeAndFlush(bytesOf("greeting")); }
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override {
+    ctx.fireChannelRead(std::string(msg.take<ByteBuf>().readableView()) + "!");
+  }
+};
+
+class ServerShout final : public HttpServerUpgradeHandler::UpgradeCodec {
+  std::vector<std::string> requiredUpgradeHeaders() const override { return {"volume"}; }
+  bool prepareUpgradeResponse(ChannelHandlerContext& ctx, FullHttpRequest& request, HttpHeaders& headers) override {
+    headers.add("volume", "agreed");
+    return request.headers().getInt("volume") == 11;
+  }
+  void upgradeTo(ChannelHandlerContext& ctx, FullHttpRequest& request) override {
+    ctx.pipeline().addAfter(ctx, "", make<Shout>());
+  }
+};
+
+class ClientShout final : public HttpClientUpgradeHandler::UpgradeCodec {
+  std::string protocol() const override { return "shout"; }
+  std::vector<std::string> setUpgradeHeaders(ChannelHandlerContext& ctx, HttpRequest& request) override {
+    request.headers().addInt("volume", 11);
+    return {"volume"};
+  }
+  void upgradeTo(ChannelHandlerContext& ctx, FullHttpResponse& response) override {
+    ctx.pipeline().addAfter(ctx, "", make<Shout>());
+  }
+};
+
+class HttpUpgradeTest : public testing::Test {
+ protected:
+  static Ref<ServerShout> codecFor(std::string_view protocol) {
+    return protocol == "shout" ? make<ServerShout>() : nullptr;
+  }
+
+  const Ref<HttpServerCodec> serverCodec_ = make<HttpServerCodec>();
+  const Ref<HttpClientCodec> clientCodec_ = make<HttpClientCodec>();
+  HttpProbe server_{serverCodec_, make<HttpServerUpgradeHandler>(serverCodec_, codecFor)};
+  HttpProbe client_{clientCodec_, make<HttpClientUpgradeHandler>(clientCodec_, make<ClientShout>(), 0)};
+};
+
+TEST_F(HttpUpgradeTest, BytesThatFollowTheHandshakeReachTheNewHandlers) {
+  const std::string request = client_.send(requestOf(HttpMethod::kGet));
+  EXPECT_EQ(request, "GET / HTTP/1.1\r\nupgrade: shout\r\nvolume: 11\r\nconnection: volume,upgrade\r\n\r\n");
+  EXPECT_THROW(client_.send(requestOf(HttpMethod::kGet)), IllegalStateException);
+  EXPECT_EQ(server_.feed(request + "early"), "(UpgradeEvent(shout)){early!}");
+  const std::string response = server_.sent();
+  EXPECT_EQ(
+      response,
+      "HTTP/1.1 101 Switching Protocols\r\nconnection: upgrade\r\nupgrade: shout\r\nvolume: agreed\r\n\r\ngreeting");
+  EXPECT_EQ(client_.feed(response), "(issued)(successful){greeting!}");
+  EXPECT_EQ(server_.feed(client_.sent()), "{greeting!}");
+  for (const HttpProbe* side : {&server_, &client_}) EXPECT_TRUE(side->pipeline().first().is<Shout>());
+}
+
+TEST_F(HttpUpgradeTest, AServerPassesOnWhatItDoesNotUpgrade) {
+  for (const std::string& request : std::initializer_list<std::string>{
+           putOf(2, "Connection: upgrade\r\nUpgrade: other\r\n") + "hi",
+           "GET / HTTP/1.1\r\nConnection: volume\r\nUpgrade: shout\r\nVolume: 11\r\n\r\n",
+           "GET / HTTP/1.1\r\nConnection: upgrade\r\nUpgrade: shout\r\nVolume: 11\r\n\r\n",
+           "GET / HTTP/1.1\r\nConnection: upgrade, volume\r\nUpgrade: shout\r\nVolume: 3\r\n\r\n",
+           "GET / HTTP/1.0\r\nConnection: upgrade, volume\r\nUpgrade: shout\r\nVolume: 11\r\n\r\n"}) {
+    EXPECT_THAT(server_.feed(request), EndsWith("$")) << request;
+    EXPECT_EQ(server_.sent(), "");
+  }
+  EXPECT_EQ(
+      server_.feed("GET / HTTP/1.1\r\nConnection: Upgrade, Volume\r\nUpgrade: other, shout\r\nVolume: 11\r\n\r\n"),
+      "(UpgradeEvent(shout))");
+}
+
+TEST_F(HttpUpgradeTest, AClientThatIsRefusedStaysWithHttp) {
+  client_.send(requestOf(HttpMethod::kGet));
+  EXPECT_EQ(client_.feed("HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nhi"),
+            "(issued)<HTTP/1.1 100 Continue>$(rejected)<HTTP/1.1 200 OK|Content-Length: 2>hi$");
+  EXPECT_EQ(client_.send(requestOf(HttpMethod::kGet)), kGet);
+}
+
+TEST_F(HttpUpgradeTest, AClientClosesIfTheServerPicksAnotherProtocol) {
+  client_.send(requestOf(HttpMethod::kGet));
+  EXPECT_EQ(client_.feed("HTTP/1.1 101 Switching Protocols\r\nUpgrade: other\r\n\r\n"),
+            "(issued)[IllegalStateException]");
+  EXPECT_FALSE(client_.isOpen());
+}
+
+TEST(HttpChunkedInputTest, WritesTheBodyAndThenItsEnd) {
+  HttpProbe probe(make<HttpResponseEncoder>(), make<ChunkedWriteHandler>());
+  const auto streamOf = [](const char* text) {
+    return make<ChunkedStream>(std::make_unique<std::istringstream>(text), 3);
+  };
+  const Ref<LastHttpContent> last = LastHttpContent::emptyLastContent();
+  last->trailingHeaders().add("T", "1");
+  probe.send(chunkedHead());
+  EXPECT_EQ(probe.send(make<HttpChunkedInput>(streamOf("abcde"), last)), "3\r\nabc\r\n2\r\nde\r\n0\r\nT: 1\r\n\r\n");
+  probe.send(chunkedHead());
+  EXPECT_EQ(probe.send(make<HttpChunkedInput>(streamOf(""))), "0\r\n\r\n");
+}
+
+}  // namespace
+}  // namespace netty::test
