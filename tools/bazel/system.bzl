@@ -38,6 +38,8 @@ _REPOSITORIES = {
     "fmt": ("libfmt-dev", {":fmt": "fmt"}),
     "googletest": ("libgmock-dev", {":gtest": "gmock", ":gtest_main": "gmock_main"}),
     "liburing": ("liburing-dev", {":liburing": "liburing"}),
+    "nghttp2": ("libnghttp2-dev", {":nghttp2": "libnghttp2"}),
+    "openssl": ("libssl-dev", {":crypto": "libcrypto", ":ssl": "libssl"}),
     "protobuf": ("libprotobuf-dev", {":protobuf": "protobuf", ":protobuf_lite": "protobuf-lite"}),
     "zlib": ("zlib1g-dev", {":zlib": "zlib"}),
 }

@@ -20,6 +20,8 @@ _OUTSIDE = {
     "google/protobuf/": "@protobuf//",
     "gtest/": "@googletest//",
     "liburing": "@liburing//",
+    "nghttp2/": "@nghttp2//",
+    "openssl/": "@openssl//",
     "zlib.h": "@zlib//",
 }
 

@@ -1,0 +1,45 @@
+// PlainTextQueue, the writes that wait to be encrypted. They count against the channel's water marks.
+//
+// For a handler's executor. Only fail() and forward() run user code, which may use the queue.
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "netty_cpp/buffer/byte_buf.h"
+#include "netty_cpp/transport/channel_handler_context.h"
+
+namespace netty::internal {
+
+class PlainTextQueue {
+ public:
+  // Throws UnsupportedMessageTypeException unless the message is a buffer.
+  void add(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise);
+  // What is queued now is to be sent, and can no longer be cancelled.
+  void markFlushed(ChannelHandlerContext& ctx);
+  bool hasFlushed() const { return flushed_ > 0; }
+
+  // Up to one record's worth of the flushed bytes, copied together in `scratch` if they come from several writes.
+  std::span<const std::byte> peek(std::span<std::byte> scratch) const;
+  // Removes that many flushed bytes, and gives the promises of the writes that are used up.
+  std::vector<ChannelPromise> skip(ChannelHandlerContext& ctx, size_t count);
+
+  // Writes everything to `ctx` as it is, with a flush where there was one.
+  void forward(ChannelHandlerContext& ctx);
+  void fail(ChannelHandlerContext& ctx, const Throwable& cause);
+
+ private:
+  struct Write {
+    ByteBuf bytes;
+    ChannelPromise promise;
+  };
+
+  Write pop(ChannelHandlerContext& ctx);
+
+  std::deque<Write> writes_;
+  size_t flushed_ = 0;
+};
+
+}  // namespace netty::internal

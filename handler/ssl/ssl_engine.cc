@@ -1,0 +1,23 @@
+#include "netty_cpp/handler/ssl/ssl_engine.h"
+
+#include <openssl/pem.h>
+
+#include "netty_cpp/handler/ssl/open_ssl.h"
+
+namespace netty {
+
+X509* SSLSession::peerOrThrow() const {
+  if (!peer_) throw SSLPeerUnverifiedException("the peer has sent no certificate");
+  return peer_.get();
+}
+
+std::string SSLSession::getPeerPrincipal() const {
+  const auto* subject = X509_get_subject_name(peerOrThrow());
+  return internal::printedBy([&](BIO* bio) { return X509_NAME_print_ex(bio, subject, 0, XN_FLAG_RFC2253) >= 0; });
+}
+
+std::string SSLSession::getPeerCertificate() const {
+  return internal::printedBy([certificate = peerOrThrow()](BIO* bio) { return PEM_write_bio_X509(bio, certificate); });
+}
+
+}  // namespace netty

@@ -1,0 +1,180 @@
+// The handshake and reading. Writing and closing are in ssl_handler_outbound.cc.
+#include "netty_cpp/handler/ssl/ssl_handler.h"
+
+#include "netty_cpp/concurrent/global_event_executor.h"
+#include "netty_cpp/handler/ssl/open_ssl_engine.h"
+#include "netty_cpp/handler/ssl/tls_record.h"
+#include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/channel_exceptions.h"
+
+namespace netty {
+namespace {
+
+using internal::TlsRecord;
+
+// A future that is handed out before its handler knows its executor.
+class LateBoundState final : public internal::TypedState<Ref<Channel>> {
+ public:
+  static Promise<Ref<Channel>> newPromise() {
+    return Promise<Ref<Channel>>(internal::PromiseHandle::adopt(new LateBoundState));
+  }
+
+  static void bind(const Promise<Ref<Channel>>& promise, EventExecutor& executor) {
+    auto& state = static_cast<LateBoundState&>(*promise.state());
+    state.owned_ = executor;
+    state.executor_.store(&executor, std::memory_order_release);
+  }
+
+  EventExecutor& executor() const override {
+    EventExecutor* bound = executor_.load(std::memory_order_acquire);
+    return bound != nullptr ? *bound : GlobalEventExecutor::instance();
+  }
+
+ private:
+  LateBoundState() { setUncancellable(); }
+  // An event has told the pipeline, and peers must not be able to fill the log.
+  void reportUnobserved(const Throwable&) noexcept override {}
+
+  Ref<EventExecutor> owned_;
+  std::atomic<EventExecutor*> executor_ = nullptr;
+};
+
+bool tryComplete(const Promise<Ref<Channel>>& promise, Channel& channel, const Throwable& cause) {
+  return cause ? promise.tryFailure(cause) : promise.trySuccess(Ref(channel));
+}
+
+Duration checkTimeout(Duration timeout) {
+  if (timeout < Duration()) throw IllegalArgumentException("a timeout must not be negative");
+  return timeout;
+}
+
+}  // namespace
+
+SslHandler::SslHandler(std::unique_ptr<internal::OpenSslEngine> engine, bool startTls)
+    : engine_(std::move(engine)),
+      handshake_(LateBoundState::newPromise()),
+      inboundClosed_(LateBoundState::newPromise()),
+      plainFlushPending_(startTls) {}
+
+SslHandler::~SslHandler() = default;
+
+bool SslHandler::isEncrypted(const ByteBuf& buffer) {
+  if (buffer.readableBytes() < TlsRecord::kHeaderSize) throw IllegalArgumentException("it takes five bytes to tell");
+  return TlsRecord::canStartWith(buffer.readableSpan());
+}
+
+const SSLEngine& SslHandler::engine() const { return *engine_; }
+
+void SslHandler::setHandshakeTimeout(Duration timeout) { handshakeTimeout_ = checkTimeout(timeout); }
+void SslHandler::setCloseNotifyFlushTimeout(Duration timeout) { closeNotifyFlushTimeout_ = checkTimeout(timeout); }
+void SslHandler::setCloseNotifyReadTimeout(Duration timeout) { closeNotifyReadTimeout_ = checkTimeout(timeout); }
+
+void SslHandler::handlerAdded(ChannelHandlerContext& ctx) {
+  LateBoundState::bind(handshake_, ctx.executor());
+  LateBoundState::bind(inboundClosed_, ctx.executor());
+  context_ = ctx;
+  added_.store(true, std::memory_order_release);
+  if (ctx.channel().isActive()) startHandshake(ctx);
+}
+
+void SslHandler::channelActive(ChannelHandlerContext& ctx) {
+  startHandshake(ctx);
+  ctx.fireChannelActive();
+}
+
+void SslHandler::startHandshake(ChannelHandlerContext& ctx) {
+  if (plainFlushPending_ || failed_ || std::exchange(started_, true)) return;
+  try {
+    if (const Duration timeout = handshakeTimeout_; timeout > Duration()) {
+      auto expire = ctx.pin([this, &ctx, timeout] {
+        const auto millis = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::nanoseconds(timeout)).count();
+        fail(ctx, SslHandshakeTimeoutException("the handshake took more than " + std::to_string(millis) + " ms"));
+      });
+      handshakeTimer_ = ctx.executor().schedule(std::move(expire), timeout);
+    }
+    engine_->beginHandshake();
+  } catch (...) {
+    return fail(ctx, Throwable::current());
+  }
+  if (writeEngineOutput(ctx)) ctx.flush();
+  if (!ctx.channel().config().isAutoRead()) ctx.read();
+}
+
+// One record a call, so that the messages of earlier ones are delivered before this one's events.
+void SslHandler::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
+  startHandshake(ctx);
+  if (failed_ || engine_->isInboundDone()) {
+    in.skipBytes(in.readableBytes());
+    return;
+  }
+  try {
+    const std::span<const std::byte> record = TlsRecord::first(in.readableSpan());
+    if (record.empty()) return;
+    ByteBuf plainText = engine_->unwrap(record);
+    in.skipBytes(static_cast<int32_t>(record.size()));
+    if (plainText.isReadable()) out.add(std::move(plainText));
+  } catch (...) {
+    const Throwable cause = Throwable::current();
+    in.skipBytes(in.readableBytes());
+    fail(ctx, cause);
+    cause.rethrow();
+  }
+
+  const bool answered = writeEngineOutput(ctx);
+  if (engine_->isEstablished() && !handshake_.isDone()) {
+    endHandshake(ctx, {});
+    sendFlushed(ctx);
+  } else if (answered) {
+    ctx.flush();
+  }
+  if (engine_->isInboundDone()) {
+    endInbound(ctx, {});
+    if (!engine_->allowsHalfClosure()) sendCloseNotify(ctx);
+  }
+}
+
+// The input has ended, or the channel has closed.
+void SslHandler::decodeLast(ChannelHandlerContext& ctx, ByteBuf& /*in*/, MessageList& out) {
+  while (!out.isEmpty()) ctx.fireChannelRead(out.poll());
+  if (!handshake_.isDone()) fail(ctx, ClosedChannelException("the connection ended during the TLS handshake"));
+  if (!ctx.channel().isActive()) refuseWrites(ctx, ClosedChannelException("the channel is closed"));
+  endInbound(ctx, ClosedChannelException("the connection ended without close_notify"));
+}
+
+void SslHandler::handlerRemoved0(ChannelHandlerContext& ctx) {
+  failed_ = true;
+  const Throwable cause = ctx.channel().isOpen() ? Throwable(SSLException("the SslHandler was removed"))
+                                                 : Throwable(ClosedChannelException("the channel is closed"));
+  endHandshake(ctx, cause);
+  refuseWrites(ctx, cause);
+  inboundClosed_.tryFailure(cause);
+}
+
+void SslHandler::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {
+  // A peer that has sent close_notify need not wait for ours, and then its kernel answers with a reset.
+  if (engine_->isInboundDone() && internal::isConnectionEnd(cause)) {
+    ctx.close();
+  } else {
+    ctx.fireExceptionCaught(cause);
+  }
+}
+
+void SslHandler::endHandshake(ChannelHandlerContext& ctx, const Throwable& cause) {
+  if (handshakeTimer_) std::exchange(handshakeTimer_, {}).cancel();
+  if (tryComplete(handshake_, ctx.channel(), cause)) ctx.fireUserEventTriggered(SslHandshakeCompletionEvent(cause));
+}
+
+void SslHandler::endInbound(ChannelHandlerContext& ctx, const Throwable& cause) {
+  if (tryComplete(inboundClosed_, ctx.channel(), cause)) ctx.fireUserEventTriggered(SslCloseCompletionEvent(cause));
+}
+
+void SslHandler::fail(ChannelHandlerContext& ctx, const Throwable& cause) {
+  if (std::exchange(failed_, true)) return;
+  if (!writeRefusal_) writeRefusal_ = cause;
+  if (writeEngineOutput(ctx)) ctx.flush();  // The alert.
+  endHandshake(ctx, cause);
+  queue_.fail(ctx, cause);
+  ctx.close();
+}
+
+}  // namespace netty
