@@ -6,6 +6,9 @@
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_header_values.h"
+#include "netty_cpp/handler/codec/http/http_server_codec.h"
+#include "netty_cpp/handler/codec/http/http_server_expect_continue_handler.h"
+#include "netty_cpp/handler/codec/http/http_server_keep_alive_handler.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
 
 namespace example {
@@ -111,7 +114,8 @@ void HelloHandler::userEventTriggered(ChannelHandlerContext& ctx, Message event)
 
 void HelloHandler::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {
   // Clients come and go as they please, and that is not worth a line each.
-  if (!cause.is<IOException>()) fmt::print(stderr, "{}: {}\n", ctx.channel(), cause);
+  if (!cause.is<IOException>() && !cause.cause().is<IOException>())
+    fmt::print(stderr, "{}: {}\n", ctx.channel(), cause);
   ctx.close();
 }
 
@@ -129,6 +133,11 @@ void HelloHandler::refuse(ChannelHandlerContext& ctx, std::string_view reason) {
 void HelloHandler::closeAfterReplies(ChannelHandlerContext& ctx) {
   state_ = State::kClosing;
   ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(ChannelFutureListener::kClose);
+}
+
+void serveHttp1(ChannelPipeline& pipeline) {
+  pipeline.addLast(make<HttpServerCodec>(), make<HttpServerKeepAliveHandler>(), make<HttpServerExpectContinueHandler>(),
+                   make<HelloHandler>());
 }
 
 }  // namespace example

@@ -35,4 +35,7 @@ class HelloHandler : public netty::SimpleChannelInboundHandler<netty::HttpObject
   std::vector<netty::Ref<netty::HttpContent>> held_;
 };
 
+// Adds the codec and the handlers of an HTTP/1.1 connection, with a HelloHandler last.
+void serveHttp1(netty::ChannelPipeline& pipeline);
+
 }  // namespace example

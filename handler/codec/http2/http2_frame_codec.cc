@@ -1,0 +1,176 @@
+#include "netty_cpp/handler/codec/http2/http2_frame_codec.h"
+
+#include "netty_cpp/handler/codec/http2/http2_session.h"
+#include "netty_cpp/handler/codec/joined_promise.h"
+#include "netty_cpp/transport/channel.h"
+
+namespace netty {
+namespace {
+
+using internal::Http2Session;
+
+// How long the last bytes of a finished connection may take to go.
+constexpr std::chrono::seconds kLastWriteTimeout{3};
+
+}  // namespace
+
+Http2FrameCodec::Http2FrameCodec(const internal::Http2Options& options)
+    : session_(std::make_unique<Http2Session>(options)),
+      gracefulShutdownTimeoutMillis_(options.gracefulShutdownTimeoutMillis),
+      isServer_(options.isServer) {}
+
+Http2FrameCodec::~Http2FrameCodec() = default;
+
+Ref<Http2FrameStream> Http2FrameCodec::newStream() const { return session_->newStream(); }
+
+void Http2FrameCodec::handlerAdded(ChannelHandlerContext& ctx) { send(ctx, Urgency::kWhileWritable); }
+
+void Http2FrameCodec::channelActive(ChannelHandlerContext& ctx) {
+  send(ctx, Urgency::kWhileWritable);
+  ctx.fireChannelActive();
+}
+
+void Http2FrameCodec::channelInactive(ChannelHandlerContext& ctx) {
+  end(ctx);
+  ctx.fireChannelInactive();
+}
+
+void Http2FrameCodec::handlerRemoved(ChannelHandlerContext& ctx) { end(ctx); }
+
+void Http2FrameCodec::end(ChannelHandlerContext& ctx) {
+  outputEnded_ = true;
+  session_->abandon();
+  fireEvents(ctx);
+  if (closeTimer_ || !closePromises_.empty()) closeNow(ctx);
+}
+
+void Http2FrameCodec::channelRead(ChannelHandlerContext& ctx, Message msg) {
+  const ByteBuf* input = msg.as<ByteBuf>();
+  if (input == nullptr) {
+    ctx.fireChannelRead(std::move(msg));
+    return;
+  }
+  reading_ = true;
+  session_->receive(*input, ctx.executor().now());
+  if (session_->hasFailed()) send(ctx, Urgency::kAtOnce);
+  fireEvents(ctx);
+}
+
+void Http2FrameCodec::channelReadComplete(ChannelHandlerContext& ctx) {
+  if (reading_ && !std::exchange(firedFrame_, false) && !ctx.channel().config().isAutoRead()) ctx.read();
+  ctx.fireChannelReadComplete();
+  reading_ = false;
+  send(ctx, Urgency::kWhileWritable);
+}
+
+void Http2FrameCodec::channelWritabilityChanged(ChannelHandlerContext& ctx) {
+  if (ctx.channel().isWritable()) flush(ctx);
+  ctx.fireChannelWritabilityChanged();
+}
+
+void Http2FrameCodec::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
+  auto* frame = msg.as<Http2Frame>();
+  if (frame == nullptr) {
+    // In order, as when an empty buffer is written in order to close in its listener.
+    writeOutput(ctx, Urgency::kAtOnce);
+    ctx.write(std::move(msg), promise);
+  } else if (promise.setUncancellable()) {
+    // A reset overtakes its stream's frames, so those that can go must go first.
+    if (frame->is<Http2ResetFrame>()) writeOutput(ctx, Urgency::kWhileWritable);
+    session_->write(*frame, promise);
+  }
+  fireEvents(ctx);
+}
+
+void Http2FrameCodec::flush(ChannelHandlerContext& ctx) {
+  if (!reading_) send(ctx, Urgency::kWhileWritable);
+}
+
+// True if it stopped because the channel is unwritable.
+bool Http2FrameCodec::writeOutput(ChannelHandlerContext& ctx, Urgency urgency) {
+  while (!outputEnded_ && ctx.channel().isActive()) {
+    if (urgency == Urgency::kWhileWritable && !ctx.channel().isWritable()) return true;
+    std::optional<Http2Session::Output> output = session_->takeOutput(ctx.alloc());
+    if (!output) break;
+    ctx.write(std::move(output->bytes), internal::promiseForAll(ctx, std::move(output->promises)));
+  }
+  return false;
+}
+
+// A flush that a listener or an event causes meanwhile becomes another round here, so the stack does not grow.
+void Http2FrameCodec::send(ChannelHandlerContext& ctx, Urgency urgency) {
+  if (urgency == Urgency::kAtOnce) writeOutput(ctx, urgency);
+  sendAgain_ = true;
+  if (std::exchange(sending_, true)) return;
+  try {
+    while (std::exchange(sendAgain_, false)) {
+      const bool stopped = writeOutput(ctx, Urgency::kWhileWritable);
+      if (ctx.channel().isActive()) ctx.flush();
+      if (stopped && ctx.channel().isWritable()) sendAgain_ = true;
+      fireEvents(ctx);
+    }
+  } catch (...) {
+    sending_ = false;
+    throw;
+  }
+  sending_ = false;
+
+  const bool isDrained = !closePromises_.empty() && !session_->hasStreams();
+  if (outputEnded_ || !(isDrained || session_->hasFailed() || session_->isFinished())) return;
+  writeOutput(ctx, Urgency::kAtOnce);
+  outputEnded_ = true;
+  session_->abandon();
+  if (closeTimer_) closeTimer_.cancel();
+  closeTimer_ = ctx.executor().schedule(ctx.pin([this, &ctx] { closeNow(ctx); }), kLastWriteTimeout);
+  ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(ctx.pin([this, &ctx](const ChannelFuture&) {
+    closeNow(ctx);
+  }));
+  fireEvents(ctx);
+}
+
+void Http2FrameCodec::fireEvents(ChannelHandlerContext& ctx) {
+  if (std::exchange(firing_, true)) return;
+  while (std::optional<Http2Session::Event> event = session_->nextEvent()) {
+    try {
+      if (auto* frame = std::get_if<Ref<Http2Frame>>(&*event)) {
+        firedFrame_ = true;
+        ctx.fireChannelRead(std::move(*frame));
+      } else if (auto* change = std::get_if<Http2FrameStreamEvent>(&*event)) {
+        ctx.fireUserEventTriggered(std::move(*change));
+      } else if (const auto* write = std::get_if<Http2Session::FailedWrite>(&*event)) {
+        // Not a void promise: an exceptionCaught() that answers with such a write would never end.
+        if (!write->promise.isVoid()) write->promise.tryFailure(write->cause);
+      } else {
+        ctx.fireExceptionCaught(std::get<Throwable>(*event));
+      }
+    } catch (...) {
+      ctx.fireExceptionCaught(Throwable::current());  // A later handler's executor has shut down.
+    }
+  }
+  firing_ = false;
+}
+
+void Http2FrameCodec::close(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
+  if (!promise.setUncancellable()) return;
+  closePromises_.push_back(promise);
+  if (!ctx.channel().isActive()) return closeNow(ctx);
+  session_->goAway();
+  if (gracefulShutdownTimeoutMillis_ == 0) {
+    writeOutput(ctx, Urgency::kAtOnce);
+    ctx.flush();
+    return closeNow(ctx);
+  }
+  if (gracefulShutdownTimeoutMillis_ > 0 && !closeTimer_) {
+    closeTimer_ = ctx.executor().schedule(ctx.pin([this, &ctx] { closeNow(ctx); }),
+                                          std::chrono::milliseconds(gracefulShutdownTimeoutMillis_));
+  }
+  send(ctx, Urgency::kWhileWritable);
+}
+
+void Http2FrameCodec::closeNow(ChannelHandlerContext& ctx) {
+  outputEnded_ = true;
+  if (closeTimer_) std::exchange(closeTimer_, {}).cancel();
+  ctx.close(internal::promiseForAll(ctx, std::exchange(closePromises_, {})));
+}
+
+}  // namespace netty

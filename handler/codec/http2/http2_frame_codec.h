@@ -1,0 +1,64 @@
+// Http2FrameCodec turns a connection's bytes into Http2Frames and back. Http2FrameCodecBuilder makes one. Most programs
+// follow it with an Http2MultiplexHandler; one that does not must answer each Http2DataFrame with an
+// Http2WindowUpdateFrame, or the stream stalls.
+//
+// Data waits for the peer's windows, and everything for the channel to be writable. A flush during a read takes effect
+// when the read is complete. close() sends GOAWAY first.
+// Threads: its executor only, but for newStream().
+// Re-entrancy: later handlers and listeners may write, flush and close at any point.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "netty_cpp/concurrent/scheduled_future.h"
+#include "netty_cpp/handler/codec/http2/http2_frames.h"
+#include "netty_cpp/handler/codec/http2/http2_options.h"
+#include "netty_cpp/transport/channel_duplex_handler.h"
+
+namespace netty {
+
+class Http2FrameCodec final : public ChannelDuplexHandler {
+ public:
+  // For the builder.
+  explicit Http2FrameCodec(const internal::Http2Options& options);
+  ~Http2FrameCodec() override;
+
+  bool isServer() const { return isServer_; }
+  // For a client. It opens with its first headers, which wait while the server has as many streams as it allows.
+  Ref<Http2FrameStream> newStream() const;
+
+  void handlerAdded(ChannelHandlerContext& ctx) override;
+  void handlerRemoved(ChannelHandlerContext& ctx) override;
+  void channelActive(ChannelHandlerContext& ctx) override;
+  void channelInactive(ChannelHandlerContext& ctx) override;
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override;
+  void channelReadComplete(ChannelHandlerContext& ctx) override;
+  void channelWritabilityChanged(ChannelHandlerContext& ctx) override;
+  void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;
+  void flush(ChannelHandlerContext& ctx) override;
+  void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override;
+
+ private:
+  enum class Urgency : uint8_t { kWhileWritable, kAtOnce };
+
+  void send(ChannelHandlerContext& ctx, Urgency urgency);
+  bool writeOutput(ChannelHandlerContext& ctx, Urgency urgency);
+  void fireEvents(ChannelHandlerContext& ctx);
+  void closeNow(ChannelHandlerContext& ctx);
+  void end(ChannelHandlerContext& ctx);
+
+  const std::unique_ptr<internal::Http2Session> session_;
+  const int64_t gracefulShutdownTimeoutMillis_;
+  const bool isServer_;
+  std::vector<ChannelPromise> closePromises_;
+  ScheduledFuture closeTimer_;
+  bool reading_ = false;
+  bool firedFrame_ = false;
+  bool firing_ = false;
+  bool sending_ = false;
+  bool sendAgain_ = false;
+  bool outputEnded_ = false;
+};
+
+}  // namespace netty

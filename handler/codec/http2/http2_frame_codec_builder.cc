@@ -1,0 +1,43 @@
+#include "netty_cpp/handler/codec/http2/http2_frame_codec_builder.h"
+
+#include "netty_cpp/handler/codec/argument_checks.h"
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+
+using internal::checkAtLeast;
+
+Http2FrameCodecBuilder& Http2FrameCodecBuilder::initialSettings(Http2Settings settings) {
+  options_.settings = std::move(settings);
+  return *this;
+}
+
+Http2FrameCodecBuilder& Http2FrameCodecBuilder::gracefulShutdownTimeoutMillis(int64_t millis) {
+  if (millis < -1) throw IllegalArgumentException("gracefulShutdownTimeoutMillis must be at least -1");
+  options_.gracefulShutdownTimeoutMillis = millis;
+  return *this;
+}
+
+Http2FrameCodecBuilder& Http2FrameCodecBuilder::decoderEnforceMaxRstFramesPerWindow(int32_t maxResets,
+                                                                                    int32_t secondsPerWindow) {
+  options_.resetWindow = std::chrono::seconds(checkAtLeast(1, secondsPerWindow, "secondsPerWindow"));
+  options_.maxResets = checkAtLeast(1, maxResets, "maxResets");
+  return *this;
+}
+
+Http2FrameCodecBuilder& Http2FrameCodecBuilder::encoderEnforceMaxQueuedControlFrames(int32_t frames) {
+  options_.maxQueuedControlFrames = checkAtLeast(1, frames, "frames");
+  return *this;
+}
+
+Http2FrameCodecBuilder& Http2FrameCodecBuilder::decoderEnforceMaxConsecutiveEmptyDataFrames(int32_t frames) {
+  options_.maxEmptyDataFrames = checkAtLeast(1, frames, "frames");
+  return *this;
+}
+
+Http2FrameCodecBuilder& Http2FrameCodecBuilder::decoderEnforceMaxSmallContinuationFrames(int32_t frames) {
+  options_.maxSmallContinuationFrames = checkAtLeast(1, frames, "frames");
+  return *this;
+}
+
+}  // namespace netty

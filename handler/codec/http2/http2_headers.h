@@ -1,0 +1,68 @@
+// Http2Headers: names and values in the order added, but with the pseudo-headers first. It is a value.
+//
+//   Http2Headers().method("GET").scheme("https").authority("example.com").path("/").add("accept", "*/*")
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "netty_cpp/util/ascii_string.h"
+
+namespace netty {
+namespace internal {
+
+class Http2Session;
+
+}  // namespace internal
+
+class Http2Headers {
+ public:
+  struct Entry {
+    AsciiString name;
+    AsciiString value;
+  };
+
+  // Names match in any case.
+  std::optional<AsciiString> get(std::string_view name) const;
+  std::vector<AsciiString> getAll(std::string_view name) const;
+  bool contains(std::string_view name) const { return get(name).has_value(); }
+  bool isEmpty() const { return entries_.empty(); }
+  int32_t size() const { return static_cast<int32_t>(entries_.size()); }
+  // Valid until the next change.
+  auto begin() const { return entries_.begin(); }
+  auto end() const { return entries_.end(); }
+
+  // Names are put in lower case, and blanks around a value are dropped. These throw IllegalArgumentException, and
+  // change nothing, for a name that is no token or that belongs to HTTP/1 connections, and for a control character in a
+  // value.
+  Http2Headers& add(std::string_view name, std::string_view value);
+  Http2Headers& set(std::string_view name, std::string_view value);
+  Http2Headers& remove(std::string_view name);
+
+  std::optional<AsciiString> method() const { return get(":method"); }
+  std::optional<AsciiString> scheme() const { return get(":scheme"); }
+  std::optional<AsciiString> authority() const { return get(":authority"); }
+  std::optional<AsciiString> path() const { return get(":path"); }
+  std::optional<AsciiString> status() const { return get(":status"); }
+  Http2Headers& method(std::string_view value) { return set(":method", value); }
+  Http2Headers& scheme(std::string_view value) { return set(":scheme", value); }
+  Http2Headers& authority(std::string_view value) { return set(":authority", value); }
+  Http2Headers& path(std::string_view value) { return set(":path", value); }
+  Http2Headers& status(std::string_view value) { return set(":status", value); }
+
+  // Those that RFC 9113, section 8.2.2, forbids.
+  static bool isConnectionSpecific(std::string_view name, std::string_view value);
+
+ private:
+  friend class internal::Http2Session;
+
+  void insert(Entry entry);
+
+  std::vector<Entry> entries_;
+};
+
+using DefaultHttp2Headers = Http2Headers;
+
+}  // namespace netty

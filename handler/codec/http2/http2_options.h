@@ -1,0 +1,22 @@
+// What Http2FrameCodecBuilder collects.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+#include "netty_cpp/handler/codec/http2/http2_settings.h"
+
+namespace netty::internal {
+
+struct Http2Options {
+  bool isServer = true;
+  Http2Settings settings = Http2Settings::defaultSettings();
+  int64_t gracefulShutdownTimeoutMillis = 0;
+  int32_t maxResets = 200;
+  std::chrono::seconds resetWindow{30};
+  int32_t maxQueuedControlFrames = 10'000;
+  int32_t maxEmptyDataFrames = 2;
+  int32_t maxSmallContinuationFrames = 16;
+};
+
+}  // namespace netty::internal

@@ -1,0 +1,150 @@
+// Http2Session, one connection's nghttp2_session and its streams. It does no I/O and runs no user code, since nghttp2
+// must not be re-entered from its callbacks: what the pipeline is to hear of gathers until nextEvent().
+//
+// One thread at a time.
+#pragma once
+
+#include <nghttp2/nghttp2.h>
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <unordered_map>
+#include <variant>
+#include <vector>
+
+#include "netty_cpp/handler/codec/http2/http2_flood_guard.h"
+#include "netty_cpp/handler/codec/http2/http2_frames.h"
+#include "netty_cpp/transport/channel_future.h"
+
+namespace netty::internal {
+
+class Http2Session {
+ public:
+  struct FailedWrite {
+    ChannelPromise promise;
+    Throwable cause;
+  };
+  using Event = std::variant<Ref<Http2Frame>, Http2FrameStreamEvent, Throwable, FailedWrite>;
+
+  struct Output {
+    ByteBuf bytes;
+    std::vector<ChannelPromise> promises;  // Of the writes that end in these bytes.
+  };
+
+  explicit Http2Session(const Http2Options& options);
+  Http2Session(const Http2Session&) = delete;
+  ~Http2Session();
+
+  // Any thread.
+  Ref<Http2FrameStream> newStream() const;
+
+  void receive(const ByteBuf& input, std::chrono::steady_clock::time_point now);
+  // Throws if the frame cannot be written, and otherwise takes the promise on.
+  void write(Http2Frame& frame, const ChannelPromise& promise);
+  // Some tens of kilobytes at most. Nothing if there is nothing that may be sent.
+  std::optional<Output> takeOutput(ByteBufAllocator& alloc);
+  std::optional<Event> nextEvent();
+
+  // Tells the peer that no new stream will be served, unless it has been told.
+  void goAway();
+  // The transport has gone: closes every stream, and fails every write.
+  void abandon();
+  bool hasStreams() const { return !streams_.empty(); }
+  // After an error, what is left to send must be sent and the connection closed.
+  bool hasFailed() const { return failed_; }
+  // Whether a GOAWAY has left it with nothing more to do.
+  bool isFinished() const;
+
+ private:
+  class Stream;
+  template <auto kMethod>
+  struct Callback;
+
+  // In http2_session.cc.
+  void submitSettings(const Http2Settings& settings);
+  Stream* find(int32_t id) const;
+  void closeStream(Stream& stream);
+  void reset(int32_t id, Http2Error error);
+  void fail(const Throwable& cause);
+  void failBecauseOf(int error);
+  int onStreamClose(int32_t id, uint32_t error);
+
+  // In http2_session_reading.cc.
+  int onBeginFrame(const nghttp2_frame_hd* header);
+  int onBeginHeaders(const nghttp2_frame* frame);
+  int onHeader(const nghttp2_frame* frame, const uint8_t* name, size_t nameSize, const uint8_t* value, size_t valueSize,
+               uint8_t flags);
+  int onInvalidHeader(const nghttp2_frame* frame, const uint8_t*, size_t, const uint8_t*, size_t, uint8_t);
+  int onDataChunk(uint8_t flags, int32_t id, const uint8_t* data, size_t size);
+  int onFrameReceived(const nghttp2_frame* frame);
+  void headersReceived(const nghttp2_frame& frame);
+  void dataEnded(Stream& stream);
+
+  // In http2_session_writing.cc.
+  void writeToStream(Http2StreamFrame& frame, const ChannelPromise& promise);
+  void writeToConnection(Http2Frame& frame);
+  void resetOwn(Stream& stream, Http2Error error);
+  void submitNext(Stream& stream);
+  int32_t submitHeaders(int32_t id, const Http2Headers& headers, bool endStream);
+  void finishFirstWrite(Stream& stream);
+  void addQueuedBytes(Stream& stream, int64_t count);
+  ssize_t readData(int32_t id, uint8_t* into, size_t size, uint32_t* flags, nghttp2_data_source*);
+  int onFrameSent(const nghttp2_frame* frame);
+  int onFrameNotSent(const nghttp2_frame* frame, int error);
+
+  const Http2Options options_;
+  const uint64_t serial_;  // Tells its streams from other connections'.
+  Http2FloodGuard guard_{options_};
+  nghttp2_session* session_ = nullptr;
+  nghttp2_data_source_read_callback dataReader_;
+  std::unordered_map<int32_t, Ref<Stream>> streams_;
+  std::deque<Event> events_;
+  std::vector<ChannelPromise> sent_;
+  Throwable thrown_;  // By a callback, which had to give nghttp2 a code instead.
+
+  const ByteBuf* input_ = nullptr;
+  std::chrono::steady_clock::time_point now_;
+  Http2Headers headers_;  // The block that is being received.
+  int64_t headerListSize_ = 0;
+  int64_t maxHeaderListSize_ = 8192;
+
+  size_t queuedHeaders_ = 0;  // The application's share of nghttp2's queue.
+  size_t queuedOwnResets_ = 0;
+  size_t queuedOwnGoAways_ = 0;
+  bool goAwayWritten_ = false;
+  bool failed_ = false;
+};
+
+class Http2Session::Stream final : public Http2FrameStream {
+ public:
+  struct Write {
+    std::optional<Http2Headers> headers;
+    ByteBuf data;  // Unless there are headers.
+    bool endStream;
+    ChannelPromise promise;
+  };
+
+  explicit Stream(uint64_t session) : session(session) {}
+
+  void open(int32_t id) {
+    id_ = id;
+    state_ = State::kOpen;
+  }
+  void endLocal() { state_ = state_ == State::kOpen ? State::kHalfClosedLocal : State::kClosed; }
+  void endRemote() { state_ = state_ == State::kOpen ? State::kHalfClosedRemote : State::kClosed; }
+  void close() { state_ = State::kClosed; }
+  void setWritable(bool writable) { writable_ = writable; }
+
+  const uint64_t session;
+  // nghttp2 is given one write at a time, because it would send headers ahead of the data before them.
+  std::deque<Write> writes;
+  int64_t queuedBytes = 0;
+  bool submitted = false;
+  bool dataDone = false;  // Whether the DATA frame on its way out is the last of what was submitted.
+  bool endWritten = false;
+  bool resetAtEnd = false;
+  bool begun = false;  // Whether the peer knows of it.
+};
+
+}  // namespace netty::internal

@@ -1,0 +1,38 @@
+// Http2Settings, the contents of a SETTINGS frame (RFC 9113, section 6.5.2). It is a value.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+namespace netty {
+
+class Http2Settings {
+ public:
+  // A header list of 8,192 bytes, and 100 concurrent streams.
+  static Http2Settings defaultSettings() { return Http2Settings().maxHeaderListSize(8192).maxConcurrentStreams(100); }
+
+  // Throws IllegalArgumentException for a value that the protocol does not allow.
+  Http2Settings& put(uint16_t key, int64_t value);
+  std::optional<int64_t> get(uint16_t key) const;
+  const std::map<uint16_t, uint32_t>& entries() const { return values_; }
+
+  std::optional<int64_t> headerTableSize() const { return get(kHeaderTableSize); }
+  std::optional<int64_t> maxConcurrentStreams() const { return get(kMaxConcurrentStreams); }
+  std::optional<int64_t> initialWindowSize() const { return get(kInitialWindowSize); }
+  std::optional<int64_t> maxFrameSize() const { return get(kMaxFrameSize); }
+  std::optional<int64_t> maxHeaderListSize() const { return get(kMaxHeaderListSize); }
+  Http2Settings& headerTableSize(int64_t value) { return put(kHeaderTableSize, value); }
+  Http2Settings& maxConcurrentStreams(int64_t value) { return put(kMaxConcurrentStreams, value); }
+  Http2Settings& initialWindowSize(int64_t value) { return put(kInitialWindowSize, value); }
+  Http2Settings& maxFrameSize(int64_t value) { return put(kMaxFrameSize, value); }
+  Http2Settings& maxHeaderListSize(int64_t value) { return put(kMaxHeaderListSize, value); }
+
+  static constexpr uint16_t kHeaderTableSize = 1, kEnablePush = 2, kMaxConcurrentStreams = 3, kInitialWindowSize = 4,
+                            kMaxFrameSize = 5, kMaxHeaderListSize = 6;
+
+ private:
+  std::map<uint16_t, uint32_t> values_;
+};
+
+}  // namespace netty

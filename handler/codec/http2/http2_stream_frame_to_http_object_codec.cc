@@ -1,0 +1,100 @@
+#include "netty_cpp/handler/codec/http2/http2_stream_frame_to_http_object_codec.h"
+
+#include "netty_cpp/handler/codec/http/full_http_request.h"
+#include "netty_cpp/handler/codec/http/full_http_response.h"
+#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/handler/codec/http2/http_conversion_util.h"
+#include "netty_cpp/handler/ssl/encrypting_handler.h"
+#include "netty_cpp/transport/channel.h"
+
+namespace netty {
+namespace {
+
+// On a stream whose response must have no body.
+AttributeKey<bool> bodilessKey() {
+  static const auto key = AttributeKey<bool>::valueOf("netty.Http2StreamFrameToHttpObjectCodec.bodiless");
+  return key;
+}
+
+Ref<HttpMessage> requestOf(const Http2Headers& headers, bool isWhole) {
+  HttpMethod method = HttpMethod::valueOf(headers.method().value());
+  AsciiString uri = method == HttpMethod::kConnect ? headers.authority().value() : headers.path().value();
+  if (isWhole) return make<DefaultFullHttpRequest>(HttpVersion::kHttp11, std::move(method), std::move(uri));
+  return make<DefaultHttpRequest>(HttpVersion::kHttp11, std::move(method), std::move(uri));
+}
+
+Ref<HttpMessage> responseOf(const Http2Headers& headers, bool isWhole) {
+  const auto code = static_cast<int32_t>(internal::http::parseUnsigned(headers.status().value()).value());
+  const HttpResponseStatus status = HttpResponseStatus::valueOf(code);
+  if (isWhole || status.isInterim()) return make<DefaultFullHttpResponse>(HttpVersion::kHttp11, status);
+  return make<DefaultHttpResponse>(HttpVersion::kHttp11, status);
+}
+
+std::string_view schemeOf(Channel& stream) {
+  const Ref<Channel> connection = stream.parent();
+  return connection && connection->pipeline().get<internal::EncryptingHandler>() ? "https" : "http";
+}
+
+}  // namespace
+
+void Http2StreamFrameToHttpObjectCodec::decode(ChannelHandlerContext& ctx, Http2StreamFrame& frame, MessageList& out) {
+  if (auto* data = frame.as<Http2DataFrame>()) {
+    if (data->isEndStream()) return out.add(make<DefaultLastHttpContent>(std::move(data->content())));
+    return out.add(make<DefaultHttpContent>(std::move(data->content())));
+  }
+  const Http2HeadersFrame& head = *frame.as<Http2HeadersFrame>();
+  const Http2Headers& headers = head.headers();
+  if (!(isServer_ ? headers.method() : headers.status())) {
+    Ref<LastHttpContent> last = LastHttpContent::emptyLastContent();
+    HttpConversionUtil::addHttp2ToHttpHeaders(headers, last->trailingHeaders());
+    return out.add(std::move(last));
+  }
+  Ref<HttpMessage> message = (isServer_ ? requestOf : responseOf)(headers, head.isEndStream());
+  HttpConversionUtil::addHttp2ToHttpHeaders(headers, message->headers());
+  if (frame.stream())
+    message->headers().addInt(HttpConversionUtil::ExtensionHeaderNames::kStreamId, frame.stream()->id());
+  if (!message.is<FullHttpMessage>() && !HttpUtil::isContentLengthSet(*message)) {
+    HttpUtil::setTransferEncodingChunked(*message, true);
+  }
+  if (isServer_ && *headers.method() == "HEAD") ctx.channel().attr(bodilessKey()).set(true);
+  out.add(std::move(message));
+}
+
+void Http2StreamFrameToHttpObjectCodec::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
+  if (ByteBuf* bytes = msg.as<ByteBuf>(); bytes != nullptr && bytes->isReadable()) {
+    msg = make<DefaultHttpContent>(std::move(*bytes));
+  }
+  MessageToMessageCodec::write(ctx, std::move(msg), promise);
+}
+
+void Http2StreamFrameToHttpObjectCodec::encode(ChannelHandlerContext& ctx, HttpObject& object, MessageList& out) {
+  const auto* head = object.as<HttpMessage>();
+  if (const auto* response = object.as<HttpResponse>()) {
+    if (response->status().isInterim()) {
+      if (!object.is<FullHttpResponse>()) throw EncoderException("an interim response must be a FullHttpResponse");
+      return out.add(make<Http2HeadersFrame>(HttpConversionUtil::toHttp2Headers(*response)));
+    }
+    if (response->status() == HttpResponseStatus::kNoContent ||
+        response->status() == HttpResponseStatus::kNotModified) {
+      ctx.channel().attr(bodilessKey()).set(true);
+    }
+  }
+
+  const auto* content = object.as<HttpContent>();
+  const auto* last = object.as<LastHttpContent>();
+  const bool bodiless = ctx.channel().hasAttr(bodilessKey());
+  const bool hasData = content != nullptr && !bodiless && content->content().isReadable();
+  const bool hasTrailers = last != nullptr && !bodiless && !last->trailingHeaders().isEmpty();
+  const bool ends = last != nullptr && !hasTrailers;
+  if (head != nullptr) {
+    const std::string_view scheme = isServer_ ? "" : schemeOf(ctx.channel());
+    out.add(make<Http2HeadersFrame>(HttpConversionUtil::toHttp2Headers(*head, scheme), ends && !hasData));
+  }
+  if (hasData || (head == nullptr && !hasTrailers)) {
+    out.add(make<Http2DataFrame>(hasData ? content->content().retain() : Unpooled::emptyBuffer(), ends));
+  }
+  if (hasTrailers) out.add(make<Http2HeadersFrame>(HttpConversionUtil::toHttp2Headers(last->trailingHeaders()), true));
+}
+
+}  // namespace netty

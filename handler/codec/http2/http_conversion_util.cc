@@ -1,0 +1,91 @@
+#include "netty_cpp/handler/codec/http2/http_conversion_util.h"
+
+#include <string>
+
+#include "netty_cpp/handler/codec/http/http_header_names.h"
+#include "netty_cpp/handler/codec/http/http_request.h"
+#include "netty_cpp/handler/codec/http/http_response.h"
+
+namespace netty {
+namespace {
+
+using Extension = HttpConversionUtil::ExtensionHeaderNames;
+
+bool isExtension(std::string_view name) {
+  return AsciiString::contentEqualsIgnoreCase(name, Extension::kStreamId) ||
+         AsciiString::contentEqualsIgnoreCase(name, Extension::kScheme);
+}
+
+void addRegularHeaders(const HttpHeaders& from, Http2Headers& to) {
+  const bool hasConnection = from.contains(HttpHeaderNames::kConnection);
+  for (const auto [name, value] : from) {
+    if (AsciiString::contentEqualsIgnoreCase(name, "te")) {
+      if (from.containsValue(name, "trailers", true)) to.set(name, "trailers");
+    } else if (!Http2Headers::isConnectionSpecific(name, value) && !isExtension(name) &&
+               !AsciiString::contentEqualsIgnoreCase(name, HttpHeaderNames::kHost) &&
+               !(hasConnection && from.containsValue(HttpHeaderNames::kConnection, name, true))) {
+      to.add(name, value);
+    }
+  }
+}
+
+void addRequestLine(const HttpRequest& request, std::string_view defaultScheme, Http2Headers& to) {
+  to.method(request.method().asciiName());
+  std::string_view target = request.uri();
+  if (request.method() == HttpMethod::kConnect) {
+    to.authority(target);
+    return;
+  }
+  target = target.substr(0, target.find('#'));
+  const size_t schemeEnd = target.starts_with('/') ? target.npos : target.find("://");
+  if (schemeEnd != target.npos) {
+    to.scheme(target.substr(0, schemeEnd));
+    target.remove_prefix(schemeEnd + 3);
+    const std::string_view authority = target.substr(0, target.find_first_of("/?"));
+    to.authority(authority.substr(authority.rfind('@') + 1));
+    target.remove_prefix(authority.size());
+  } else {
+    const std::optional<AsciiString> host = request.headers().get(HttpHeaderNames::kHost);
+    if (!host) throw IllegalArgumentException("a request needs a Host header, or a URI with a host");
+    to.scheme(request.headers().get(Extension::kScheme, defaultScheme)).authority(*host);
+  }
+  to.path(target.empty() || target.starts_with('?') ? "/" + std::string(target) : std::string(target));
+}
+
+}  // namespace
+
+Http2Headers HttpConversionUtil::toHttp2Headers(const HttpMessage& message, std::string_view defaultScheme) {
+  Http2Headers headers;
+  if (const auto* request = message.as<HttpRequest>()) addRequestLine(*request, defaultScheme, headers);
+  if (const auto* response = message.as<HttpResponse>()) {
+    if (response->status() == HttpResponseStatus::kSwitchingProtocols) {
+      throw IllegalArgumentException("HTTP/2 cannot switch protocols");
+    }
+    headers.status(std::to_string(response->status().code()));
+  }
+  addRegularHeaders(message.headers(), headers);
+  return headers;
+}
+
+Http2Headers HttpConversionUtil::toHttp2Headers(const HttpHeaders& headers) {
+  Http2Headers converted;
+  addRegularHeaders(headers, converted);
+  return converted;
+}
+
+void HttpConversionUtil::addHttp2ToHttpHeaders(const Http2Headers& from, HttpHeaders& to) {
+  const std::optional<AsciiString> authority = from.authority();
+  if (authority) to.add(HttpHeaderNames::kHost, *authority);
+  std::string cookies;
+  for (const auto& [name, value] : from) {
+    if (name == "cookie") {
+      cookies.append(cookies.empty() ? "" : "; ").append(value);
+    } else if (!name.view().starts_with(':') && !isExtension(name) && !(authority && name == "host")) {
+      to.add(name, value);
+    }
+  }
+  if (!cookies.empty()) to.add(HttpHeaderNames::kCookie, cookies);
+  if (const std::optional<AsciiString> scheme = from.scheme()) to.add(Extension::kScheme, *scheme);
+}
+
+}  // namespace netty

@@ -1,0 +1,28 @@
+// HttpConversionUtil translates headers between the HTTP/1 objects and HTTP/2 (RFC 9113, section 8). Its functions
+// throw IllegalArgumentException for what has no translation.
+#pragma once
+
+#include <string_view>
+
+#include "netty_cpp/handler/codec/http/http_message.h"
+#include "netty_cpp/handler/codec/http2/http2_headers.h"
+
+namespace netty {
+
+struct HttpConversionUtil {
+  // Headers of an HttpMessage that stand for what only HTTP/2 has. They are never sent, nor taken from the peer.
+  struct ExtensionHeaderNames {
+    static constexpr std::string_view kStreamId = "x-http2-stream-id";
+    static constexpr std::string_view kScheme = "x-http2-scheme";
+  };
+
+  // Host becomes :authority, and the headers of an HTTP/1 connection are left out. A request's scheme is that of its
+  // URI, or else its kScheme, or else `defaultScheme`.
+  static Http2Headers toHttp2Headers(const HttpMessage& message, std::string_view defaultScheme = "http");
+  // For trailers.
+  static Http2Headers toHttp2Headers(const HttpHeaders& headers);
+  // :authority becomes Host, and cookies are joined into one header.
+  static void addHttp2ToHttpHeaders(const Http2Headers& from, HttpHeaders& to);
+};
+
+}  // namespace netty

@@ -1,0 +1,67 @@
+// MultiplexedChannel, the Http2StreamChannel that an Http2MultiplexHandler makes. All but Channel's own members are for
+// the loop.
+#pragma once
+
+#include <atomic>
+#include <deque>
+
+#include "netty_cpp/handler/codec/http2/http2_frames.h"
+#include "netty_cpp/handler/codec/http2/http2_stream_channel.h"
+#include "netty_cpp/transport/abstract_channel.h"
+
+namespace netty::internal {
+
+class MultiplexedChannel final : public AbstractChannel, public Http2StreamChannel {
+ public:
+  // `connection` is the context of the Http2MultiplexHandler.
+  MultiplexedChannel(ChannelHandlerContext& connection, Ref<Http2FrameStream> stream, bool isServer);
+
+  Http2FrameStream& stream() const override { return *stream_; }
+  ChannelConfig& config() override { return config_; }
+  bool isOpen() const override { return open_; }
+  bool isActive() const override { return open_; }
+
+  // For each frame of a read of the connection, and then once. The first is true if it is the first of that read.
+  bool frameArrived(Ref<Http2StreamFrame> frame);
+  void connectionReadComplete();
+  // Before streamClosed(), if the stream did not end well.
+  void streamFailed() { failed_ = true; }
+  void streamClosed();
+
+ private:
+  bool isCompatible(EventLoop& loop) const override { return &loop == &connection_->channel().eventLoop(); }
+  void doBind(const SocketAddress& localAddress) override;
+  void doClose() override;
+  void doBeginRead() override;
+  void doClearReadPending() override { readPending_ = false; }
+  void filterOutboundMessage(Message& msg) override;
+  Throwable doWrite(ChannelOutboundBuffer& in) override;
+  void doFinishWrites() override;
+
+  void deliver();
+  void keepLastArrival();
+  void passWrites(ChannelOutboundBuffer& in, size_t maxInFlight);
+  void completeWrites();
+  void closeIfDone();
+
+  const Ref<ChannelHandlerContext> connection_;
+  const Ref<Http2FrameStream> stream_;
+  ChannelConfig config_{*this};
+  std::deque<Ref<Http2StreamFrame>> unread_;
+  // One for each of the flushed messages at the front of the outbound buffer, which stay there until they are sent.
+  std::deque<ChannelFuture> inFlight_;
+  std::atomic<bool> open_ = true;
+  const bool isServer_;
+  bool readPending_ = false;
+  bool inConnectionRead_ = false;
+  bool delivering_ = false;
+  bool owesReadComplete_ = false;
+  bool passing_ = false;
+  bool holdsWritesBack_ = false;
+  bool gotEnd_ = false;
+  bool passedEnd_ = false;
+  bool failed_ = false;
+  bool streamClosed_ = false;
+};
+
+}  // namespace netty::internal

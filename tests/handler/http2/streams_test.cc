@@ -1,0 +1,280 @@
+// Our client against our server.
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "netty_cpp/handler/codec/http/full_http_request.h"
+#include "netty_cpp/handler/codec/http/full_http_response.h"
+#include "netty_cpp/handler/codec/http2/http2_stream_frame_to_http_object_codec.h"
+#include "netty_cpp/tests/handler/http2/http2_end.h"
+#include "netty_cpp/tests/support/events.h"
+#include "netty_cpp/tests/support/raw_socket.h"
+
+namespace netty::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::EndsWith;
+using testing::HasSubstr;
+
+class Http2StreamsTest : public testing::Test {
+ protected:
+  Http2StreamsTest() { exchange(); }
+
+  void exchange(size_t pieceSize = std::string::npos) { carry(client, server, pieceSize); }
+  // Gives the client's channel. The server's is server.streams.back().
+  Ref<Http2StreamChannel> begin(bool endStream = false) {
+    Ref<Http2StreamChannel> stream = client.open();
+    stream->writeAndFlush(request("/", endStream));
+    exchange();
+    server.take();
+    return stream;
+  }
+
+  Http2End client{Http2FrameCodecBuilder::forClient()};
+  Http2End server{Http2FrameCodecBuilder::forServer()
+                      .initialSettings(Http2Settings().maxConcurrentStreams(2))
+                      .gracefulShutdownTimeoutMillis(5000)};
+};
+
+TEST_F(Http2StreamsTest, CarriesHeadersDataAndTrailersInOrderAndThenCloses) {
+  const Ref<Http2StreamChannel> stream = client.open();
+  stream->write(request("/a", false));
+  stream->write(dataFrame("x"));
+  stream->write(dataFrame(""));
+  stream->write(dataFrame("y"));
+  const ChannelFuture sent = stream->writeAndFlush(make<Http2HeadersFrame>(Http2Headers().add("Sum", " 1 "), true));
+  exchange();
+  EXPECT_TRUE(sent.isSuccess());
+  EXPECT_EQ(server.take(), "1:/a 1:xy 1:trailers.");
+  EXPECT_EQ(stream->stream().state(), Http2FrameStream::State::kHalfClosedLocal);
+  EXPECT_EQ(server.streams[0]->parent().get(), &server.channel.channel());
+
+  server.streams[0]->write(response("103", false));
+  server.streams[0]->write(response("200", false));
+  const ChannelFuture answered = server.streams[0]->writeAndFlush(dataFrame("ok", true));
+  exchange(1);
+  EXPECT_TRUE(answered.isSuccess());
+  EXPECT_EQ(client.take(), "1:103 1:200 1:o 1:k. 1:inactive");
+  EXPECT_EQ(server.take(), "1:inactive");
+}
+
+TEST_F(Http2StreamsTest, AStreamThatIsNotReadHoldsUpItsWriterAndNobodyElse) {
+  const Ref<Http2StreamChannel> stalled = begin(), other = begin();
+  server.streams[0]->config().setAutoRead(false);
+  const std::string large = randomBytes(3'000'000);
+  const ChannelFuture waiting = stalled->writeAndFlush(dataFrame(large, true));
+  other->writeAndFlush(dataFrame(large, true));
+  exchange(50'000);
+  EXPECT_TRUE(std::exchange(server.body, {}) == large);
+  EXPECT_THAT(server.take(), testing::Not(HasSubstr("1:")));
+  EXPECT_FALSE(waiting.isDone() || stalled->isWritable() || stalled->stream().isWritable());
+
+  server.streams[0]->read();
+  exchange();
+  EXPECT_EQ(server.take(), "1:65535B");
+  server.streams[0]->config().setAutoRead(true);
+  exchange();
+  EXPECT_TRUE(server.body == large);
+  EXPECT_TRUE(waiting.isSuccess() && stalled->isWritable());
+}
+
+TEST_F(Http2StreamsTest, ManySmallFlushesBehindAFullWindowKeepTheirOrder) {
+  const Ref<Http2StreamChannel> stream = begin();
+  std::string all(70'000, 'x');
+  stream->writeAndFlush(dataFrame(all));
+  ChannelFuture last;
+  for (int i = 0; i < 500; ++i) {
+    last = stream->writeAndFlush(dataFrame(std::to_string(i)));
+    all += std::to_string(i);
+  }
+  exchange();
+  EXPECT_TRUE(last.isSuccess());
+  EXPECT_TRUE(server.body == all);
+}
+
+TEST_F(Http2StreamsTest, AnUnwritableConnectionHoldsTheStreamsData) {
+  const Ref<Http2StreamChannel> stream = begin();
+  client.channel.config().setWriteBufferWaterMark({100, 200});
+  client.holdFlushes = true;
+  const ChannelFuture sent = stream->writeAndFlush(dataFrame(std::string(60'000, 'x'), true));
+  EXPECT_LT(client.channel.channel().bytesBeforeWritable(), 40'000);
+  client.holdFlushes = false;
+  client.channel.flush();
+  exchange();
+  EXPECT_TRUE(sent.isSuccess());
+  EXPECT_EQ(server.body.size(), 60'000U);
+}
+
+TEST_F(Http2StreamsTest, StreamsPastTheServersLimitWaitTheirTurn) {
+  begin(true);
+  begin(true);
+  const Ref<Http2StreamChannel> abandoned = begin(true);
+  begin(true);
+  abandoned->close();
+  client.open()->close();
+  EXPECT_EQ(server.streams.size(), 2U);
+  server.streams[0]->writeAndFlush(response("204", true));
+  exchange();
+  EXPECT_EQ(server.take(), "1:inactive 7:/.");
+}
+
+TEST_F(Http2StreamsTest, ClosingAStreamResetsItAndFailsThePeersWrites) {
+  const Ref<Http2StreamChannel> stream = begin();
+  stream->config().setAutoRead(false);
+  server.streams[0]->write(response("200", false));
+  const ChannelFuture stuck = server.streams[0]->writeAndFlush(dataFrame(std::string(100'000, 'x')));
+  exchange();
+  stream->close();
+  exchange();
+  EXPECT_EQ(server.take(), "1:reset(8) 1:inactive");
+  EXPECT_EQ(outcomeOf(stuck), "ClosedChannelException");
+  EXPECT_TRUE(server.channel.isOpen());
+}
+
+TEST_F(Http2StreamsTest, AServerMayAnswerAndCloseInsideARead) {
+  server.onWord = [](ChannelHandlerContext& ctx, const std::string& word) {
+    if (word != "1:/") return;
+    ctx.write(response("413", false));
+    ctx.writeAndFlush(dataFrame(std::string(100'000, 'x'), true));
+    ctx.close();
+  };
+  begin();
+  EXPECT_EQ(client.body.size(), 100'000U);
+  EXPECT_THAT(client.take(), EndsWith("B. 1:reset(0) 1:inactive"));
+}
+
+TEST_F(Http2StreamsTest, AWholeResponseCanBeReadAfterTheConnectionHasClosed) {
+  const Ref<Http2StreamChannel> whole = begin(true), cut = begin(true);
+  whole->config().setAutoRead(false);
+  cut->config().setAutoRead(false);
+  for (const bool ends : {true, false}) {
+    server.streams[ends ? 0 : 1]->write(response("200", false));
+    server.streams[ends ? 0 : 1]->writeAndFlush(dataFrame("body", ends));
+  }
+  exchange();
+  client.channel.close();
+  EXPECT_EQ(client.take(), "3:inactive");
+  whole->config().setAutoRead(true);
+  EXPECT_EQ(client.take(), "1:200 1:body. 1:inactive");
+  EXPECT_THROW(client.open(), IOException);
+}
+
+TEST_F(Http2StreamsTest, AGracefulCloseFinishesOpenStreamsAndRefusesNewOnes) {
+  begin(true);
+  const ChannelFuture closed = server.channel.pipeline().close();
+  client.open()->writeAndFlush(request("/late", true));
+  exchange();
+  EXPECT_EQ(client.take(), "3:goaway goaway(0) 3:error(7) 3:inactive");
+  EXPECT_EQ(outcomeOf(client.open()->writeAndFlush(request("/later", true))), "Http2FrameStreamException");
+  EXPECT_FALSE(closed.isDone());
+  server.streams[0]->writeAndFlush(response("204", true));
+  exchange();
+  EXPECT_TRUE(closed.isSuccess());
+  EXPECT_THAT(client.take(), EndsWith("1:204. 1:inactive"));
+  EXPECT_FALSE(client.channel.isOpen());
+}
+
+TEST_F(Http2StreamsTest, AGracefulCloseHasADeadline) {
+  begin();
+  const ChannelFuture closed = server.channel.pipeline().close();
+  server.channel.advanceTimeBy(5s);
+  EXPECT_EQ(server.take(), "1:inactive");
+  EXPECT_TRUE(closed.isSuccess());
+}
+
+TEST_F(Http2StreamsTest, AHandlerMayCloseTheConnectionInsideARead) {
+  client.onWord = [](ChannelHandlerContext& ctx, const std::string& word) {
+    if (word == "1:200") ctx.channel().parent()->close();
+  };
+  begin();
+  server.streams[0]->writeAndFlush(response("200", false));
+  exchange();
+  EXPECT_EQ(client.take(), "1:200 1:inactive");
+  EXPECT_EQ(server.take(), "goaway(0)");
+}
+
+TEST_F(Http2StreamsTest, PingsAreAnswered) {
+  EXPECT_TRUE(client.channel.writeAndFlush(make<Http2PingFrame>(-2)).isSuccess());
+  exchange();
+  EXPECT_EQ(server.take() + " " + client.take(), "ping(-2) pong(-2)");
+}
+
+TEST_F(Http2StreamsTest, MisuseFailsTheWrite) {
+  EXPECT_EQ(outcomeOf(client.open()->writeAndFlush("text")), "UnsupportedMessageTypeException");
+  EXPECT_EQ(outcomeOf(client.open()->writeAndFlush(dataFrame("no headers"))), "IllegalStateException");
+  EXPECT_EQ(outcomeOf(begin(true)->writeAndFlush(dataFrame("after the end"))), "IllegalStateException");
+  EXPECT_EQ(outcomeOf(server.open()->writeAndFlush(request("/", true))), "IllegalStateException");
+  EXPECT_EQ(outcomeOf(client.channel.writeAndFlush(dataFrame("no stream"))), "IllegalArgumentException");
+  for (const auto& [name, value] : {std::pair("a", "b\r\nc: d"), {"a b", "c"}, {"Connection", "close"}, {":", "a"}}) {
+    EXPECT_THROW(Http2Headers().add(name, value), IllegalArgumentException) << name;
+  }
+}
+
+// Writes down each HttpObject.
+struct Transcript final : ChannelHandler {
+  bool isSharable() const override { return true; }
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override {
+    if (const auto* head = msg.as<HttpMessage>())
+      text += head->toString() + "|" + std::string(head->headers().wireText());
+    if (const auto* piece = msg.as<HttpContent>()) text += piece->content().readableView();
+    if (const auto* last = msg.as<LastHttpContent>()) text += "|" + std::string(last->trailingHeaders().wireText());
+  }
+  std::string text;
+};
+
+class Http2ObjectCodecTest : public Http2StreamsTest {
+ protected:
+  Http2ObjectCodecTest() {
+    client.onStream = [&](Channel& ch) {
+      ch.pipeline().addLast(make<Http2StreamFrameToHttpObjectCodec>(false), responses);
+    };
+    server.onStream = [&](Channel& ch) {
+      ch.pipeline().addLast(make<Http2StreamFrameToHttpObjectCodec>(true), requests);
+    };
+  }
+
+  const Ref<Transcript> requests = make<Transcript>();
+  const Ref<Transcript> responses = make<Transcript>();
+};
+
+TEST_F(Http2ObjectCodecTest, TranslatesBothWays) {
+  const auto post = make<DefaultFullHttpRequest>(HttpVersion::kHttp11, HttpMethod::kPost, "https://me@h:1?q#f");
+  post->headers()
+      .add("Connection", "hop")
+      .add("Hop", "1")
+      .add("Cookie", "a=1")
+      .add("cookie", "b=2")
+      .add("TE", "gzip, trailers");
+  post->content().writeBytes("body");
+  post->trailingHeaders().add("Sum", "1");
+  client.open()->writeAndFlush(post);
+  exchange();
+  EXPECT_EQ(requests->text,
+            "POST /?q HTTP/1.1|host: h:1\r\nte: trailers\r\ncookie: a=1; b=2\r\nx-http2-scheme: https\r\n"
+            "x-http2-stream-id: 1\r\ntransfer-encoding: chunked\r\nbody|sum: 1\r\n");
+
+  Channel& stream = *server.streams[0];
+  stream.write(make<DefaultFullHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::kContinue));
+  const auto head = make<DefaultHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::kOk);
+  head->headers().add("Content-Length", "2");
+  stream.write(head);
+  stream.write(Unpooled::copiedBuffer("hi"));
+  stream.writeAndFlush(LastHttpContent::emptyLastContent());
+  exchange();
+  EXPECT_EQ(responses->text,
+            "HTTP/1.1 100 Continue|x-http2-stream-id: 1\r\n|HTTP/1.1 200 OK|content-length: 2\r\nx-http2-stream-id: "
+            "1\r\nhi|");
+}
+
+TEST_F(Http2ObjectCodecTest, TheAnswerToHeadHasNoBody) {
+  client.open()->writeAndFlush(make<DefaultFullHttpRequest>(HttpVersion::kHttp11, HttpMethod::kHead, "http://h/"));
+  exchange();
+  const auto answer =
+      make<DefaultFullHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::kOk, Unpooled::copiedBuffer("hi"));
+  answer->headers().add("content-length", "2");
+  server.streams[0]->writeAndFlush(answer);
+  exchange();
+  EXPECT_EQ(responses->text, "HTTP/1.1 200 OK|content-length: 2\r\nx-http2-stream-id: 1\r\n|");
+}
+
+}  // namespace
+}  // namespace netty::test
