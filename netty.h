@@ -20,6 +20,7 @@
 #include "netty_cpp/concurrent/promise_notifier.h"
 #include "netty_cpp/transport/adaptive_recv_byte_buf_allocator.h"
 #include "netty_cpp/transport/bootstrap/bootstrap.h"
+#include "netty_cpp/transport/bootstrap/drain.h"
 #include "netty_cpp/transport/bootstrap/server_bootstrap.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_duplex_handler.h"

@@ -35,7 +35,10 @@ void AbstractChannel::doShutdownOutput() { unsafe().close(voidPromise()); }
 // The last Ref may go in the middle of one of the channel's own calls, or before it was closed. So the channel gets one
 // more life, which lasts until this thread has unwound and the pipeline has been torn down.
 void AbstractChannel::deallocate() noexcept {
-  if (std::exchange(abandoned_, true)) return Channel::deallocate();
+  if (std::exchange(abandoned_, true)) {
+    internal::LoopMeter::awaitInspections();
+    return Channel::deallocate();
+  }
   internal::RefAccess::revive(*this);
   internal::DispatchScope::defer([self = Ref<Channel>::adopt(this)] {
     if (!self->unsafe().isClosing()) self->unsafe().closeForcibly(self->voidPromise());

@@ -3,6 +3,7 @@
 
 #include <cassert>
 
+#include "fmt/core.h"
 #include "netty_cpp/concurrent/dispatch_scope.h"
 #include "netty_cpp/transport/abstract_channel.h"
 #include "netty_cpp/transport/abstract_unsafe_rare.h"
@@ -79,7 +80,23 @@ void AbstractUnsafe::write(Message&& msg, const ChannelPromise& promise) {
     return;
   }
   channel_.filterOutboundMessage(msg);
-  outboundBuffer_.addMessage(std::move(msg), promise);
+  if (admitsWrite(msg, promise)) outboundBuffer_.addMessage(std::move(msg), promise);
+}
+
+bool AbstractUnsafe::admitsWriteUnderLimit(const Message& msg, const ChannelPromise& promise) {
+  const int64_t limit = maxPendingBytes_;
+  const int64_t total = outboundBuffer_.totalPendingWriteBytes() + ChannelOutboundBuffer::pendingSizeOf(msg);
+  if (!overflowed_ && (total <= limit || limit == 0)) return true;
+  // From another thread the close is only queued, and no write may slip through before it, or the stream has a hole.
+  if (overflowed_.exchange(true)) {
+    if (!promise.isVoid()) promise.tryFailure(ClosedChannelException("the channel is closed: too much was queued"));
+    return false;
+  }
+  const ChannelPromise kept = promise;
+  closeForcibly(voidPromise());
+  kept.tryFailure(WriteBufferOverflowException(
+      fmt::format("{} bytes would wait to be written, over the limit of {}, so the channel is closed", total, limit)));
+  return false;
 }
 
 void AbstractUnsafe::flush() {

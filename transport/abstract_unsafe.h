@@ -67,11 +67,17 @@ class AbstractUnsafe final {
   bool isOutputClosed() const noexcept { return outboundBuffer_.isClosed(); }
   // Null once the output is closed.
   ChannelOutboundBuffer* outboundBuffer() noexcept { return outboundBuffer_.isClosed() ? nullptr : &outboundBuffer_; }
+  // Whoever queues a write asks this first. If the write would pass the channel's limit, it fails the promise, closes
+  // the channel and is false.
+  bool admitsWrite(const Message& msg, const ChannelPromise& promise) {
+    return maxPendingBytes_.load(std::memory_order_relaxed) == 0 || admitsWriteUnderLimit(msg, promise);
+  }
   // Counts bytes against the water marks while they wait somewhere else than in the outbound buffer.
   void incrementPendingOutboundBytes(int64_t size) { outboundBuffer_.addForeignBytes(size); }
   void decrementPendingOutboundBytes(int64_t size) { outboundBuffer_.addForeignBytes(-size); }
 
  private:
+  friend class ChannelConfig;
   friend class EventLoop;
 
   // What most channels never need.
@@ -102,6 +108,7 @@ class AbstractUnsafe final {
   void completeClose(const ChannelPromise& promise, const Throwable& failure);
 
   // In abstract_unsafe.cc.
+  bool admitsWriteUnderLimit(const Message& msg, const ChannelPromise& promise);
   void flush0();
   void handleWriteError(const Throwable& cause);
 
@@ -111,10 +118,12 @@ class AbstractUnsafe final {
   std::unique_ptr<Rare> rare_;
   Ref<EventLoop> firstLoop_;
   ChannelPromise closePromise_;  // Under the channel's lock. Made on demand, because it owns the channel.
+  std::atomic<int64_t> maxPendingBytes_ = 0;
   int32_t indexInLoop_ = 0;
   std::atomic<uint32_t> registrations_ = 0;
   std::atomic<bool> registered_ = false;
   std::atomic<bool> closing_ = false;
+  std::atomic<bool> overflowed_ = false;
   bool registering_ = false;  // These three are under the channel's lock.
   bool endedWithoutLoop_ = false;
   bool closed_ = false;

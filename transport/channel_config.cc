@@ -33,6 +33,7 @@ bool ChannelConfig::setOptionValue(std::string_view name, const Message& value) 
          set(Option::kRcvbufAllocator, &ChannelConfig::setRecvByteBufAllocator) ||
          set(Option::kConnectTimeoutMillis, &ChannelConfig::setConnectTimeoutMillis) ||
          set(Option::kMaxMessagesPerRead, &ChannelConfig::setMaxMessagesPerRead) ||
+         set(Option::kMaxPendingWriteBytes, &ChannelConfig::setMaxPendingWriteBytes) ||
          set(Option::kWriteSpinCount, &ChannelConfig::setWriteSpinCount) ||
          set(Option::kWriteBufferWaterMark, &ChannelConfig::setWriteBufferWaterMark);
 }
@@ -48,6 +49,7 @@ Message ChannelConfig::getOptionValue(std::string_view name) const {
   get(Option::kRcvbufAllocator, &ChannelConfig::getRecvByteBufAllocator);
   get(Option::kConnectTimeoutMillis, &ChannelConfig::getConnectTimeoutMillis);
   get(Option::kMaxMessagesPerRead, &ChannelConfig::getMaxMessagesPerRead);
+  get(Option::kMaxPendingWriteBytes, &ChannelConfig::getMaxPendingWriteBytes);
   get(Option::kWriteSpinCount, &ChannelConfig::getWriteSpinCount);
   get(Option::kWriteBufferWaterMark, &ChannelConfig::getWriteBufferWaterMark);
   get(Option::kSingleEventexecutorPerGroup, &ChannelConfig::isSingleEventExecutorPerGroup);
@@ -61,6 +63,15 @@ ChannelConfig& ChannelConfig::setAutoRead(bool autoRead) {
   } else {
     channel_.unsafe().autoReadCleared();
   }
+  return *this;
+}
+
+int64_t ChannelConfig::getMaxPendingWriteBytes() const { return channel_.unsafe().maxPendingBytes_; }
+
+ChannelConfig& ChannelConfig::setMaxPendingWriteBytes(int64_t bytes) {
+  if (bytes < 0)
+    throw IllegalArgumentException(fmt::format("MAX_PENDING_WRITE_BYTES must be at least 0, not {}", bytes));
+  channel_.unsafe().maxPendingBytes_ = bytes;
   return *this;
 }
 

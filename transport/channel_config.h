@@ -67,6 +67,11 @@ class ChannelConfig {
   int32_t getWriteBufferLowWaterMark() const { return getWriteBufferWaterMark().low(); }
   int32_t getWriteBufferHighWaterMark() const { return getWriteBufferWaterMark().high(); }
 
+  // The most that may count against the water marks; 0, the default, means no limit. A write that would pass it fails
+  // with WriteBufferOverflowException, every later one fails too, and the channel closes at once.
+  int64_t getMaxPendingWriteBytes() const;
+  ChannelConfig& setMaxPendingWriteBytes(int64_t bytes);
+
   // Whether the handlers that are added with one group all get the same executor from it. On by default.
   bool isSingleEventExecutorPerGroup() const { return singleEventExecutorPerGroup_; }
 

@@ -19,6 +19,12 @@ class ChannelPipelineException : public ChannelException {
   using ChannelException::ChannelException;
 };
 
+// A write would have passed ChannelOption::kMaxPendingWriteBytes.
+class WriteBufferOverflowException : public IOException {
+ public:
+  using IOException::IOException;
+};
+
 // Its cause, if it has one, is the I/O error that closed the channel.
 class ClosedChannelException : public IOException {
  public:

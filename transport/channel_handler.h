@@ -51,6 +51,9 @@ enum HandlerMask : uint32_t {
   kMaskFlush = 1 << 16,
   kMaskInbound = kMaskBind - 1,
   kMaskOutbound = (2 * kMaskFlush - 1) & ~kMaskInbound,
+  // These are never skipped, and only name a callback.
+  kMaskHandlerAdded = 1 << 17,
+  kMaskHandlerRemoved = 1 << 18,
 };
 
 // What the pipeline knows about a handler's class.

@@ -102,6 +102,7 @@ void ChannelHandlerContext::releaseLink() const noexcept {
     for (const ChannelHandlerContext* neighbour : {dead->prev(), dead->next()}) {
       if (drop(neighbour)) orphans.push_back(neighbour);
     }
+    internal::LoopMeter::awaitInspections();
     delete dead;
     if (orphans.empty()) return;
     dead = orphans.back();

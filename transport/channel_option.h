@@ -48,6 +48,7 @@ struct ChannelOption {
   static constexpr Key<int32_t> kMaxMessagesPerRead{"MAX_MESSAGES_PER_READ"};
   static constexpr Key<int32_t> kWriteSpinCount{"WRITE_SPIN_COUNT"};
   static constexpr Key<WriteBufferWaterMark> kWriteBufferWaterMark{"WRITE_BUFFER_WATER_MARK"};
+  static constexpr Key<int64_t> kMaxPendingWriteBytes{"MAX_PENDING_WRITE_BYTES"};
   static constexpr Key<bool> kAutoRead{"AUTO_READ"};
   static constexpr Key<bool> kAutoClose{"AUTO_CLOSE"};
   static constexpr Key<bool> kSingleEventexecutorPerGroup{"SINGLE_EVENTEXECUTOR_PER_GROUP"};

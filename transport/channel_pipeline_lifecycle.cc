@@ -65,6 +65,7 @@ void ChannelPipeline::callHandlerAdded(Context& context) {
   // Before the call, so that events which handlerAdded() causes reach the handler.
   if (!context.state_.compare_exchange_strong(pending, Context::State::kAdded)) return;
   try {
+    const internal::LoopMeter::InHandler inHandler(context, internal::kMaskHandlerAdded);
     context.handler_->handlerAdded(context);
   } catch (...) {
     const Throwable cause = Throwable::current();
@@ -97,6 +98,7 @@ void ChannelPipeline::callHandlerRemoved(Context& context) {
       DispatchScope::defer([context = Ref(context)] { context->letGoOfHandler(); });
     }
   } const mark{context};
+  const internal::LoopMeter::InHandler inHandler(context, internal::kMaskHandlerRemoved);
   if (context.isAdded()) context.handler_->handlerRemoved(context);
 }
 

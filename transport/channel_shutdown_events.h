@@ -1,4 +1,5 @@
-// The user events of a connection that is closed in one direction. Test for them with `event.is<T>()`.
+// The user events of a connection that is closed in one direction, or is asked to finish. Test for them with
+// `event.is<T>()`.
 #pragma once
 
 namespace netty {
@@ -11,5 +12,8 @@ struct ChannelInputShutdownReadComplete {};
 
 // shutdownOutput() was called, or a write failed while ChannelOption::kAutoClose was off.
 struct ChannelOutputShutdownEvent {};
+
+// From drainGracefully(): finish what is under way, take on nothing new, and close. Pass it on.
+struct ChannelDrainEvent {};
 
 }  // namespace netty

@@ -70,6 +70,7 @@ class Dispatcher {
  private:
   template <class Event, class... Args>
   static void call(Context& target, Args&... args) {
+    const LoopMeter::InHandler inHandler(target, Event::kMask);
     try {
       Event::call(*target.handler_, target, args...);
     } catch (...) {
@@ -103,6 +104,7 @@ class Dispatcher {
   template <class Event>
   static void queueWrite(EventExecutor& executor, Ref<Context> target, Message&& msg, const ChannelPromise& promise) {
     Channel& channel = promise.channel();
+    if (!channel.unsafe().admitsWrite(msg, promise)) return;
     const int64_t size = ChannelOutboundBuffer::pendingSizeOf(msg);
     channel.unsafe().incrementPendingOutboundBytes(size);
     try {

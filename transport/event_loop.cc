@@ -2,6 +2,7 @@
 
 #include "netty_cpp/concurrent/dispatch_scope.h"
 #include "netty_cpp/transport/abstract_channel.h"
+#include "netty_cpp/util/exceptions.h"
 
 namespace netty {
 
@@ -18,6 +19,20 @@ ChannelFuture EventLoopGroup::registerChannel(const ChannelPromise& promise) {
 EventLoop::EventLoop() = default;
 
 EventLoop::~EventLoop() = default;
+
+std::vector<Ref<Channel>> EventLoop::channels() const {
+  if (!inEventLoop()) throw IllegalStateException("only a loop's own thread may list its channels");
+  std::vector<Ref<Channel>> all;
+  all.reserve(channels_.size());
+  for (AbstractUnsafe* channel : channels_) all.emplace_back(channel->channel_);
+  return all;
+}
+
+EventLoopMetric EventLoop::metric() const {
+  EventLoopMetric metric{.channels = registeredChannels(), .pendingTasks = countPendingTasks()};
+  meter_.readInto(metric, now());
+  return metric;
+}
 
 void EventLoop::addChannel(AbstractUnsafe& channel) {
   channel.indexInLoop_ = static_cast<int32_t>(channels_.size());

@@ -8,6 +8,7 @@
 
 #include "netty_cpp/concurrent/event_executor.h"
 #include "netty_cpp/transport/event_loop_group.h"
+#include "netty_cpp/transport/loop_meter.h"
 
 namespace netty {
 
@@ -16,10 +17,21 @@ class AbstractUnsafe;
 class EventLoop : public virtual EventExecutor, public virtual EventLoopGroup {
  public:
   int32_t registeredChannels() const { return channelCount_.load(std::memory_order_relaxed); }
+  // For the loop's thread only.
+  std::vector<Ref<Channel>> channels() const;
+  // It neither waits for the loop nor disturbs it.
+  EventLoopMetric metric() const;
+  // For this library's own use.
+  const internal::LoopMeter& meter() const { return meter_; }
 
  protected:
   EventLoop();
   ~EventLoop() override;
+
+  // A loop calls the first when it wakes, and the second before it waits again.
+  void beginTurn(std::chrono::steady_clock::time_point now) { meter_.beginTurn(now); }
+  void endTurn() { meter_.endTurn(now()); }
+  void endLastTurn() { meter_.stop(now()); }
 
   // On the loop's thread. The channels leave in later tasks.
   void closeAllChannels();
@@ -27,11 +39,13 @@ class EventLoop : public virtual EventExecutor, public virtual EventLoopGroup {
  private:
   friend class AbstractUnsafe;
 
+  virtual int64_t countPendingTasks() const { return 0; }
   void addChannel(AbstractUnsafe& channel);
   void removeChannel(AbstractUnsafe& channel);
 
   std::vector<AbstractUnsafe*> channels_;  // Each holds a count on its channel, and knows its place in here.
   std::atomic<int32_t> channelCount_ = 0;
+  internal::LoopMeter meter_;
 };
 
 }  // namespace netty

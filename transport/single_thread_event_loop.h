@@ -29,7 +29,13 @@ class SingleThreadEventLoop : public SingleThreadEventExecutor, public EventLoop
   }
 
   // Closes the channels that came at the last moment, or that a run() which threw left open. Overrides must call it.
-  void cleanup() override { closeAllChannels(); }
+  void cleanup() override {
+    closeAllChannels();
+    endLastTurn();
+  }
+
+ private:
+  int64_t countPendingTasks() const final { return pendingTasks(); }
 };
 
 }  // namespace netty

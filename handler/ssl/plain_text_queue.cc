@@ -20,6 +20,7 @@ void PlainTextQueue::add(ChannelHandlerContext& ctx, Message msg, const ChannelP
     throw UnsupportedMessageTypeException("TLS encrypts ByteBufs, and no encoder turned this " + typeName(msg.type()) +
                                           " into one");
   }
+  if (!ctx.channel().unsafe().admitsWrite(msg, promise)) return;
   const int64_t charge = chargeFor(*bytes);
   writes_.push_back({std::move(*bytes), promise});
   ctx.channel().unsafe().incrementPendingOutboundBytes(charge);

@@ -1,6 +1,6 @@
 // PlainTextQueue, the writes that wait to be encrypted. They count against the channel's water marks.
 //
-// For a handler's executor. Only fail() and forward() run user code, which may use the queue.
+// For a handler's executor. Only add(), fail() and forward() run user code, which may use the queue.
 #pragma once
 
 #include <cstddef>

@@ -34,6 +34,9 @@ class SingleThreadEventExecutor : public AbstractScheduledEventExecutor {
   void lazyExecute(AnyRunnable task) override;
   void executeCleanup(AnyRunnable task) noexcept override;
 
+  // Timers count once they are due and the executor has noticed.
+  int64_t pendingTasks() const { return tasks_.approximateSize(); }
+
   // Only the first call counts. Throws IllegalArgumentException unless 0 <= quietPeriod <= timeout.
   using EventExecutorGroup::shutdownGracefully;
   Future<void> shutdownGracefully(Duration quietPeriod, Duration timeout) override;

@@ -1,5 +1,7 @@
 #include "netty_cpp/concurrent/task_queue.h"
 
+#include <algorithm>
+
 namespace netty::internal {
 
 bool TaskQueue::offer(AnyRunnable& task, Kind kind) noexcept {
@@ -8,7 +10,10 @@ bool TaskQueue::offer(AnyRunnable& task, Kind kind) noexcept {
   uintptr_t head = head_.load();
   while ((head & static_cast<uintptr_t>(kind)) == 0) {
     node->next = reinterpret_cast<TaskNode*>(head & ~kFlags);
-    if (head_.compare_exchange_weak(head, reinterpret_cast<uintptr_t>(node) | (head & kFlags))) return true;
+    if (head_.compare_exchange_weak(head, reinterpret_cast<uintptr_t>(node) | (head & kFlags))) {
+      stackedCount_.fetch_add(1, std::memory_order_relaxed);
+      return true;
+    }
   }
   task = AnyRunnable::adopt(node);
   return false;
@@ -18,19 +23,28 @@ bool TaskQueue::offerFromConsumer(AnyRunnable& task, Kind kind) noexcept {
   // What other threads have already offered stays ahead of this task.
   if ((collect() & static_cast<uintptr_t>(kind)) != 0) return false;
   collected_.push(std::move(task));
-  ++collectedCount_;
+  addCollected(1);
   return true;
 }
 
 AnyRunnable TaskQueue::poll() noexcept {
-  if (collectedCount_ == 0 && size() == 0) return {};
-  --collectedCount_;
+  if (collected_.empty() && size() == 0) return {};
+  addCollected(-1);
   return collected_.pop();
 }
 
 size_t TaskQueue::size() noexcept {
   collect();
-  return collectedCount_;
+  return collectedCount_.load(std::memory_order_relaxed);
+}
+
+int64_t TaskQueue::approximateSize() const noexcept {
+  return std::max<int64_t>(
+      0, stackedCount_.load(std::memory_order_relaxed) + collectedCount_.load(std::memory_order_relaxed));
+}
+
+void TaskQueue::addCollected(int64_t count) noexcept {
+  collectedCount_.store(collectedCount_.load(std::memory_order_relaxed) + count, std::memory_order_relaxed);
 }
 
 bool TaskQueue::closeIfEmpty() noexcept {
@@ -49,11 +63,14 @@ uintptr_t TaskQueue::collect() noexcept {
     newest = std::exchange(node->next, oldest);
     oldest = node;
   }
+  int64_t count = 0;
   while (TaskNode* node = oldest) {
     oldest = node->next;
     collected_.push(AnyRunnable::adopt(node));
-    ++collectedCount_;
+    ++count;
   }
+  stackedCount_.fetch_sub(count, std::memory_order_relaxed);
+  addCollected(count);
   return flags;
 }
 

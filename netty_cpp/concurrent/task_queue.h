@@ -24,6 +24,9 @@ class TaskQueue {
   // For any thread. Takes the task, or leaves it and returns false if the queue is closed to its kind.
   bool offer(AnyRunnable& task, Kind kind) noexcept;
 
+  // For any thread. It may be behind by the tasks that are being offered or taken.
+  int64_t approximateSize() const noexcept;
+
   // The rest is for the consumer, which must leave the queue empty.
 
   // offer() without an atomic write.
@@ -42,10 +45,12 @@ class TaskQueue {
 
   // Moves the stack to the end of the list, and returns the flags.
   uintptr_t collect() noexcept;
+  void addCollected(int64_t count) noexcept;
 
   TaskList collected_;
-  size_t collectedCount_ = 0;
+  std::atomic<int64_t> collectedCount_ = 0;  // Only the consumer writes it.
   std::atomic<uintptr_t> head_ = 0;
+  std::atomic<int64_t> stackedCount_ = 0;
 };
 
 }  // namespace netty::internal

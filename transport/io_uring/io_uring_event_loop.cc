@@ -21,8 +21,10 @@ IoUringEventLoop::IoUringEventLoop(Ref<Executor> executor, const IoUringIoHandle
 void IoUringEventLoop::run() {
   ring_->enable();
   do {
+    endTurn();
     enter();
     const TimePoint ioStart = now();
+    beginTurn(ioStart);
     serveChannels();
     DispatchScope::drain();
     runAllTasks(hasTasks() || hasScheduledTasks() ? Duration(now() - ioStart) : Duration());

@@ -22,6 +22,7 @@ IoUringSocketChannel::IoUringSocketChannel(Channel& parent, internal::AcceptedSo
 
 void IoUringSocketChannel::record(internal::Operation& operation, int32_t result, ByteBuf* received) {
   if (received != nullptr) {
+    internal::LoopMeter::countRead(received->readableBytes());
     park(std::move(*received));
   } else if (&operation == &watch_) {
     watchFired_ |= result > 0;

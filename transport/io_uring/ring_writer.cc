@@ -88,6 +88,7 @@ Throwable RingWriter::applyResult(Channel& channel, ChannelOutboundBuffer& in) {
   if (socketFull_) return {};
   if (result_ < 0) return socketFailure(step_ == Step::kSend ? "send" : "splice", channel.remoteAddress(), -result_);
   if (step_ == Step::kSend) {
+    LoopMeter::countWritten(result_);
     in.removeBytes(result_);
     return {};
   }

@@ -6,7 +6,9 @@ namespace netty {
 
 void DefaultEventLoop::run() {
   do {
+    endTurn();
     awaitTasks();
+    beginTurn(now());
     runAllTasks();
   } while (!confirmShutdown());
 }

@@ -103,6 +103,7 @@ AbstractNioByteChannel::ReadOutcome AbstractNioByteChannel::readOnce(RecvByteBuf
   const std::span<std::byte> room = buffer.ensureWritable(1).writableSpan();
   const int64_t count = internal::SystemCalls::current().recv(socket().fd(), room);
   if (count <= 0) return {count};
+  internal::LoopMeter::countRead(count);
   handle.attemptedBytesRead(static_cast<int32_t>(room.size()));
   handle.lastBytesRead(static_cast<int32_t>(count));
   buffer.writerIndex(buffer.writerIndex() + static_cast<int32_t>(count));

@@ -108,6 +108,7 @@ void NioDatagramChannel::receiveBatch() {
   const SocketAddress recipient = localAddress();
   for (int i = 0; i < count; ++i) {
     const auto size = static_cast<int32_t>(batch.headers[i].msg_len);
+    internal::LoopMeter::countRead(size);
     SocketAddress sender = batch.addresses[i].toSocketAddress();
     if (size > room) {
       const std::string what = fmt::format("receiving {} bytes from {} into a buffer of {}", size, sender, room);
@@ -139,7 +140,10 @@ Throwable NioDatagramChannel::doWrite(ChannelOutboundBuffer& in) {
   for (int32_t spins = config().getWriteSpinCount(); spins > 0 && !in.isEmpty(); --spins) {
     const int result = sendBatch(in);
     if (result == -EAGAIN) break;
-    for (int i = 0; i < result; ++i) in.remove();
+    for (int i = 0; i < result && !in.isEmpty(); ++i) {
+      internal::LoopMeter::countWritten(in.current()->as<DatagramPacket>()->content().readableBytes());
+      in.remove();
+    }
     if (result >= 0) continue;
     const SocketAddress recipient = in.current()->as<DatagramPacket>()->recipient();
     in.remove(datagramFailure("sendmmsg", recipient ? recipient : remoteAddress(), -result));

@@ -59,7 +59,8 @@ void NioEventLoop::run() {
 
 void NioEventLoop::runOneTurn() {
   const std::span<const Selector::Event> events = select();
-  const TimePoint ioStart = events.empty() ? TimePoint() : now();
+  const TimePoint ioStart = now();
+  beginTurn(ioStart);
   for (size_t i = 0; i < events.size(); ++i) {
     // The kernel's work since a connection's last turn has pushed it out of the cache. It can return meanwhile.
     if (i + 2 < events.size()) __builtin_prefetch(events[i + 2].key);
@@ -82,6 +83,7 @@ void NioEventLoop::runOneTurn() {
 std::span<const Selector::Event> NioEventLoop::select() {
   try {
     applyChanges();
+    endTurn();
     const Selector::Selection selection = hasTasks() ? selector_->selectNow() : selectBlocking();
     lastSelectFailed_ = false;
     if (!selection.events.empty() || selection.woken || hasTasks() || nextDeadline() <= now()) {

@@ -55,12 +55,14 @@ WriteOutcome writeOnce(Channel& channel, Socket& socket, ChannelOutboundBuffer& 
     return sendRegion(channel, socket.fd(), in, *region);
   const auto [attempted, result] = sendBuffers(socket.fd(), in);
   if (result < 0) return failed(channel, "send", result);
+  LoopMeter::countWritten(result);
   in.removeBytes(result);
   // A short write has filled the socket, so another would only fail.
   return {.socketFull = result < attempted};
 }
 
 void consumeRegion(ChannelOutboundBuffer& in, FileRegion& region, int64_t count) {
+  LoopMeter::countWritten(count);
   region.addTransferred(count);
   in.progress(count, region.remaining());
 }

@@ -1,0 +1,61 @@
+#include "netty_cpp/transport/bootstrap/drain.h"
+
+#include <atomic>
+#include <memory>
+#include <vector>
+
+#include "netty_cpp/concurrent/event_executor_chooser.h"
+#include "netty_cpp/concurrent/global_event_executor.h"
+
+namespace netty {
+namespace {
+
+// Whatever the drain still waits for owns this, and the last to let go completes it.
+struct Progress {
+  explicit Progress(Promise<int32_t> done) : done(std::move(done)) {}
+  ~Progress() { done.trySuccess(cut.load()); }
+
+  const Promise<int32_t> done;
+  std::atomic<int32_t> cut = 0;
+};
+
+void drainConnection(Channel& connection, Duration timeout, const std::shared_ptr<Progress>& progress) {
+  ScheduledFuture deadline;
+  try {
+    deadline = connection.eventLoop().schedule(
+        [connection = Ref(connection), progress] {
+          if (connection->isOpen()) ++progress->cut;
+          connection->unsafe().closeForcibly(connection->voidPromise());
+        },
+        timeout);
+    connection.pipeline().fireUserEventTriggered(ChannelDrainEvent());
+  } catch (const RejectedExecutionException&) {
+    // The loop is closing its channels anyway, or the deadline will.
+  }
+  connection.closeFuture().addListener([deadline, progress](const ChannelFuture&) {
+    if (deadline) deadline.cancel();
+  });
+}
+
+}  // namespace
+
+Future<int32_t> drainGracefully(Channel& server, EventLoopGroup& childGroup, Duration timeout) {
+  const Promise<int32_t> done = GlobalEventExecutor::instance().newPromise<int32_t>();
+  done.setUncancellable();
+  // Once the server has closed, each connection that it accepted is on its loop, or ahead of us in that loop's queue.
+  server.close().addListener([loops = childGroup.chooser(), timeout,
+                              progress = std::make_shared<Progress>(done)](const ChannelFuture& closed) {
+    for (const Ref<EventExecutor>& loop : loops->executors()) {
+      if (loop->isShuttingDown()) continue;
+      loop->executeCleanup([loop, server = Ref(closed.channel()), timeout, progress] {
+        if (!loop->inEventLoop()) return;  // It has ended.
+        for (const Ref<Channel>& channel : loop.as<EventLoop>()->channels()) {
+          if (channel->parent() == server && channel->isOpen()) drainConnection(*channel, timeout, progress);
+        }
+      });
+    }
+  });
+  return done;
+}
+
+}  // namespace netty

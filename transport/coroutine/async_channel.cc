@@ -1,0 +1,111 @@
+#include "netty_cpp/transport/coroutine/async_channel.h"
+
+#include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/channel_shutdown_events.h"
+
+namespace netty::internal {
+namespace {
+
+constexpr size_t kMaxUnread = 16;
+
+void checkOnLoop(Channel& channel) {
+  if (!channel.eventLoop().inEventLoop()) {
+    throw IllegalStateException("an AsyncChannel is for tasks on its own loop: spawn them on channel.eventLoop()");
+  }
+}
+
+}  // namespace
+
+Ref<AsyncChannelHandler> AsyncChannelHandler::addTo(Channel& channel, Filter accepts) {
+  // So that the end of the input can be told from a close, and still be answered.
+  if (channel.isOpen()) channel.config().setOption(ChannelOption::kAllowHalfClosure, true);
+  Ref<AsyncChannelHandler> handler = make<AsyncChannelHandler>(accepts);
+  channel.pipeline().addLast(handler);
+  return handler;
+}
+
+Task<Message> AsyncChannelHandler::next(Ref<Channel> channel) {
+  checkOnLoop(*channel);
+  while (unread_.empty()) {
+    if (input_ == Input::kEnded) co_return Message();
+    if (input_ == Input::kCut) throw ClosedChannelException("the channel is closed");
+    if (!readable_) readable_ = channel->eventLoop().newPromise();
+    const Future<void> readable = readable_;
+    channel->config().setAutoRead(true);
+    co_await readable;
+  }
+  std::variant<Message, Throwable> item = std::move(unread_.front());
+  unread_.pop_front();
+  if (const auto* failure = std::get_if<Throwable>(&item)) failure->rethrow();
+  co_return std::get<Message>(std::move(item));
+}
+
+Task<> AsyncChannelHandler::send(Ref<Channel> channel, Message msg) {
+  checkOnLoop(*channel);
+  if (lastWrite_ && lastWrite_.isDone()) std::exchange(lastWrite_, {}).sync();
+  const ChannelFuture written = channel->writeAndFlush(std::move(msg));
+  if (!written.isDone()) lastWrite_ = written;
+  if (written.isDone() || !channel->isWritable()) co_await written;
+}
+
+Task<> AsyncChannelHandler::finish(Ref<Channel> channel) {
+  checkOnLoop(*channel);
+  if (const ChannelFuture last = lastWrite_) co_await last;
+  co_await channel->close();
+}
+
+void AsyncChannelHandler::abandon(Channel& channel) noexcept {
+  channel.unsafe().invokeLater([self = Ref(*this), &channel] {
+    self->abandoned_ = true;
+    self->unread_.clear();
+    if (!self->lastWrite_) return static_cast<void>(channel.close());
+    addTidyingListener(std::exchange(self->lastWrite_, {}), ChannelFutureListener::kClose);
+  });
+}
+
+void AsyncChannelHandler::arrive(Channel& channel, std::variant<Message, Throwable> item) {
+  if (abandoned_) return;
+  unread_.push_back(std::move(item));
+  if (unread_.size() >= kMaxUnread) channel.config().setAutoRead(false);
+  wakeReader();
+}
+
+void AsyncChannelHandler::wakeReader() {
+  if (readable_) std::exchange(readable_, {}).trySuccess();
+}
+
+void AsyncChannelHandler::endInput(Input how) {
+  if (input_ == Input::kOpen) input_ = how;
+  wakeReader();
+}
+
+void AsyncChannelHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
+  if (accepts_(msg)) return arrive(ctx.channel(), std::move(msg));
+  ctx.fireChannelRead(std::move(msg));
+}
+
+void AsyncChannelHandler::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {
+  arrive(ctx.channel(), std::variant<Message, Throwable>(std::in_place_type<Throwable>, cause));
+}
+
+void AsyncChannelHandler::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
+  // A drain ends the input too, so that the task answers what it has and returns.
+  if (event.is<ChannelInputShutdownEvent>() || event.is<ChannelDrainEvent>()) endInput(Input::kEnded);
+  ctx.fireUserEventTriggered(std::move(event));
+}
+
+void AsyncChannelHandler::channelInactive(ChannelHandlerContext& ctx) {
+  // On a transport without half-closure, a close is the only way in which a peer can finish.
+  const bool peerCanFinishSooner = ctx.channel().config().getOption(ChannelOption::kAllowHalfClosure).value_or(false);
+  endInput(peerCanFinishSooner || closedHere_ || ctx.executor().isShuttingDown() ? Input::kCut : Input::kEnded);
+  ctx.fireChannelInactive();
+}
+
+void AsyncChannelHandler::handlerRemoved(ChannelHandlerContext& ctx) { endInput(Input::kCut); }
+
+void AsyncChannelHandler::close(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
+  closedHere_ = true;
+  ctx.close(promise);
+}
+
+}  // namespace netty::internal

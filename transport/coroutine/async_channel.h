@@ -1,0 +1,95 @@
+// AsyncChannel<In> makes the end of a pipeline a stream of `In` for a Task on the channel's loop.
+//
+//   Task<> echo(AsyncChannel<std::string> ch) {
+//     while (auto line = co_await ch.read()) co_await ch.write(*line + "\n");
+//   }
+//   spawn(channel.eventLoop(), echo(AsyncChannel<std::string>(channel)));  // In the initializer.
+//
+// It takes over autoRead, and turns half-closure on. Messages of other types pass on.
+// Ownership: it is move-only, and must outlive the tasks that it gives. Dropping it closes the channel, once what it
+// has written is sent.
+#pragma once
+
+#include <deque>
+#include <utility>
+#include <variant>
+
+#include "netty_cpp/transport/channel_duplex_handler.h"
+#include "netty_cpp/transport/coroutine/task.h"
+
+namespace netty {
+namespace internal {
+
+class AsyncChannelHandler final : public ChannelDuplexHandler {
+ public:
+  using Filter = bool (*)(const Message& msg);
+
+  static Ref<AsyncChannelHandler> addTo(Channel& channel, Filter accepts);
+  explicit AsyncChannelHandler(Filter accepts) : accepts_(accepts) {}
+
+  // Null at the end of the input.
+  Task<Message> next(Ref<Channel> channel);
+  Task<> send(Ref<Channel> channel, Message msg);
+  Task<> finish(Ref<Channel> channel);
+  // Any thread.
+  void abandon(Channel& channel) noexcept;
+
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override;
+  void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override;
+  void userEventTriggered(ChannelHandlerContext& ctx, Message event) override;
+  void channelInactive(ChannelHandlerContext& ctx) override;
+  void handlerRemoved(ChannelHandlerContext& ctx) override;
+  void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override;
+
+ private:
+  enum class Input : uint8_t { kOpen, kEnded, kCut };
+
+  void arrive(Channel& channel, std::variant<Message, Throwable> item);
+  void endInput(Input how);
+  void wakeReader();
+
+  const Filter accepts_;
+  std::deque<std::variant<Message, Throwable>> unread_;
+  Promise<void> readable_;
+  ChannelFuture lastWrite_;
+  Input input_ = Input::kOpen;
+  bool closedHere_ = false;
+  bool abandoned_ = false;
+};
+
+}  // namespace internal
+
+template <class In>
+class AsyncChannel {
+ public:
+  // Adds a handler at the end of the pipeline, so make it before anything is read, or with autoRead off.
+  explicit AsyncChannel(Ref<Channel> channel)
+      : channel_(std::move(channel)),
+        handler_(internal::AsyncChannelHandler::addTo(*channel_, [](const Message& msg) { return msg.is<In>(); })) {}
+  AsyncChannel(AsyncChannel&&) noexcept = default;
+  ~AsyncChannel() {
+    if (handler_) handler_->abandon(*channel_);
+  }
+
+  Channel& channel() const { return *channel_; }
+
+  // The next message, as a Ref or a std::optional, which is empty once the peer has finished. In their turn it throws
+  // what reached exceptionCaught(), and ClosedChannelException if the channel closed first. Reading pauses while 16
+  // messages wait. A read that times out loses nothing.
+  Task<MaybeTaken<In>> read() {
+    Message msg = co_await handler_->next(channel_);
+    if (!msg) co_return MaybeTaken<In>();
+    co_return MaybeTaken<In>(msg.take<In>());
+  }
+  // Writes and flushes, and waits only if the channel is then unwritable. It throws the failure of this write, or of
+  // the one before if that came later.
+  Task<> write(Message msg) { return handler_->send(channel_, std::move(msg)); }
+  // Waits until what was written is sent, and closes the channel. Throws if the last write failed.
+  Task<> close() { return handler_->finish(channel_); }
+
+ private:
+  Ref<Channel> channel_;
+  Ref<internal::AsyncChannelHandler> handler_;
+};
+
+}  // namespace netty

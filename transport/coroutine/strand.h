@@ -1,0 +1,47 @@
+// Strand, what a spawned task shares with the tasks that it awaits: their executor, the one place where they are
+// suspended, and any reason to stop. For that executor's thread.
+#pragma once
+
+#include <atomic>
+#include <coroutine>
+#include <cstdint>
+#include <map>
+
+#include "netty_cpp/concurrent/event_executor.h"
+
+namespace netty::internal {
+
+class Strand final : public ReferenceCounted {
+ public:
+  explicit Strand(EventExecutor& executor) : executor_(executor) {}
+
+  EventExecutor& executor() const { return *executor_; }
+
+  // From begin() until end(), the executor's shutdown interrupts it.
+  void begin();
+  void end();
+
+  // Resumes the coroutine when the future is done, or sooner if there is an interruption. False if it need not suspend.
+  bool suspendUntil(FutureState& future, std::coroutine_handle<> coroutine);
+  // Throws the outermost interruption, if there is one.
+  void checkInterrupted() const;
+
+  // Ends the present wait, and every later one until withdraw(). A scope with a lower number is further out.
+  static constexpr int64_t kWholeStrand = 0;
+  int64_t newScope() { return ++lastScope_; }
+  void interrupt(int64_t scope, const Throwable& cause);
+  void withdraw(int64_t scope) { interruptions_.erase(scope); }
+
+ private:
+  void resume(int64_t wait);
+
+  const Ref<EventExecutor> executor_;
+  ScheduledFuture shutdownAlarm_;
+  std::map<int64_t, Throwable> interruptions_;
+  std::coroutine_handle<> suspended_;
+  int64_t lastScope_ = kWholeStrand;
+  // Numbers the waits. Once the executor has ended, a future that completes late looks at it from its own thread.
+  std::atomic<int64_t> wait_ = 0;
+};
+
+}  // namespace netty::internal

@@ -1,0 +1,150 @@
+// Task<T>, a coroutine that runs on one executor. It can co_await any future, and other tasks.
+//
+//   Task<int> twice(Future<int> number) { co_return 2 * co_await number; }
+//   Future<int> result = spawn(loop, twice(pool.submit(compute)));
+//
+// Awaiting a future gives its value, or for a ChannelFuture its channel, or throws its failure. Whichever thread
+// completes it, the task goes on on its own executor. A wait also ends, by throwing, when the task is cancelled or
+// times out or its executor shuts down; so do all later waits.
+//
+// Ownership: a Task is move-only, and does nothing until it is awaited or spawned. Its arguments must outlive it if
+// they are references; so must a lambda, unless spawn() is given the lambda itself.
+#pragma once
+
+#include <concepts>
+#include <coroutine>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/coroutine/strand.h"
+#include "netty_cpp/util/exceptions.h"
+
+namespace netty {
+
+template <class T = void>
+class Task;
+
+namespace internal {
+
+template <class F>
+struct FutureAwaiter {
+  bool await_ready() const { return future.isDone(); }
+  bool await_suspend(std::coroutine_handle<> coroutine) const {
+    return strand.suspendUntil(*future.state(), coroutine);
+  }
+  auto await_resume() {
+    if (!future.isDone()) strand.checkInterrupted();
+    if constexpr (std::same_as<F, ChannelFuture>) {
+      return future.sync().channel();
+    } else {
+      return std::move(future).get();
+    }
+  }
+
+  F future;
+  Strand& strand;
+};
+
+// Awaiting it gives the Strand, without suspending.
+struct CurrentStrand : std::suspend_never {
+  Strand& await_resume() const { return *strand; }
+  Strand* strand = nullptr;
+};
+
+class TaskPromiseBase : public Pooled {
+ public:
+  struct ResumeAwaiter : std::suspend_always {
+    template <class Promise>
+    std::coroutine_handle<> await_suspend(std::coroutine_handle<Promise> finished) const noexcept {
+      return finished.promise().awaiter;
+    }
+  };
+
+  std::suspend_always initial_suspend() const noexcept { return {}; }
+  ResumeAwaiter final_suspend() const noexcept { return {}; }
+  void unhandled_exception() { failure = Throwable::current(); }
+
+  template <class T, HandleKind kKind, class Self, class View>
+  FutureAwaiter<View> await_transform(const FutureApi<T, kKind, Self, View>& future) const {
+    return {View(FutureHandle(future.state())), *strand};
+  }
+  template <class T>
+  auto await_transform(Task<T> task) const {
+    return typename Task<T>::Awaiter(std::move(task), *strand);
+  }
+  CurrentStrand await_transform(CurrentStrand) const { return {{}, strand}; }
+
+  Strand* strand = nullptr;
+  std::coroutine_handle<> awaiter = std::noop_coroutine();
+  Throwable failure;
+};
+
+template <class T>
+struct TaskPromise : TaskPromiseBase {
+  Task<T> get_return_object() { return Task<T>(*this); }
+  void return_value(T result) { value.emplace(std::move(result)); }
+  std::optional<T> value;
+};
+
+template <>
+struct TaskPromise<void> : TaskPromiseBase {
+  Task<void> get_return_object();
+  void return_void() const {}
+};
+
+}  // namespace internal
+
+template <class T>
+class [[nodiscard]] Task {
+ public:
+  using promise_type = internal::TaskPromise<T>;
+  using value_type = T;
+  // For this library's own use.
+  class Awaiter;
+
+  Task(Task&& other) noexcept : frame_(std::exchange(other.frame_, {})) {}
+  Task& operator=(Task other) noexcept {
+    std::swap(frame_, other.frame_);
+    return *this;
+  }
+  ~Task() {
+    if (frame_) frame_.destroy();
+  }
+
+ private:
+  friend promise_type;
+
+  explicit Task(promise_type& promise) : frame_(std::coroutine_handle<promise_type>::from_promise(promise)) {}
+
+  std::coroutine_handle<promise_type> frame_;
+};
+
+template <class T>
+class Task<T>::Awaiter {
+ public:
+  Awaiter(Task task, internal::Strand& strand) : task_(std::move(task)) {
+    if (!task_.frame_) throw IllegalStateException("the task has been moved from, or awaited already");
+    task_.frame_.promise().strand = &strand;
+  }
+
+  // A task that never suspends returns here. Handing control on instead would grow the stack in an unoptimised loop.
+  bool await_ready() const {
+    task_.frame_.resume();
+    return task_.frame_.done();
+  }
+  void await_suspend(std::coroutine_handle<> awaiter) const { task_.frame_.promise().awaiter = awaiter; }
+  T await_resume() const {
+    promise_type& promise = task_.frame_.promise();
+    if (promise.failure) promise.failure.rethrow();
+    if constexpr (!std::is_void_v<T>) return *std::move(promise.value);
+  }
+
+ private:
+  Task task_;
+};
+
+inline Task<void> internal::TaskPromise<void>::get_return_object() { return Task<void>(*this); }
+
+}  // namespace netty
