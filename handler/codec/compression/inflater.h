@@ -26,6 +26,9 @@ class Inflater {
   // DecompressionException for corrupt data. After either, it must not be called again.
   std::optional<ByteBuf> inflate(ByteBufAllocator& alloc, std::string_view input, int64_t limit);
 
+  // Lets a stream of any wrapper be followed by another.
+  void continueAfterEnd() { concatenated_ = true; }
+
   // It has had some input, and the end of a stream.
   bool hasBegun() const { return stream_ || !firstByte_.empty(); }
   bool isFinished() const { return finished_; }

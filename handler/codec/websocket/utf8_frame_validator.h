@@ -1,0 +1,34 @@
+// Utf8FrameValidator checks that text messages are UTF-8, wherever their fragments are cut. The protocol handlers add
+// it. The first frame that cannot be part of valid text raises CorruptedWebSocketFrameException with the status 1007,
+// and it and all later frames are dropped.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "netty_cpp/handler/codec/websocket/web_socket_exceptions.h"
+#include "netty_cpp/transport/channel_inbound_handler_adapter.h"
+
+namespace netty {
+
+class Utf8FrameValidator : public ChannelInboundHandlerAdapter {
+ public:
+  explicit Utf8FrameValidator(bool closeOnProtocolViolation = true) : closeOnViolation_(closeOnProtocolViolation) {}
+
+  bool isSharable() const final { return false; }
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override;
+
+ private:
+  bool accept(std::string_view bytes);
+  bool acceptByte(uint8_t byte);
+
+  const bool closeOnViolation_;
+  bool inText_ = false;
+  bool failed_ = false;
+  // How many bytes the present character still needs, and the range of the next.
+  uint8_t missing_ = 0;
+  uint8_t lowest_ = 0;
+  uint8_t highest_ = 0;
+};
+
+}  // namespace netty

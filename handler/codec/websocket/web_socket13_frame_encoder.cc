@@ -1,0 +1,51 @@
+#include "netty_cpp/handler/codec/websocket/web_socket13_frame_encoder.h"
+
+#include <utility>
+
+#include "netty_cpp/handler/codec/websocket/web_socket_keys.h"
+#include "netty_cpp/transport/channel_exceptions.h"
+
+namespace netty {
+
+void WebSocket13FrameEncoder::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
+  if (closeSent_ && msg.is<WebSocketFrame>()) {
+    promise.tryFailure(ClosedChannelException("a close frame has been sent"));
+  } else {
+    MessageToMessageEncoder::write(ctx, std::move(msg), promise);
+  }
+}
+
+void WebSocket13FrameEncoder::encode(ChannelHandlerContext& ctx, WebSocketFrame& frame, MessageList& out) {
+  // Copying this much costs less than a second write and its promise do.
+  constexpr int32_t kMaxCopiedPayload = 1024;
+  const ByteBuf& payload = frame.content();
+  const int32_t length = payload.readableBytes();
+  if (frame.isControl() && (!frame.isFinalFragment() || length > WebSocketFrame::kMaxControlPayloadLength)) {
+    throw EncoderException("a control frame must be final, and at most 125 bytes");
+  }
+
+  const bool copied = maskPayload_ || length <= kMaxCopiedPayload;
+  const int32_t extraLengthBytes = length < 126 ? 0 : length < 65'536 ? 2 : 8;
+  ByteBuf bytes = ctx.alloc().buffer(2 + extraLengthBytes + (maskPayload_ ? 4 : 0) + (copied ? length : 0));
+  bytes.writeByte((frame.isFinalFragment() ? 0x80 : 0) | frame.rsv() << 4 | static_cast<int32_t>(frame.opcode()));
+  const int32_t maskBit = maskPayload_ ? 0x80 : 0;
+  if (extraLengthBytes == 0) {
+    bytes.writeByte(maskBit | length);
+  } else if (extraLengthBytes == 2) {
+    bytes.writeByte(maskBit | 126).writeShort(length);
+  } else {
+    bytes.writeByte(maskBit | 127).writeLong(length);
+  }
+
+  if (maskPayload_) {
+    const internal::WebSocketMask mask = internal::newWebSocketMask();
+    internal::writeMasked(bytes.writeBytes(mask), payload.readableView(), mask);
+  } else if (copied) {
+    bytes.writeBytes(payload.readableView());
+  }
+  out.add(std::move(bytes));
+  if (!copied) out.add(payload.slice());
+  closeSent_ = frame.opcode() == WebSocketOpcode::kClose;
+}
+
+}  // namespace netty

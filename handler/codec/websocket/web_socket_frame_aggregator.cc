@@ -1,0 +1,43 @@
+#include "netty_cpp/handler/codec/websocket/web_socket_frame_aggregator.h"
+
+#include <string>
+#include <utility>
+
+#include "netty_cpp/handler/codec/argument_checks.h"
+
+namespace netty {
+
+WebSocketFrameAggregator::WebSocketFrameAggregator(int32_t maxContentLength)
+    : maxContentLength_(internal::checkAtLeast(0, maxContentLength, "maxContentLength")) {}
+
+void WebSocketFrameAggregator::decode(ChannelHandlerContext& ctx, WebSocketFrame& frame, MessageList& out) {
+  constexpr WebSocketOpcode kNone = WebSocketOpcode::kContinuation;
+  if (frame.isControl()) return out.add(frame);
+  const bool isFirst = frame.opcode() != WebSocketOpcode::kContinuation;
+  if (isFirst) {
+    opcode_ = frame.opcode();
+    rsv_ = frame.rsv();
+    content_.clear();
+  }
+  if (opcode_ == kNone) return;
+  if (frame.content().readableBytes() > maxContentLength_ - content_.size()) {
+    opcode_ = kNone;
+    content_.clear();
+    return handleOversizedMessage(ctx, frame);
+  }
+  if (isFirst && frame.isFinalFragment()) {
+    opcode_ = kNone;
+    return out.add(frame);
+  }
+  content_.append(ctx.alloc(), frame.content().slice());
+  if (frame.isFinalFragment()) {
+    out.add(WebSocketFrame::create(std::exchange(opcode_, kNone), true, rsv_, std::move(content_.bytes())));
+  }
+}
+
+void WebSocketFrameAggregator::handleOversizedMessage(ChannelHandlerContext& ctx, WebSocketFrame& oversized) {
+  ctx.fireExceptionCaught(
+      TooLongFrameException("a message is over the limit of " + std::to_string(maxContentLength_) + " bytes"));
+}
+
+}  // namespace netty

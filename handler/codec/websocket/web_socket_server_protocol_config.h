@@ -1,0 +1,34 @@
+// WebSocketServerProtocolConfig: the settings of a WebSocketServerProtocolHandler.
+//
+//   WebSocketServerProtocolConfig{.websocketPath = "/ws", .decoderConfig = {.allowExtensions = true}}
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "netty_cpp/handler/codec/websocket/web_socket_close_status.h"
+#include "netty_cpp/handler/codec/websocket/web_socket_decoder_config.h"
+#include "netty_cpp/util/durations.h"
+
+namespace netty {
+
+struct WebSocketServerProtocolConfig {
+  std::string websocketPath = "/";
+  // Comma-separated. "*" takes the client's first choice.
+  std::string subprotocols = {};
+  // Also takes a URI that goes on from the path with "/" or "?".
+  bool checkStartsWith = false;
+  // From the request until the response has been sent.
+  Duration handshakeTimeout = std::chrono::seconds(10);
+  // How long close() waits for its close frame to be sent.
+  std::optional<Duration> forceCloseTimeout = Duration();
+  // Answers a close frame and closes, instead of passing it on.
+  bool handleCloseFrames = true;
+  // What close() sends, if anything.
+  std::optional<WebSocketCloseStatus> sendCloseFrame = WebSocketCloseStatus::kNormalClosure;
+  bool dropPongFrames = true;
+  WebSocketDecoderConfig decoderConfig = {};
+};
+
+}  // namespace netty

@@ -1,0 +1,99 @@
+#include "netty_cpp/handler/codec/websocket/web_socket_server_protocol_handler.h"
+
+#include "netty_cpp/handler/codec/argument_checks.h"
+#include "netty_cpp/handler/codec/http/full_http_response.h"
+#include "netty_cpp/handler/codec/http/http_header_names.h"
+#include "netty_cpp/handler/codec/http/http_refusal.h"
+#include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/handler/codec/websocket/web_socket_server_handshaker_factory.h"
+#include "netty_cpp/handler/codec/websocket/web_socket_upgrade.h"
+
+namespace netty {
+
+WebSocketServerProtocolHandler::WebSocketServerProtocolHandler(WebSocketServerProtocolConfig config)
+    : WebSocketProtocolHandler(config), config_(std::move(config)) {
+  // These would otherwise show only when a client comes.
+  internal::parseSubprotocols(config_.subprotocols);
+  internal::checkAtLeast(0, config_.decoderConfig.maxFramePayloadLength, "maxFramePayloadLength");
+}
+
+WebSocketServerProtocolHandler::WebSocketServerProtocolHandler(std::string_view websocketPath,
+                                                               std::string_view subprotocols, bool allowExtensions,
+                                                               int32_t maxFrameSize, bool allowMaskMismatch,
+                                                               bool checkStartsWith)
+    : WebSocketServerProtocolHandler(
+          WebSocketServerProtocolConfig{.websocketPath = std::string(websocketPath),
+                                        .subprotocols = std::string(subprotocols),
+                                        .checkStartsWith = checkStartsWith,
+                                        .decoderConfig = {maxFrameSize, true, allowMaskMismatch, allowExtensions}}) {}
+
+void WebSocketServerProtocolHandler::handlerAdded(ChannelHandlerContext& ctx) {
+  if (config_.decoderConfig.withUTF8Validator) addValidator(ctx, config_.decoderConfig.closeOnProtocolViolation);
+}
+
+bool WebSocketServerProtocolHandler::isWebSocketPath(std::string_view uri) const {
+  const std::string& path = config_.websocketPath;
+  if (uri == path) return true;
+  return config_.checkStartsWith && uri.starts_with(path) &&
+         (path.ends_with('/') || uri[path.size()] == '/' || uri[path.size()] == '?');
+}
+
+void WebSocketServerProtocolHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
+  const auto* part = msg.as<HttpObject>();
+  if (part == nullptr) return WebSocketProtocolHandler::channelRead(ctx, std::move(msg));
+  if (refused_) return;
+  auto* request = msg.as<HttpRequest>();
+  if (request != nullptr) inOwnRequest_ = isWebSocketPath(request->uri());
+  if (!inOwnRequest_) {
+    ctx.fireChannelRead(std::move(msg));
+  } else if (request != nullptr) {
+    handshake(ctx, *request);
+  } else {
+    internal::dropRefusedContent(ctx, *part);
+  }
+}
+
+void WebSocketServerProtocolHandler::handshake(ChannelHandlerContext& ctx, HttpRequest& request) {
+  if (request.decoderResult().isFailure()) return refuse(ctx, "the request is malformed");
+  const WebSocketServerHandshakerFactory factory(config_.websocketPath, config_.subprotocols, config_.decoderConfig);
+  const Ref<WebSocketServerHandshaker> handshaker = factory.newHandshaker(request);
+  if (!handshaker) {
+    // Closing keeps a peer that repeats this, and never reads, from piling up answers.
+    refused_ = true;
+    WebSocketServerHandshakerFactory::sendUnsupportedVersionResponse(ctx.channel())
+        .addListener(ChannelFutureListener::kClose);
+    return;
+  }
+
+  const ChannelPromise promise = ctx.newPromise();
+  promise.addListener(ctx.pin([this, &ctx, handshaker, request = Ref(request)](const ChannelFuture& done) {
+    endHandshakeTimeout();
+    if (done.isSuccess()) {
+      ctx.fireUserEventTriggered(ServerHandshakeStateEvent::kHandshakeComplete)
+          .fireUserEventTriggered(
+              HandshakeComplete(request->uri(), request->headers(), handshaker->selectedSubprotocol()));
+    } else if (done.cause().is<WebSocketServerHandshakeException>()) {
+      refuse(ctx, done.cause().what());
+    } else {
+      exceptionCaught(ctx, done.cause());
+    }
+  }));
+  try {
+    handshaker->handshake(ctx.channel(), request, {}, promise);
+  } catch (...) {
+    promise.tryFailure(Throwable::current());
+  }
+  if (!promise.isDone()) beginHandshakeTimeout(ctx, ServerHandshakeStateEvent::kHandshakeTimeout);
+}
+
+void WebSocketServerProtocolHandler::refuse(ChannelHandlerContext& ctx, std::string_view why) {
+  refused_ = true;
+  const auto response =
+      make<DefaultFullHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::kBadRequest, Unpooled::copiedBuffer(why));
+  response->headers().set(HttpHeaderNames::kContentType, "text/plain");
+  HttpUtil::setContentLength(*response, response->content().readableBytes());
+  HttpUtil::setKeepAlive(*response, false);
+  ctx.channel().writeAndFlush(response).addListener(ChannelFutureListener::kClose);
+}
+
+}  // namespace netty

@@ -1,0 +1,23 @@
+// What the two sides of the opening handshake share. Internal.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "netty_cpp/handler/codec/http/http_headers.h"
+
+namespace netty::internal {
+
+inline constexpr std::string_view kWebSocketVersion = "13";
+
+// Whether Upgrade and Connection name WebSocket.
+bool isWebSocketUpgrade(const HttpHeaders& headers);
+
+// The values of that name, as one comma-separated list.
+std::string joinedValues(const HttpHeaders& headers, std::string_view name);
+
+// The elements of a comma-separated list. Throws IllegalArgumentException for one that is not a token.
+std::vector<std::string> parseSubprotocols(std::string_view list);
+
+}  // namespace netty::internal
