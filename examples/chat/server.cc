@@ -40,11 +40,7 @@ class ChatHandler : public SimpleChannelInboundHandler<std::string> {
 
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override {
     if (event.is<IdleStateEvent>()) dismiss(ctx, "You have been idle for too long.");
-  }
-
-  // A user who is kMaxBacklog behind is dropped, since waiting for one would hold up everybody.
-  void channelWritabilityChanged(ChannelHandlerContext& ctx) override {
-    if (!ctx.channel().isWritable()) ctx.close();
+    if (event.is<ChannelDrainEvent>()) dismiss(ctx, "The server is stopping.");
   }
 
   void channelInactive(ChannelHandlerContext& ctx) override { announce(ctx, "* " + name_ + " left"); }
@@ -97,12 +93,12 @@ int main(int argc, char** argv) {
 
     example::Transport transport;
     ServerBootstrap b = transport.server();
-    b.childOption(ChannelOption::kWriteBufferWaterMark, {kMaxBacklog, kMaxBacklog})
-        .childHandler([&](SocketChannel& ch) {
-          ch.pipeline().addLast(make<IdleStateHandler>(idle, Duration(), Duration()),
-                                make<LineBasedFrameDecoder>(kMaxLine), make<StringDecoder>(), make<StringEncoder>(),
-                                make<ChatHandler>(room, fmt::format("user{}", ++users)));
-        });
+    // A user who falls this far behind is dropped, since waiting for one would hold up everybody.
+    b.childOption(ChannelOption::kMaxPendingWriteBytes, kMaxBacklog).childHandler([&](SocketChannel& ch) {
+      ch.pipeline().addLast(make<IdleStateHandler>(idle, Duration(), Duration()), make<LineBasedFrameDecoder>(kMaxLine),
+                            make<StringDecoder>(), make<StringEncoder>(),
+                            make<ChatHandler>(room, fmt::format("user{}", ++users)));
+    });
     return transport.serve(b);
   });
 }

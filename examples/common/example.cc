@@ -20,6 +20,8 @@ ABSL_FLAG(std::string, host, "127.0.0.1", "The address to listen on, or to conne
 ABSL_FLAG(int32_t, port, 8007, "The port; for a server, 0 picks a free one");
 ABSL_FLAG(int32_t, threads, 0, "The number of event loops; 0 means two for each processor");
 ABSL_FLAG(std::string, transport, "nio", "nio, epoll or io_uring");
+ABSL_FLAG(double, drain_seconds, 5, "How long connections get to finish after SIGINT or SIGTERM");
+ABSL_FLAG(bool, reuse_port, false, "Lets a new server take the port over while this one drains; not for nio");
 
 namespace example {
 
@@ -66,6 +68,11 @@ Transport::Transport() {
   } else {
     throw IllegalArgumentException("--transport must be nio, epoll or io_uring, not '" + name + "'");
   }
+  if (!(absl::GetFlag(FLAGS_drain_seconds) >= 0)) throw IllegalArgumentException("--drain_seconds must be 0 or more");
+  if (absl::GetFlag(FLAGS_reuse_port)) {
+    if (name == "nio") throw IllegalArgumentException("--reuse_port needs --transport=epoll or --transport=io_uring");
+    server_.option(EpollChannelOption::kSoReuseport, true);
+  }
 }
 
 Bootstrap Transport::datagram() const {
@@ -88,7 +95,10 @@ int Transport::serveBound(const std::function<ChannelFuture()>& bind) {
 
   int received = 0;
   sigwait(&signals, &received);
-  server->close().sync();
+  const std::chrono::duration<double> patience(absl::GetFlag(FLAGS_drain_seconds));
+  if (const int32_t cut = drainGracefully(*server, *group_, patience).get(); cut > 0) {
+    fmt::print(stderr, "{} connections were still open after --drain_seconds\n", cut);
+  }
   group_->shutdownGracefully(std::chrono::milliseconds(100), std::chrono::seconds(5)).sync();
   return 0;
 }

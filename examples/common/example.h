@@ -1,5 +1,4 @@
-// What the examples share, so that each can be about its handlers: the flags --host, --port, --threads and --transport,
-// errors, and signals.
+// What the examples share, so that each can be about its handlers: the common flags, errors, and signals.
 #pragma once
 
 #include <functional>
@@ -27,7 +26,7 @@ class Transport {
   netty::Bootstrap client() const { return client_; }
   netty::Bootstrap datagram() const;
 
-  // Binds to address(), prints "listening on HOST:PORT", and shuts down gracefully on SIGINT or SIGTERM. Call it before
+  // Binds to address(), prints "listening on HOST:PORT", and drains and shuts down on SIGINT or SIGTERM. Call it before
   // anything starts a thread, or that thread may get the signal.
   template <class AnyBootstrap>
   int serve(const AnyBootstrap& bootstrap) {

@@ -17,9 +17,9 @@ class EchoHandler : public ChannelInboundHandlerAdapter {
     ctx.channel().config().setAutoRead(ctx.channel().isWritable());
   }
 
-  // A peer that has finished sending still gets all of its answer.
+  // A peer that has finished sending, or whose server is stopping, still gets all of its answer.
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override {
-    if (event.is<ChannelInputShutdownEvent>()) {
+    if (event.is<ChannelInputShutdownEvent>() || event.is<ChannelDrainEvent>()) {
       ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(ChannelFutureListener::kClose);
     }
   }

@@ -20,7 +20,7 @@ class FrameHandler : public SimpleChannelInboundHandler<ByteBuf> {
   }
 
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override {
-    if (event.is<ChannelInputShutdownEvent>()) closeAfterReplies(ctx);
+    if (event.is<ChannelInputShutdownEvent>() || event.is<ChannelDrainEvent>()) closeAfterReplies(ctx);
   }
 
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override {

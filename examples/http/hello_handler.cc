@@ -67,9 +67,12 @@ void HelloHandler::begin(ChannelHandlerContext& ctx, const HttpRequest& request)
   const std::string_view path = pathOf(request.uri());
   const HttpMethod& method = request.method();
   state_ = State::kAnswerAtEnd;
+  const bool reads = method == HttpMethod::kGet || method == HttpMethod::kHead;
   if (path == "/plaintext") {
-    const bool allowed = method == HttpMethod::kGet || method == HttpMethod::kHead;
-    response_ = allowed ? textResponse(ctx, HttpResponseStatus::kOk, "Hello, World!") : wrongMethod(ctx, "GET, HEAD");
+    response_ = reads ? textResponse(ctx, HttpResponseStatus::kOk, "Hello, World!") : wrongMethod(ctx, "GET, HEAD");
+  } else if (path == "/metrics" && metrics_ != nullptr) {
+    response_ = reads ? textResponse(ctx, HttpResponseStatus::kOk, metrics_->render()) : wrongMethod(ctx, "GET, HEAD");
+    if (reads) response_->headers().set(HttpHeaderNames::kContentType, PrometheusExporter::kContentType);
   } else if (path != "/echo") {
     response_ = textResponse(ctx, HttpResponseStatus::kNotFound, "Not found\n");
   } else if (method != HttpMethod::kPost) {
@@ -135,9 +138,9 @@ void HelloHandler::closeAfterReplies(ChannelHandlerContext& ctx) {
   ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(ChannelFutureListener::kClose);
 }
 
-void serveHttp1(ChannelPipeline& pipeline) {
+void serveHttp1(ChannelPipeline& pipeline, const PrometheusExporter* metrics) {
   pipeline.addLast(make<HttpServerCodec>(), make<HttpServerKeepAliveHandler>(), make<HttpServerExpectContinueHandler>(),
-                   make<HelloHandler>());
+                   make<HelloHandler>(metrics));
 }
 
 }  // namespace example

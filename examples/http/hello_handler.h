@@ -9,11 +9,15 @@
 #include "netty_cpp/handler/codec/http/http_response.h"
 #include "netty_cpp/handler/codec/http/last_http_content.h"
 #include "netty_cpp/netty.h"
+#include "netty_cpp/transport/metrics/prometheus_exporter.h"
 
 namespace example {
 
 class HelloHandler : public netty::SimpleChannelInboundHandler<netty::HttpObject> {
  public:
+  // With `metrics`, which must outlive it, it serves GET /metrics too.
+  explicit HelloHandler(const netty::PrometheusExporter* metrics = nullptr) : metrics_(metrics) {}
+
   void channelRead0(netty::ChannelHandlerContext& ctx, netty::HttpObject& msg) override;
   void channelReadComplete(netty::ChannelHandlerContext& ctx) override;
   void channelWritabilityChanged(netty::ChannelHandlerContext& ctx) override;
@@ -29,6 +33,7 @@ class HelloHandler : public netty::SimpleChannelInboundHandler<netty::HttpObject
   void refuse(netty::ChannelHandlerContext& ctx, std::string_view reason);
   void closeAfterReplies(netty::ChannelHandlerContext& ctx);
 
+  const netty::PrometheusExporter* const metrics_;
   State state_ = State::kIdle;
   // The response waits for the request's end, or an echo for the end of a read, so that a fault can still get its 400.
   netty::Ref<netty::HttpResponse> response_;
@@ -36,6 +41,6 @@ class HelloHandler : public netty::SimpleChannelInboundHandler<netty::HttpObject
 };
 
 // Adds the codec and the handlers of an HTTP/1.1 connection, with a HelloHandler last.
-void serveHttp1(netty::ChannelPipeline& pipeline);
+void serveHttp1(netty::ChannelPipeline& pipeline, const netty::PrometheusExporter* metrics = nullptr);
 
 }  // namespace example

@@ -34,7 +34,7 @@ class LineEcho : public SimpleChannelInboundHandler<ByteBuf> {
     ctx.channel().config().setAutoRead(ctx.channel().isWritable());
   }
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override {
-    if (event.is<ChannelInputShutdownEvent>()) closeAfterReplies(ctx);
+    if (event.is<ChannelInputShutdownEvent>() || event.is<ChannelDrainEvent>()) closeAfterReplies(ctx);
   }
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override { reportAndClose(ctx, cause); }
 };

@@ -62,7 +62,8 @@ class ChatHandler : public MessageHandler {
 
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override {
     if (!event.is<WebSocketServerProtocolHandler::HandshakeComplete>()) return;
-    ctx.channel().config().setWriteBufferWaterMark({kMaxChatBacklog, kMaxChatBacklog});
+    // A user who falls this far behind is dropped, since waiting for one would hold up everybody.
+    ctx.channel().config().setMaxPendingWriteBytes(kMaxChatBacklog);
     ctx.channel().config().setAutoRead(true);  // The router may have left it off.
     joined_ = members_.add(ctx.channel());
     announce("* " + name_ + " joined");
@@ -72,11 +73,6 @@ class ChatHandler : public MessageHandler {
     const auto* text = message.as<TextWebSocketFrame>();
     if (text == nullptr) return closeWith(ctx, WebSocketCloseStatus::kInvalidMessageType);
     announce("[" + name_ + "] " + text->text());
-  }
-
-  // A user who is kMaxChatBacklog behind is dropped, since waiting for one would hold up everybody.
-  void channelWritabilityChanged(ChannelHandlerContext& ctx) override {
-    if (!ctx.channel().isWritable()) closeWith(ctx, WebSocketCloseStatus::kPolicyViolation);
   }
 
   void channelInactive(ChannelHandlerContext& ctx) override {

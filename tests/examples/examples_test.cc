@@ -228,5 +228,33 @@ TEST(UdpExampleTest, EchoesEachDatagram) {
 INSTANTIATE_TEST_SUITE_P(, ExampleTest, testing::Values("nio", "epoll", "io_uring"),
                          [](const auto& info) { return info.param; });
 
+TEST_P(ExampleTest, TheCoroutineClientTalksToItsServer) {
+  const Server server("coroutine", GetParam());
+  Process client("coroutine/client", {server.portFlag(), "--transport=" + GetParam()});
+  client.io().send("one\r\ntwo\n");
+  client.io().shutdownOutput();
+  EXPECT_EQ(client.io().receiveAll(), "ONE\nTWO\n");
+  EXPECT_EQ(client.wait(), 0) << client.errors();
+}
+
+TEST_P(ExampleTest, TheHttp2ClientFetchesFromItsServer) {
+  const Server server("http2", GetParam());
+  Process client("http2/client",
+                 {"--url=http://" + server.address().toString() + "/plaintext", "--transport=" + GetParam()});
+  EXPECT_EQ(client.io().receiveAll(), "Hello, World!");
+  EXPECT_EQ(client.wait(), 0) << client.errors();
+}
+
+TEST_P(ExampleTest, PortUnificationTellsHttpFromLines) {
+  const Server server("port_unification", GetParam());
+  for (const auto& [sent, answer] :
+       {std::pair("GET it\n", "GET it\n"), {"GET /plaintext HTTP/1.0\r\n\r\n", "World!"}}) {
+    const RawSocket socket = server.connect();
+    socket.send(sent);
+    socket.shutdownOutput();
+    EXPECT_THAT(socket.receiveAll(), testing::EndsWith(answer));
+  }
+}
+
 }  // namespace
 }  // namespace netty::test

@@ -54,8 +54,13 @@ Process::~Process() {
   if (pid_ != 0) wait(SIGKILL);
 }
 
-int Process::wait(int signal) {
+void Process::signal(int signal) const {
+  if (hasEnded()) throw IllegalStateException("the process has ended");
   ::kill(pid_, signal);
+}
+
+int Process::wait(int signal) {
+  this->signal(signal);
   try {
     errors_ = errorOutput_.receiveAll();
   } catch (const IOException&) {
@@ -78,7 +83,7 @@ Server::Server(const std::string& example, const std::string& transport, std::ve
     : Process(example + "/server", serverFlags(transport, std::move(flags))), address_(announcedBy(*this)) {}
 
 Server::~Server() {
-  if (killed_) return;
+  if (hasEnded()) return;
   const int code = wait(SIGTERM);
   EXPECT_EQ(code, 0) << errors();
 }
@@ -89,10 +94,7 @@ void Server::expectPeakBelowMib(int64_t limit) const {
 #endif
 }
 
-void Server::kill() {
-  killed_ = true;
-  wait(SIGKILL);
-}
+void Server::kill() { wait(SIGKILL); }
 
 void ExampleTest::SetUp() {
   if (GetParam() == "io_uring" && !IoUring::isAvailable()) GTEST_SKIP() << IoUring::unavailabilityCause();

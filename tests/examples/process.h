@@ -23,6 +23,8 @@ class Process {
 
   // Its standard input and output.
   const RawSocket& io() const { return io_; }
+  bool hasEnded() const { return pid_ == 0; }
+  void signal(int signal) const;
   // Waits for it to end, after sending it `signal` unless that is 0. Gives its exit code, or minus the fatal signal.
   int wait(int signal = 0);
   // Its standard error, once it has ended.
@@ -36,7 +38,7 @@ class Process {
   std::string errors_;
 };
 
-// A server on a free port, which must exit with 0 on SIGTERM when it goes out of scope.
+// A server on a free port, which must exit with 0 on SIGTERM when it goes out of scope, unless it has been waited for.
 class Server : public Process {
  public:
   Server(const std::string& example, const std::string& transport, std::vector<std::string> flags = {});
@@ -51,7 +53,6 @@ class Server : public Process {
 
  private:
   const InetSocketAddress address_;
-  bool killed_ = false;
 };
 
 // Its parameter is the value of --transport.

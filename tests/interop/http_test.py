@@ -44,6 +44,12 @@ class ServerTest(InteropTest):
             with self.subTest(status=status, path=path):
                 self.assertEqual(self.curl("--write-out", "%{http_code}", *flags, self.url + path)[-3:], status)
 
+    def test_promtool_accepts_the_metrics(self) -> None:
+        self.curl(self.url + "/plaintext")
+        page = self.curl("--fail", self.url + "/metrics")
+        self.assertRegex(page, rb"netty_loop_written_bytes_total{.*} [1-9]")
+        self.output_of("promtool", "check", "metrics", stdin=page)
+
     def test_behind_nginx(self) -> None:
         for version in "1.0", "1.1":
             with self.subTest(version):

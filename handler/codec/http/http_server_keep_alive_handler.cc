@@ -6,6 +6,7 @@
 #include "netty_cpp/handler/codec/http/http_response.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
 #include "netty_cpp/handler/codec/http/last_http_content.h"
+#include "netty_cpp/transport/channel_shutdown_events.h"
 
 namespace netty {
 namespace {
@@ -23,23 +24,39 @@ void HttpServerKeepAliveHandler::channelRead(ChannelHandlerContext& ctx, Message
     droppingInput_ = !takesRequests_;
     if (takesRequests_) {
       ++unanswered_;
-      takesRequests_ = HttpUtil::isKeepAlive(*request);
+      hadRequest_ = true;
+      takesRequests_ = !draining_ && HttpUtil::isKeepAlive(*request);
     }
   }
   if (!droppingInput_ || !msg.is<HttpObject>()) ctx.fireChannelRead(std::move(msg));
+}
+
+void HttpServerKeepAliveHandler::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
+  if (event.is<ChannelDrainEvent>() && !std::exchange(draining_, true) && hadRequest_) {
+    takesRequests_ = false;
+    if (unanswered_ == 0) inLastResponse_ = true;
+    if (unanswered_ == 0 && !inResponse_) {
+      ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(ChannelFutureListener::kClose);
+    }
+  }
+  ctx.fireUserEventTriggered(std::move(event));
 }
 
 void HttpServerKeepAliveHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
   auto* response = msg.as<HttpResponse>();
   if (response != nullptr && response->status().codeClass() != HttpStatusClass::kInformational) {
     if (unanswered_ > 0) --unanswered_;
+    inResponse_ = true;
     if ((unanswered_ == 0 && !takesRequests_) || !allowsAnother(*response)) {
       takesRequests_ = false;
       inLastResponse_ = true;
       HttpUtil::setKeepAlive(*response, false);
     }
   }
-  if (inLastResponse_ && msg.is<LastHttpContent>()) {
+  const bool ends =
+      inResponse_ && msg.is<LastHttpContent>() && (response == nullptr || !response->status().isInterim());
+  if (ends) inResponse_ = false;
+  if (ends && inLastResponse_) {
     internal::addTidyingListener(ChannelFuture(ctx.write(std::move(msg), promise.unvoid())),
                                  ChannelFutureListener::kClose);
   } else {

@@ -3,6 +3,7 @@
 #include "netty_cpp/handler/codec/http2/http2_session.h"
 #include "netty_cpp/handler/codec/joined_promise.h"
 #include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/channel_shutdown_events.h"
 
 namespace netty {
 namespace {
@@ -66,6 +67,14 @@ void Http2FrameCodec::channelReadComplete(ChannelHandlerContext& ctx) {
 void Http2FrameCodec::channelWritabilityChanged(ChannelHandlerContext& ctx) {
   if (ctx.channel().isWritable()) flush(ctx);
   ctx.fireChannelWritabilityChanged();
+}
+
+void Http2FrameCodec::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
+  if (event.is<ChannelDrainEvent>()) {
+    session_->goAway();
+    flush(ctx);
+  }
+  ctx.fireUserEventTriggered(std::move(event));
 }
 
 void Http2FrameCodec::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {

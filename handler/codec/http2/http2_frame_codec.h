@@ -3,7 +3,8 @@
 // Http2WindowUpdateFrame, or the stream stalls.
 //
 // Data waits for the peer's windows, and everything for the channel to be writable. A flush during a read takes effect
-// when the read is complete. close() sends GOAWAY first.
+// when the read is complete. close() sends GOAWAY first. So does a ChannelDrainEvent, after which the connection
+// closes with its last stream.
 // Threads: its executor only, but for newStream().
 // Re-entrancy: later handlers and listeners may write, flush and close at any point.
 #pragma once
@@ -35,6 +36,7 @@ class Http2FrameCodec final : public ChannelDuplexHandler {
   void channelRead(ChannelHandlerContext& ctx, Message msg) override;
   void channelReadComplete(ChannelHandlerContext& ctx) override;
   void channelWritabilityChanged(ChannelHandlerContext& ctx) override;
+  void userEventTriggered(ChannelHandlerContext& ctx, Message event) override;
   void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;
   void flush(ChannelHandlerContext& ctx) override;
   void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override;

@@ -6,6 +6,7 @@
 #include "netty_cpp/handler/codec/websocket/utf8_frame_validator.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_encoder.h"
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/channel_shutdown_events.h"
 
 namespace netty::internal {
 
@@ -55,6 +56,14 @@ void WebSocketProtocolHandler::answerPing(ChannelHandlerContext& ctx, ByteBuf co
         --unsentPongs_;
         if (sent.isSuccess() && latestPing_.isValid()) answerPing(ctx, std::move(latestPing_));
       }));
+}
+
+void WebSocketProtocolHandler::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
+  const bool drains = event.is<ChannelDrainEvent>();
+  ctx.fireUserEventTriggered(std::move(event));
+  if (!drains || closeSent_ || !ctx.pipeline().get<WebSocket13FrameEncoder>()) return;
+  writeClose(ctx, make<CloseWebSocketFrame>(WebSocketCloseStatus::kEndpointUnavailable), ctx.newPromise());
+  ctx.flush();
 }
 
 void WebSocketProtocolHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {

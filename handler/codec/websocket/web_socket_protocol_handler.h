@@ -21,6 +21,8 @@ class WebSocketProtocolHandler : public MessageToMessageDecoder<WebSocketFrame> 
 
   bool isSharable() const final { return false; }
   void handlerRemoved(ChannelHandlerContext& ctx) override { endHandshakeTimeout(); }
+  // Once later handlers have seen a ChannelDrainEvent, it begins the closing handshake with 1001.
+  void userEventTriggered(ChannelHandlerContext& ctx, Message event) override;
   // After a close frame, writes fail with ClosedChannelException.
   void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;
   // Sends a close frame first, unless one has been written.

@@ -7,6 +7,7 @@
 #include "netty_cpp/tests/handler/http2/http2_end.h"
 #include "netty_cpp/tests/support/events.h"
 #include "netty_cpp/tests/support/raw_socket.h"
+#include "netty_cpp/transport/channel_shutdown_events.h"
 
 namespace netty::test {
 namespace {
@@ -171,6 +172,18 @@ TEST_F(Http2StreamsTest, AGracefulCloseFinishesOpenStreamsAndRefusesNewOnes) {
   EXPECT_TRUE(closed.isSuccess());
   EXPECT_THAT(client.take(), EndsWith("1:204. 1:inactive"));
   EXPECT_FALSE(client.channel.isOpen());
+}
+
+TEST_F(Http2StreamsTest, ADrainSendsGoAwayAndClosesWithTheLastStream) {
+  begin(true);
+  server.channel.pipeline().fireUserEventTriggered(ChannelDrainEvent());
+  exchange();
+  EXPECT_EQ(client.take(), "goaway(0)");
+  EXPECT_TRUE(server.channel.isOpen());
+  server.streams[0]->writeAndFlush(response("204", true));
+  exchange();
+  EXPECT_EQ(client.take(), "1:204. 1:inactive");
+  EXPECT_FALSE(server.channel.isOpen());
 }
 
 TEST_F(Http2StreamsTest, AGracefulCloseHasADeadline) {

@@ -76,6 +76,14 @@ TEST_P(SslHandlerTest, WhatWaitsCountsAgainstTheWaterMarks) {
   EXPECT_TRUE(got == "handshake:ok<" + large + ">");
 }
 
+TEST_P(SslHandlerTest, WhatWaitsCountsAgainstTheChannelsLimit) {
+  client.channel.config().setMaxPendingWriteBytes(10'000);
+  const ChannelFuture first = client.send(std::string(6000, 'a'));
+  EXPECT_EQ(outcomeOf(client.send(std::string(6000, 'b'))), "WriteBufferOverflowException");
+  EXPECT_FALSE(client.channel.isOpen());
+  EXPECT_EQ(outcomeOf(first), "ClosedChannelException");
+}
+
 TEST_P(SslHandlerTest, AMessageThatIsNoBufferIsRefused) {
   EXPECT_EQ(outcomeOf(client.channel.writeAndFlush("text")), "UnsupportedMessageTypeException");
 }

@@ -86,7 +86,8 @@ TEST_P(StreamContract, MetricsCanBeReadWhileTheLoopIsStuck) {
   EXPECT_GE(during.lag, atLeast);
   EXPECT_GE(during.channels, 1);
   EXPECT_THAT(page, HasSubstr("# TYPE netty_loop_read_bytes_total counter\n"
-                              R"(netty_loop_read_bytes_total{group="a \"b\"\n\\",loop="0"} 5)" "\n"));
+                              R"(netty_loop_read_bytes_total{group="a \"b\"\n\\",loop="0"} 5)"
+                              "\n"));
   EXPECT_EQ(during.bytesWritten, 6);
 
   group->shutdownGracefully(0s, 0s).sync();
@@ -119,7 +120,8 @@ TEST(PrometheusExporterTest, RendersAllocatorsAndRefusesBadNames) {
   UnpooledByteBufAllocator allocator;
   const ByteBuf held = allocator.buffer(100);
   PrometheusExporter exporter;
-  EXPECT_THAT(exporter.add("mine", allocator).render(), HasSubstr("netty_allocator_live_bytes{allocator=\"mine\"} 100\n"));
+  EXPECT_THAT(exporter.add("mine", allocator).render(),
+              HasSubstr("netty_allocator_live_bytes{allocator=\"mine\"} 100\n"));
   EXPECT_THROW(exporter.add("mine", allocator), IllegalArgumentException);
   EXPECT_THROW(exporter.add("\xff", allocator), IllegalArgumentException);
 }
