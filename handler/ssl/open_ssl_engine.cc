@@ -139,7 +139,8 @@ void OpenSslEngine::continueHandshake() {
 
 ByteBuf OpenSslEngine::unwrap(std::span<const std::byte> record) {
   input_ = record;
-  if (!isEstablished()) continueHandshake();
+  const bool wasEstablished = isEstablished();
+  if (!wasEstablished) continueHandshake();
   // What a record holds is shorter than the record.
   ByteBuf plainText = alloc_.buffer(static_cast<int32_t>(input_.size()));
   while (isEstablished() && (!input_.empty() || SSL_pending(ssl_.get()) > 0)) {
@@ -153,6 +154,12 @@ ByteBuf OpenSslEngine::unwrap(std::span<const std::byte> record) {
     plainText.writerIndex(plainText.writerIndex() + count);
   }
   input_ = {};
+  // Each request to renegotiate gets an alert, and those would pile up for a peer that does not read.
+  constexpr int32_t kMaxRefusals = 16;
+  if (wasEstablished && SSL_version(ssl_.get()) < TLS1_3_VERSION && output_.isValid() && ++refusals_ > kMaxRefusals) {
+    failed_ = true;
+    throw SSLException("the peer keeps asking to renegotiate");
+  }
   return plainText;
 }
 

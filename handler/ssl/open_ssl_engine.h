@@ -52,6 +52,7 @@ class OpenSslEngine final : public SSLEngine {
   std::span<const std::byte> input_;
   ByteBuf output_;
   const Owned<SSL> ssl_;
+  int32_t refusals_ = 0;
   bool inboundDone_ = false;
   bool failed_ = false;
 };

@@ -58,7 +58,7 @@ void SniHandler::start(ChannelHandlerContext& ctx) {
 
 void SniHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
   if (failure_) {
-    promise.tryFailure(failure_);
+    if (!promise.isVoid()) promise.tryFailure(failure_);  // As in SslHandler::write().
   } else {
     queue_.add(ctx, std::move(msg), promise);
   }

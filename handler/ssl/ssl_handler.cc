@@ -102,6 +102,8 @@ void SslHandler::startHandshake(ChannelHandlerContext& ctx) {
 
 // One record a call, so that the messages of earlier ones are delivered before this one's events.
 void SslHandler::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
+  // A peer that has not waited for the go-ahead must not get the first secret in its place.
+  plainFlushPending_ = false;
   startHandshake(ctx);
   if (failed_ || engine_->isInboundDone()) {
     in.skipBytes(in.readableBytes());

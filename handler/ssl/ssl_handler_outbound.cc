@@ -30,7 +30,8 @@ void awaitAtMost(ChannelHandlerContext& ctx, const AnyFuture& future, Duration t
 
 void SslHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
   if (writeRefusal_) {
-    promise.tryFailure(writeRefusal_);
+    // Not a void promise: an exceptionCaught() that answers with such a write would never end.
+    if (!promise.isVoid()) promise.tryFailure(writeRefusal_);
   } else {
     queue_.add(ctx, std::move(msg), promise);
   }

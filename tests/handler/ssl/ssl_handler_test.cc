@@ -2,6 +2,8 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "netty_cpp/handler/ssl/domain_wildcard_mapping_builder.h"
+#include "netty_cpp/handler/ssl/sni_handler.h"
 #include "netty_cpp/netty.h"
 #include "netty_cpp/tests/handler/ssl/tls_pair.h"
 #include "netty_cpp/tests/support/log_capture.h"
@@ -227,6 +229,29 @@ TEST_P(SslHandlerTest, StartTlsSendsTheFirstFlushAsItIs) {
   EXPECT_EQ(upgrading.server.takeWire(), "220 Go ahead\r\n");
   upgrading.exchange();
   EXPECT_EQ(upgrading.client.take(), "handshake:ok secret");
+}
+
+TEST_P(SslHandlerTest, StartTlsSendsNothingPlainOnceThePeerHasBegun) {
+  TlsPair eager(handlerOf(clientContext), handlerOf(serverBuilder().startTls(true).build()));
+  eager.exchange();
+  EXPECT_EQ(eager.server.take(), "handshake:ok");
+  eager.server.send("secret");
+  eager.exchange();
+  EXPECT_EQ(eager.client.take(), "handshake:ok secret");
+}
+
+TEST_P(SslHandlerTest, AnsweringAnErrorWithAVoidWriteRaisesNoFurtherError) {
+  TlsEnd sni(make<SniHandler>(DomainWildcardMappingBuilder(serverContext).build()));
+  for (TlsEnd* end : {&server, &sni}) {
+    int errors = 0;
+    end->onWord = [&](ChannelHandlerContext& ctx, const std::string& word) {
+      if (word.starts_with("error") && ++errors < 10)
+        ctx.writeAndFlush(Unpooled::copiedBuffer("no"), ctx.voidPromise());
+    };
+    end->receive("G");
+    end->onWord = nullptr;
+    EXPECT_EQ(errors, 1);
+  }
 }
 
 TEST_P(SslHandlerTest, AClientResumesItsSessionWithTheSameServerOnly) {
