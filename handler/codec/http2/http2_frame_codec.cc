@@ -58,10 +58,11 @@ void Http2FrameCodec::channelRead(ChannelHandlerContext& ctx, Message msg) {
 }
 
 void Http2FrameCodec::channelReadComplete(ChannelHandlerContext& ctx) {
-  if (reading_ && !std::exchange(firedFrame_, false) && !ctx.channel().config().isAutoRead()) ctx.read();
   ctx.fireChannelReadComplete();
-  reading_ = false;
+  const bool hadInput = std::exchange(reading_, false);
   send(ctx, Urgency::kWhileWritable);
+  // No stream can ask for this, and each needs it, also for the window updates that let it write.
+  if (hadInput && !ctx.channel().config().isAutoRead()) ctx.read();
 }
 
 void Http2FrameCodec::channelWritabilityChanged(ChannelHandlerContext& ctx) {
@@ -142,7 +143,6 @@ void Http2FrameCodec::fireEvents(ChannelHandlerContext& ctx) {
   while (std::optional<Http2Session::Event> event = session_->nextEvent()) {
     try {
       if (auto* frame = std::get_if<Ref<Http2Frame>>(&*event)) {
-        firedFrame_ = true;
         ctx.fireChannelRead(std::move(*frame));
       } else if (auto* change = std::get_if<Http2FrameStreamEvent>(&*event)) {
         ctx.fireUserEventTriggered(std::move(*change));

@@ -3,8 +3,8 @@
 // Http2WindowUpdateFrame, or the stream stalls.
 //
 // Data waits for the peer's windows, and everything for the channel to be writable. A flush during a read takes effect
-// when the read is complete. close() sends GOAWAY first. So does a ChannelDrainEvent, after which the connection
-// closes with its last stream.
+// when the read is complete. Once reading has begun it goes on, whatever autoRead says. close() sends GOAWAY first. So
+// does a ChannelDrainEvent, after which the connection closes with its last stream.
 // Threads: its executor only, but for newStream().
 // Re-entrancy: later handlers and listeners may write, flush and close at any point.
 #pragma once
@@ -56,7 +56,6 @@ class Http2FrameCodec final : public ChannelDuplexHandler {
   std::vector<ChannelPromise> closePromises_;
   ScheduledFuture closeTimer_;
   bool reading_ = false;
-  bool firedFrame_ = false;
   bool firing_ = false;
   bool sending_ = false;
   bool sendAgain_ = false;

@@ -52,9 +52,13 @@ int Http2Session::onBeginHeaders(const nghttp2_frame* /*frame*/) {
   return 0;
 }
 
-// nghttp2 has checked it against RFC 9113, section 8.
-int Http2Session::onHeader(const nghttp2_frame* /*frame*/, const uint8_t* name, size_t nameSize, const uint8_t* value,
+// nghttp2 has checked it against RFC 9113, section 8, except that some versions take any three digits for a status.
+int Http2Session::onHeader(const nghttp2_frame* frame, const uint8_t* name, size_t nameSize, const uint8_t* value,
                            size_t valueSize, uint8_t /*flags*/) {
+  if (textOf(name, nameSize) == ":status" && textOf(value, valueSize).starts_with('0')) {
+    reset(frame->hd.stream_id, Http2Error::kProtocolError);
+    return NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE;
+  }
   constexpr size_t kOverhead = 32;  // Section 6.5.2.
   headerListSize_ += static_cast<int64_t>(nameSize + valueSize + kOverhead);
   if (headerListSize_ <= maxHeaderListSize_) {

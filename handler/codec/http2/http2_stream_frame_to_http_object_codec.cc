@@ -2,6 +2,7 @@
 
 #include "netty_cpp/handler/codec/http/full_http_request.h"
 #include "netty_cpp/handler/codec/http/full_http_response.h"
+#include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_syntax.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
 #include "netty_cpp/handler/codec/http2/http_conversion_util.h"
@@ -48,10 +49,14 @@ void Http2StreamFrameToHttpObjectCodec::decode(ChannelHandlerContext& ctx, Http2
   if (!(isServer_ ? headers.method() : headers.status())) {
     Ref<LastHttpContent> last = LastHttpContent::emptyLastContent();
     HttpConversionUtil::addHttp2ToHttpHeaders(headers, last->trailingHeaders());
+    // Whoever merges trailers into the headers must not find the framing changed.
+    last->trailingHeaders().remove(HttpHeaderNames::kContentLength).remove(HttpHeaderNames::kTrailer);
     return out.add(std::move(last));
   }
   Ref<HttpMessage> message = (isServer_ ? requestOf : responseOf)(headers, head.isEndStream());
   HttpConversionUtil::addHttp2ToHttpHeaders(headers, message->headers());
+  // nghttp2 does not hold CONNECT to its length, so over HTTP/1 the excess would be taken for another request.
+  if (isServer_ && *headers.method() == "CONNECT") message->headers().remove(HttpHeaderNames::kContentLength);
   if (frame.stream())
     message->headers().addInt(HttpConversionUtil::ExtensionHeaderNames::kStreamId, frame.stream()->id());
   if (!message.is<FullHttpMessage>() && !HttpUtil::isContentLengthSet(*message)) {

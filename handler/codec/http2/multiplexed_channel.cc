@@ -149,11 +149,22 @@ void MultiplexedChannel::completeWrites() {
     ChannelOutboundBuffer* out = unsafe().outboundBuffer();
     if (out == nullptr) continue;
     cause ? out->remove(cause) : out->remove();
-    // What follows would leave a hole in the stream.
-    if (cause && !streamClosed_) unsafe().close(voidPromise());
+    if (cause) writeFailed(cause);
   }
   if (holdsWritesBack_ && inFlight_.size() <= kMaxInFlight / 2) unsafe().forceFlush();
   closeIfDone();
+}
+
+// What follows would leave a hole in the stream. But a whole message that has come, such as the refusal of an upload,
+// can still be read.
+void MultiplexedChannel::writeFailed(const Throwable& cause) {
+  if (std::exchange(writeFailed_, true) || !isOpen()) return;
+  const bool isWhole = streamClosed_ || (gotEnd_ && !isServer_);
+  if (!isWhole || (unread_.empty() && !owesReadComplete_)) return unsafe().close(voidPromise());
+  if (stream_->state() != Http2FrameStream::State::kClosed) {
+    connection_->writeAndFlush(make<Http2ResetFrame>(Http2Error::kCancel)->stream(stream_));
+  }
+  unsafe().shutdownOutput(newPromise(), cause);
 }
 
 void MultiplexedChannel::streamClosed() {

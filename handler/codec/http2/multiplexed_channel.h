@@ -32,6 +32,7 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
   bool isCompatible(EventLoop& loop) const override { return &loop == &connection_->channel().eventLoop(); }
   void doBind(const SocketAddress& localAddress) override;
   void doClose() override;
+  void doShutdownOutput() override {}
   void doBeginRead() override;
   void doClearReadPending() override { readPending_ = false; }
   void filterOutboundMessage(Message& msg) override;
@@ -42,6 +43,7 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
   void keepLastArrival();
   void passWrites(ChannelOutboundBuffer& in, size_t maxInFlight);
   void completeWrites();
+  void writeFailed(const Throwable& cause);
   void closeIfDone();
 
   const Ref<ChannelHandlerContext> connection_;
@@ -60,6 +62,7 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
   bool holdsWritesBack_ = false;
   bool gotEnd_ = false;
   bool passedEnd_ = false;
+  bool writeFailed_ = false;
   bool failed_ = false;
   bool streamClosed_ = false;
 };

@@ -143,6 +143,61 @@ TEST_F(Http2StreamsTest, AServerMayAnswerAndCloseInsideARead) {
   EXPECT_THAT(client.take(), EndsWith("B. 1:reset(0) 1:inactive"));
 }
 
+TEST_F(Http2StreamsTest, AnUploadThatFailsDoesNotLoseTheEarlyResponse) {
+  for (const bool byReset : {true, false}) {
+    const Ref<Http2StreamChannel> stream = begin();
+    const std::string id = stream->stream().toString();
+    stream->config().setAutoRead(false);
+    server.streams.back()->config().setAutoRead(false);
+    client.holdFlushes = !byReset;
+    const ChannelFuture upload = stream->writeAndFlush(dataFrame(std::string(byReset ? 100'000 : 1, 'x')));
+    server.streams.back()->writeAndFlush(response("413", true));
+    if (byReset) server.streams.back()->close();
+    exchange();
+    if (!byReset) client.channel.channel().unsafe().close(client.channel.voidPromise());
+    EXPECT_EQ(outcomeOf(upload), "ClosedChannelException");
+    EXPECT_THAT(client.take(), testing::Not(HasSubstr("inactive")));
+    stream->read();
+    EXPECT_EQ(client.take(), id + ":413. " + id + ":inactive");
+  }
+}
+
+TEST_F(Http2StreamsTest, AnsweringAFailedWriteWithAVoidWriteComesToAnEnd) {
+  const Ref<Http2StreamChannel> stream = begin(true);
+  stream->config().setAutoRead(false);
+  server.streams[0]->writeAndFlush(response("204", true));
+  exchange();
+  int errors = 0;
+  client.onWord = [&](ChannelHandlerContext& ctx, const std::string& word) {
+    if (word.find("Exception") != word.npos && ++errors < 10) ctx.writeAndFlush(dataFrame("x"), ctx.voidPromise());
+  };
+  stream->writeAndFlush(dataFrame("late"), stream->voidPromise());
+  client.onWord = nullptr;
+  EXPECT_EQ(errors, 2);  // The first answer is taken before the output shuts.
+  stream->read();
+  EXPECT_THAT(client.take(), EndsWith("1:204. 1:inactive"));
+}
+
+TEST_F(Http2StreamsTest, TheConnectionKeepsReadingWithAutoReadOff) {
+  struct ReadCounter final : ChannelHandler {
+    void read(ChannelHandlerContext& ctx) override { ++reads; }
+    int reads = 0;
+  };
+  const auto counter = make<ReadCounter>();
+  server.channel.config().setAutoRead(false);
+  server.channel.pipeline().addFirst(counter);
+  begin();
+  EXPECT_EQ(counter->reads, 1);
+}
+
+TEST_F(Http2StreamsTest, AStatusBelow100IsMalformed) {
+  begin();
+  server.streams[0]->write(response("099", false));
+  server.streams[0]->writeAndFlush(dataFrame("body", true));
+  exchange();
+  EXPECT_EQ(client.take(), "1:error(1) 1:inactive");
+}
+
 TEST_F(Http2StreamsTest, AWholeResponseCanBeReadAfterTheConnectionHasClosed) {
   const Ref<Http2StreamChannel> whole = begin(true), cut = begin(true);
   whole->config().setAutoRead(false);
@@ -276,6 +331,22 @@ TEST_F(Http2ObjectCodecTest, TranslatesBothWays) {
   EXPECT_EQ(responses->text,
             "HTTP/1.1 100 Continue|x-http2-stream-id: 1\r\n|HTTP/1.1 200 OK|content-length: 2\r\nx-http2-stream-id: "
             "1\r\nhi|");
+}
+
+TEST_F(Http2ObjectCodecTest, ALengthThatNobodyCheckedIsNotPassedOn) {
+  const Ref<Http2StreamChannel> stream = client.open();
+  stream->write(make<Http2HeadersFrame>(Http2Headers().method("CONNECT").authority("h:1").add("content-length", "0")));
+  stream->writeAndFlush(dataFrame("more", true));
+  exchange();
+  EXPECT_EQ(requests->text,
+            "CONNECT h:1 HTTP/1.1|host: h:1\r\nx-http2-stream-id: 1\r\ntransfer-encoding: chunked\r\nmore|");
+}
+
+TEST_F(Http2ObjectCodecTest, TrailersCannotChangeTheFraming) {
+  begin()->writeAndFlush(
+      make<Http2HeadersFrame>(Http2Headers().add("content-length", "0").add("trailer", "a").add("a", "b"), true));
+  exchange();
+  EXPECT_THAT(requests->text, EndsWith("|a: b\r\n"));
 }
 
 TEST_F(Http2ObjectCodecTest, TheAnswerToHeadHasNoBody) {
