@@ -26,17 +26,38 @@ void reportAndClose(ChannelHandlerContext& ctx, const Throwable& cause) {
   ctx.flush().close();
 }
 
+// It joins its replies, because one small read of gzip can hold millions of lines, and each write costs memory.
 class LineEcho : public SimpleChannelInboundHandler<ByteBuf> {
  public:
-  void channelRead0(ChannelHandlerContext& ctx, ByteBuf& line) override { ctx.write(std::move(line)); }
-  void channelReadComplete(ChannelHandlerContext& ctx) override { ctx.flush(); }
+  void channelRead0(ChannelHandlerContext& ctx, ByteBuf& line) override {
+    if (!replies_.isValid()) replies_ = ctx.alloc().buffer();
+    if (replies_.writeBytes(line.readableSpan()).isReadable(kEnoughReplies)) writeReplies(ctx);
+  }
+  void channelReadComplete(ChannelHandlerContext& ctx) override {
+    writeReplies(ctx);
+    ctx.flush();
+  }
   void channelWritabilityChanged(ChannelHandlerContext& ctx) override {
     ctx.channel().config().setAutoRead(ctx.channel().isWritable());
   }
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override {
-    if (event.is<ChannelInputShutdownEvent>() || event.is<ChannelDrainEvent>()) closeAfterReplies(ctx);
+    if (!event.is<ChannelInputShutdownEvent>() && !event.is<ChannelDrainEvent>()) return;
+    writeReplies(ctx);
+    closeAfterReplies(ctx);
   }
-  void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override { reportAndClose(ctx, cause); }
+  void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override {
+    writeReplies(ctx);
+    reportAndClose(ctx, cause);
+  }
+
+ private:
+  static constexpr int32_t kEnoughReplies = 16 * 1024;
+
+  void writeReplies(ChannelHandlerContext& ctx) {
+    if (replies_.isValid()) ctx.write(std::move(replies_));
+  }
+
+  ByteBuf replies_;
 };
 
 // Consumes nothing. When it removes itself, the handlers that it has added get every byte.

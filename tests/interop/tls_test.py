@@ -55,6 +55,16 @@ class ServerTest(TlsInteropTest):
                         with peer:
                             self.converse(peer, gzipped, sent, answer)
 
+    def test_many_gzipped_lines_are_not_written_one_by_one(self):
+        host, port = self.start_example("port_unification").split(":")
+        lines = 100_000
+        with socket.create_connection((host, int(port)), PATIENCE_SECONDS) as peer:
+            peer.sendall(zlib.compress(b"\n" * lines, wbits=31))
+            peer.shutdown(socket.SHUT_WR)
+            wire = b"".join(iter(lambda: peer.recv(65536), b""))
+        self.assertTrue(zlib.decompress(wire, wbits=31) == b"\n" * lines)
+        self.assertLess(len(wire), lines // 10)  # Each write takes several bytes.
+
     def converse(self, peer, gzipped, sent, answer):
         packer, unpacker = zlib.compressobj(wbits=31), zlib.decompressobj(wbits=31)
         peer.sendall(packer.compress(sent) + packer.flush(zlib.Z_SYNC_FLUSH) if gzipped else sent)
