@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "netty_cpp/handler/codec/http/http_header_names.h"
+#include "netty_cpp/handler/codec/http/http_response.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
 
 namespace netty {
@@ -47,7 +48,9 @@ void HttpContentDecompressor::begin(HttpMessage& head) {
   }
   allowance_ = maxInflatedSize_;
   head.headers().remove(HttpHeaderNames::kContentEncoding).remove(HttpHeaderNames::kContentLength);
-  HttpUtil::setTransferEncodingChunked(head, !head.is<HttpContent>() && head.protocolVersion() >= HttpVersion::kHttp11);
+  // A request that says nothing has no body, so where it is forwarded its content would be taken for another request.
+  const bool endsWithConnection = head.is<HttpResponse>() && head.protocolVersion() < HttpVersion::kHttp11;
+  HttpUtil::setTransferEncodingChunked(head, !head.is<HttpContent>() && !endsWithConnection);
 }
 
 ByteBuf HttpContentDecompressor::inflate(ChannelHandlerContext& ctx, const HttpContent& content) {

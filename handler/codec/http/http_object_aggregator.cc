@@ -30,6 +30,8 @@ Ref<FullHttpMessage> withoutBody(const HttpMessage& head) {
   }
   full->headers() = head.headers();
   HttpUtil::setTransferEncodingChunked(*full, false);
+  // Another coding can be neither last nor beside a length (RFC 9112, section 6), so such a message stays chunked.
+  if (full->headers().contains(HttpHeaderNames::kTransferEncoding)) HttpUtil::setTransferEncodingChunked(*full, true);
   return full;
 }
 
@@ -110,7 +112,9 @@ Ref<FullHttpMessage> HttpObjectAggregator::append(ChannelHandlerContext& ctx, Ht
 }
 
 Ref<FullHttpMessage> HttpObjectAggregator::finish(const DecoderResult& result) {
-  if (!HttpUtil::isContentLengthSet(*current_)) HttpUtil::setContentLength(*current_, body_.size());
+  if (!HttpUtil::isContentLengthSet(*current_) && !HttpUtil::isTransferEncodingChunked(*current_)) {
+    HttpUtil::setContentLength(*current_, body_.size());
+  }
   if (body_.size() > 0) current_->content() = std::move(body_.bytes());
   current_->setDecoderResult(result);
   return std::exchange(current_, nullptr);

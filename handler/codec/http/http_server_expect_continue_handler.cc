@@ -13,6 +13,8 @@ void HttpServerExpectContinueHandler::channelRead(ChannelHandlerContext& ctx, Me
   }
   if (const auto* part = dropping_ ? msg.as<HttpObject>() : nullptr) {
     dropping_ = !internal::dropRefusedContent(ctx, *part);
+    // The application, which got nothing, will not ask.
+    if (!ctx.channel().config().isAutoRead()) ctx.read();
   } else {
     ctx.fireChannelRead(std::move(msg));
   }

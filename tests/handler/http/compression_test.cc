@@ -125,6 +125,13 @@ TEST(HttpDecompressorTest, AWholeMessageStaysWholeAndOneCutShortIsAnError) {
             "[DecompressionException]");
 }
 
+TEST(HttpDecompressorTest, AnHttp10RequestStillSaysThatItHasABody) {
+  HttpProbe server(make<HttpServerCodec>(), make<HttpContentDecompressor>());
+  std::string request = encodedPut("gzip", kGzippedHello);
+  request.replace(request.find("1.1"), 3, "1.0");
+  EXPECT_EQ(server.feed(request), "<PUT / HTTP/1.0|transfer-encoding: chunked>hello$");
+}
+
 std::string accepting(const std::string& codings, const std::string& line = "GET / HTTP/1.1") {
   return line + "\r\nAccept-Encoding: " + codings + "\r\n\r\n";
 }

@@ -30,6 +30,11 @@ TEST(HttpAggregatorTest, JoinsAMessageOfUpToItsLimit) {
       "<PUT / HTTP/1.1|content-length: 4>abcd$|T: 1<PUT / HTTP/1.1|Content-Length: 4>efgh$" + kFullGetSeen);
 }
 
+TEST(HttpAggregatorTest, AMessageWithAnotherTransferCodingGetsNoLength) {
+  EXPECT_EQ(AggregatingServer().feed("PUT / HTTP/1.1\r\nTransfer-Encoding: gzip, chunked\r\n\r\n1\r\na\r\n0\r\n\r\n"),
+            "<PUT / HTTP/1.1|transfer-encoding: gzip, chunked>a$");
+}
+
 TEST(HttpAggregatorTest, ADeclaredExcessGets413AndItsBodyIsNotTakenForARequest) {
   for (const std::string expect : {"", "Expect: 100-continue\r\n"}) {
     AggregatingServer server;
@@ -120,6 +125,24 @@ TEST(HttpExpectContinueTest, AcceptsOrDropsTheWholeRequest) {
   EXPECT_EQ(server.sent(), "HTTP/1.1 100 Continue\r\n\r\n");
   server.feed("PUT / HTTP/1.0\r\nExpect: 100-continue\r\n\r\n");
   EXPECT_EQ(server.sent(), "");
+}
+
+TEST(HttpExpectContinueTest, AsksForAnotherReadWhenItDropsWithAutoReadOff) {
+  class Refuser final : public HttpServerExpectContinueHandler {
+    Ref<FullHttpResponse> acceptMessage(HttpRequest& request) override { return nullptr; }
+  };
+  struct ReadCounter final : ChannelHandler {
+    void read(ChannelHandlerContext& ctx) override { ++reads; }
+    int reads = 0;
+  };
+  const auto counter = make<ReadCounter>();
+  HttpProbe server(counter, make<HttpServerCodec>(), make<Refuser>());
+  server.config().setAutoRead(false);
+  for (const std::string& input : {putOf(2, "Expect: 100-continue\r\n"), std::string("a"), std::string("b")}) {
+    counter->reads = 0;
+    server.feed(input);
+    EXPECT_EQ(counter->reads, 1) << input;
+  }
 }
 
 // The protocol "shout" greets at once, and puts "!" after whatever it reads.
