@@ -1,4 +1,4 @@
-"""HTTP/2: curl, nghttp and h2load against our server, our client against nghttpd and nginx, and Java Netty both ways."""
+"""HTTP/2: curl, nghttp and h2load against our server, our client against nghttpd and nginx, and Java Netty."""
 
 import random
 from pathlib import Path
@@ -60,7 +60,8 @@ class ServerTest(Http2Test):
 class ClientTest(Http2Test):
     def test_nghttpd(self):
         # Only --verbose says when it listens, so the rest of its output goes where it cannot fill a pipe.
-        start = 'exec nghttpd --verbose --address=127.0.0.1 --padding=9 --trailer="sum: 1" "$@" > >(head -1; cat >/dev/null)'
+        start = 'exec nghttpd --verbose --address=127.0.0.1 --padding=9 --trailer="sum: 1" "$@"'
+        start += " > >(head -1; cat >/dev/null)"
         for scheme, arguments in ("http", ["--no-tls", "0"]), ("https", ["0", self.key, self.cert]):
             with self.subTest(scheme):
                 address = self.start_peer("bash", "-c", start, "nghttpd", *arguments, ready="listen")

@@ -1,4 +1,4 @@
-"""What the tests of TLS, and of protocols over it, add to InteropTest: certificates, and servers that announce a port."""
+"""What the tests of TLS and HTTP/2 add to InteropTest: certificates, and servers that announce a port."""
 
 import subprocess
 from pathlib import Path

@@ -1,5 +1,6 @@
 // HttpObjectAggregator joins a head and its content into one FullHttpRequest or FullHttpResponse, which has a
-// Content-Length and is not chunked. It goes after the codec, so that its own responses get encoded.
+// Content-Length unless it has a transfer coding besides chunked. It goes after the codec, so that its own responses
+// get encoded.
 //
 //   ch.pipeline().addLast(make<HttpServerCodec>(), make<HttpObjectAggregator>(1 << 20), make<MyHandler>());
 //

@@ -109,6 +109,8 @@ int Http2Session::onDataChunk(uint8_t /*flags*/, int32_t id, const uint8_t* data
   if (Stream* stream = find(id)) {
     const auto offset = reinterpret_cast<const std::byte*>(data) - input_->readableSpan().data();
     ByteBuf content = input_->slice(input_->readerIndex() + static_cast<int32_t>(offset), static_cast<int32_t>(size));
+    // Whoever queues a small piece would keep the whole read buffer alive, at no cost to the peer's window.
+    if (content.readableBytes() < input_->capacity() / 16) content = content.copy();
     events_.emplace_back(Ref<Http2Frame>(make<Http2DataFrame>(std::move(content))->stream(*stream)));
   }
   return 0;

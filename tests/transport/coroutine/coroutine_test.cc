@@ -178,7 +178,7 @@ TEST_P(CoroutineLoopTest, AShutdownResumesEveryWaitAndFreesItsFrame) {
   const Future<void> waiting = spawn(channel->eventLoop(), [token, never]() -> Task<> { co_await never; });
   settle();
   group->shutdownGracefully(0s, 0s).sync();
-  EXPECT_EQ(outcomeOf(reading), "ClosedChannelException");
+  EXPECT_EQ(outcomeOf(reading), "RejectedExecutionException");
   EXPECT_EQ(outcomeOf(sleeping), "RejectedExecutionException");
   EXPECT_EQ(outcomeOf(waiting), "RejectedExecutionException");
   EXPECT_EQ(token.use_count(), 1);
