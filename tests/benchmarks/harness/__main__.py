@@ -33,9 +33,9 @@ def parse_options() -> argparse.Namespace:
     add("--workloads", type=names_from(WORKLOADS), default=list(WORKLOADS), help=f"some of {','.join(WORKLOADS)}")
     add("--servers", type=names_from(SERVERS), help=f"some of {','.join(SERVERS)} (default: all that can run)")
     add("--netty-classpath", help="Java Netty's jars, as tools/netty_jars prints them (default: Debian's)")
-    add("--rounds", type=int, default=5, help="turns for each server (default: 5)")
-    add("--seconds", type=float, default=4, help="length of a turn (default: 4)")
-    add("--warmup", type=float, default=10, help="seconds of load before the first turn (default: 10)")
+    add("--rounds", type=int, default=40, help="turns for each server; for idle, 5 at most (default: 40)")
+    add("--seconds", type=float, default=0.15, help="length of a turn (default: 0.15)")
+    add("--warmup", type=float, default=5, help="seconds of load before the first turn (default: 5)")
     add("--syscalls", action="store_true", help="also count system calls per message, in a turn of their own")
     options = parser.parse_args()
     if options.rounds < 1 or not (0 < options.seconds <= 300 and 0 < options.warmup <= 300):

@@ -4,7 +4,7 @@ import os
 import platform
 import re
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from .workloads import Result, Settings
 
@@ -31,19 +31,30 @@ def syscalls(per_message: dict[str, float]) -> str:
     return f"{sum(per_message.values()):.2f} ({', '.join(frequent)})"
 
 
-def cells(result: Result) -> dict[str, str]:
-    """The medians, by heading. The first column is the one that counts, so its range follows it."""
+def relative(result: Result, first: Result, column: str) -> str:
+    """Compares within each round, since the machine's speed changes from one to the next."""
+    ratios = sorted(own[column] / other[column] for own, other in zip(result.samples, first.samples) if other[column])
+    if not ratios:
+        return ""
+    quarter = len(ratios) // 4
+    return f"{median(ratios):.2f} ({ratios[quarter]:.2f} to {ratios[-1 - quarter]:.2f})"
+
+
+def cells(result: Result, first: Result) -> dict[str, str]:
+    """The medians, by heading. The first column is the one that counts, so its ratio follows it."""
     row = {}
     for column in result.samples[0]:
         values = [sample[column] for sample in result.samples]
-        row[column] = number(median(values))
-        row.setdefault("range", f"{number(min(values))} to {number(max(values))}")
+        # User time comes in ticks, too few in one turn for a median.
+        row[column] = number(mean(values) if column.startswith("user") else median(values))
+        row.setdefault("ratio", relative(result, first, column))
     if result.syscalls_per_message:
         row["syscalls/msg"] = syscalls(result.syscalls_per_message)
     return row
 
 
 def table(title: str, results: dict[str, Result]) -> str:
-    rows = [{"server": name, **cells(result)} for name, result in results.items()]
+    first = next(iter(results.values()))
+    rows = [{"server": name, **cells(result, first)} for name, result in results.items()]
     lines = [list(rows[0]), ["---"] * len(rows[0]), *(list(row.values()) for row in rows)]
     return f"\n### {title}\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -118,7 +118,7 @@ class Idle:
 
     def measure(self, commands: Commands, settings: Settings) -> dict[str, Result]:
         results = {name: Result() for name in commands}
-        for name in turns(list(commands), settings.rounds):
+        for name in turns(list(commands), min(settings.rounds, 5)):
             with serve(name, commands[name], settings.server_cpu) as server:
                 results[name].samples.append(self._take_turn(server, settings))
         return results

@@ -1,4 +1,5 @@
 // Our client against our server.
+#include "fmt/core.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/handler/codec/http/full_http_request.h"
@@ -158,7 +159,7 @@ TEST_F(Http2StreamsTest, AnUploadThatFailsDoesNotLoseTheEarlyResponse) {
     EXPECT_EQ(outcomeOf(upload), "ClosedChannelException");
     EXPECT_THAT(client.take(), testing::Not(HasSubstr("inactive")));
     stream->read();
-    EXPECT_EQ(client.take(), id + ":413. " + id + ":inactive");
+    EXPECT_EQ(client.take(), fmt::format("{0}:413. {0}:inactive", id));
   }
 }
 
