@@ -27,6 +27,16 @@ namespace example {
 
 using namespace netty;
 
+namespace {
+
+// One fast peer can fill a loop's whole ring of buffers before its handler turns reading off. This one has 4 MiB.
+struct SmallIoUringGroup : MultiThreadIoEventLoopGroup {
+  explicit SmallIoUringGroup(int32_t threads)
+      : MultiThreadIoEventLoopGroup(threads, IoUringIoHandler::newFactory({.bufferCount = 128})) {}
+};
+
+}  // namespace
+
 int run(int argc, char** argv, std::string_view description, const std::function<int()>& body) {
   absl::SetProgramUsageMessage(std::string(description));
   absl::FlagsUsageConfig usage;
@@ -64,7 +74,7 @@ Transport::Transport() {
   } else if (name == "epoll") {
     use<EpollEventLoopGroup, EpollServerSocketChannel, EpollSocketChannel>();
   } else if (name == "io_uring") {
-    use<IoUringEventLoopGroup, IoUringServerSocketChannel, IoUringSocketChannel>();
+    use<SmallIoUringGroup, IoUringServerSocketChannel, IoUringSocketChannel>();
   } else {
     throw IllegalArgumentException("--transport must be nio, epoll or io_uring, not '" + name + "'");
   }

@@ -30,6 +30,7 @@ class FileHandler : public SimpleChannelInboundHandler<ByteBuf> {
   void channelActive(ChannelHandlerContext& ctx) override { ctx.read(); }
 
   void channelRead0(ChannelHandlerContext& ctx, ByteBuf& line) override {
+    answering_ = true;
     ChannelFuture sent;
     try {
       const Ref<DefaultFileRegion> region = make<DefaultFileRegion>(openUnderRoot(std::string(line.readableView())));
@@ -38,13 +39,20 @@ class FileHandler : public SimpleChannelInboundHandler<ByteBuf> {
     } catch (const IOException& error) {
       sent = ctx.writeAndFlush(fmt::format("ERR {}\n", error.what()));
     }
-    sent.addListener(ctx.pin([&ctx](const ChannelFuture& done) {
+    sent.addListener(ctx.pin([this, &ctx](const ChannelFuture& done) {
+      answering_ = false;
       if (done.isSuccess()) {
-        ctx.read();
+        closeIfFinished(ctx.read());
       } else {
         ctx.close();
       }
     }));
+  }
+
+  // The end of the input can overtake requests that wait in the FlowControlHandler.
+  void userEventTriggered(ChannelHandlerContext& ctx, Message event) override {
+    ending_ |= event.is<ChannelInputShutdownEvent>() || event.is<ChannelDrainEvent>();
+    closeIfFinished(ctx);
   }
 
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override {
@@ -53,6 +61,14 @@ class FileHandler : public SimpleChannelInboundHandler<ByteBuf> {
   }
 
  private:
+  // In a task, by when a read() has brought the next request if one was waiting.
+  void closeIfFinished(ChannelHandlerContext& ctx) {
+    if (!ending_) return;
+    ctx.executor().execute(ctx.pin([this, &ctx] {
+      if (!answering_) ctx.close();
+    }));
+  }
+
   // The kernel keeps the path inside the root, whatever ".." and links it has.
   FileDescriptor openUnderRoot(std::string path) const {
     absl::StripAsciiWhitespace(&path);
@@ -64,6 +80,8 @@ class FileHandler : public SimpleChannelInboundHandler<ByteBuf> {
   }
 
   const FileDescriptor& root_;
+  bool answering_ = false;
+  bool ending_ = false;
 };
 
 }  // namespace
@@ -78,10 +96,12 @@ int main(int argc, char** argv) {
 
     example::Transport transport;
     ServerBootstrap b = transport.server();
-    b.childOption(ChannelOption::kAutoRead, false).childHandler([&](SocketChannel& ch) {
-      ch.pipeline().addLast(make<LineBasedFrameDecoder>(4096), make<FlowControlHandler>(), make<StringEncoder>(),
-                            make<FileHandler>(root));
-    });
+    b.childOption(ChannelOption::kAutoRead, false)
+        .childOption(ChannelOption::kAllowHalfClosure, true)
+        .childHandler([&](SocketChannel& ch) {
+          ch.pipeline().addLast(make<LineBasedFrameDecoder>(4096), make<FlowControlHandler>(), make<StringEncoder>(),
+                                make<FileHandler>(root));
+        });
     return transport.serve(b);
   });
 }

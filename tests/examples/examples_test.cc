@@ -207,6 +207,9 @@ TEST_P(ExampleTest, FileServerSendsFilesFromItsRootOnly) {
   const Server server("file_server", GetParam(), {"--root=" + root.string()});
   EXPECT_TRUE(roundTrip(server.connect(), "sub/big file\r\n empty \nsub/big file\n") ==
               "OK 9000000\n" + data + "OK 0\nOK 9000000\n" + data);
+  // The first answer is sent at once, so a read is under way when the large ones begin.
+  EXPECT_TRUE(roundTrip(server.connect(), "empty\nsub/big file\nsub/big file\n") ==
+              "OK 0\nOK 9000000\n" + data + "OK 9000000\n" + data);
   for (const std::string& path : {std::string("../outside"), std::string("link"), (root / "empty").string()}) {
     EXPECT_EQ(roundTrip(server.connect(), path + "\n"), "ERR the path leaves the root\n");
   }
