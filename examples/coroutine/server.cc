@@ -19,6 +19,7 @@ namespace {
 
 // Reading waits while the client does not take its answers, and returning closes the connection.
 Task<> shout(AsyncChannel<std::string> ch) {
+  ch.endInputOnDrain();
   try {
     while (auto line = co_await withTimeout(60s, ch.read())) co_await ch.write(absl::AsciiStrToUpper(*line) + "\n");
   } catch (const std::exception& error) {

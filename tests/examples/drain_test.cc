@@ -35,12 +35,14 @@ int completedAcrossRestart(const std::string& transport, const std::string& drai
   EXPECT_EQ(idle.receiveAll(), "");  // So the old one has stopped accepting.
   if (drainSeconds == "0") old.wait();
   int completed = 0;
-  for (const RawSocket& socket : slow) {
+  idle.shutdownOutput();
+  for (RawSocket& socket : slow) {
     const RawSocket fresh = successor.connect();
     fresh.send(kGet);
     EXPECT_THAT(receiveThrough(fresh, "World!"), EndsWith("Hello, World!"));
     socket.send("-last");
     completed += socket.receive(5) == "-last" && socket.receiveAll().empty();
+    socket.close();
   }
   if (!old.hasEnded()) {
     EXPECT_EQ(old.wait(), 0);
@@ -66,6 +68,7 @@ TEST_P(ExampleTest, WhileHttpDrainsANewConnectionGetsOneAnswerAndAClose) {
   waiting.send("x");
   EXPECT_THAT(silent.receiveAll(), EndsWith("connection: close\r\n\r\nHello, World!"));
   EXPECT_THAT(waiting.receiveAll(), EndsWith("connection: close\r\n\r\nHello, World!"));
+  for (const RawSocket* socket : {&silent, &waiting, &idle}) socket->shutdownOutput();
   EXPECT_EQ(server.wait(), 0);
   EXPECT_EQ(server.errors(), "");
 }
@@ -82,6 +85,7 @@ TEST_P(ExampleTest, AWebSocketIsToldThatTheServerIsGoingAway) {
   EXPECT_EQ(head[0] + socket.receive(head[1]).substr(0, 2), "\x88\x03\xE9");
   socket.send({"\x88\x82\0\0\0\0\x03\xE9", 8});
   EXPECT_EQ(socket.receiveAll(), "");
+  socket.shutdownOutput();
   EXPECT_EQ(server.wait(), 0);
 }
 

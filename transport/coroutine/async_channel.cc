@@ -26,6 +26,7 @@ Ref<AsyncChannelHandler> AsyncChannelHandler::addTo(Channel& channel, Filter acc
 
 Task<Message> AsyncChannelHandler::next(Ref<Channel> channel) {
   checkOnLoop(*channel);
+  wakeReader();  // Or each read that timed out would leave a listener on the same promise.
   while (unread_.empty()) {
     if (input_ == Input::kEnded) co_return Message();
     if (input_ == Input::kCut) throw ClosedChannelException("the channel is closed");
@@ -64,10 +65,18 @@ void AsyncChannelHandler::abandon(Channel& channel) noexcept {
 }
 
 void AsyncChannelHandler::arrive(Channel& channel, std::variant<Message, Throwable> item) {
-  if (abandoned_) return;
+  if (abandoned_ || (draining_ && endsOnDrain_)) return;
+  // A decoder that finds only errors goes on reading whatever autoRead says, so those must not pile up.
+  const auto isError = [](const auto& each) { return std::holds_alternative<Throwable>(each); };
+  if (unread_.size() >= kMaxUnread && isError(item) && isError(unread_.back())) return;
   unread_.push_back(std::move(item));
   if (unread_.size() >= kMaxUnread) channel.config().setAutoRead(false);
   wakeReader();
+}
+
+void AsyncChannelHandler::endInputOnDrain() {
+  endsOnDrain_ = true;
+  if (draining_) endInput(Input::kEnded);
 }
 
 void AsyncChannelHandler::wakeReader() {
@@ -89,8 +98,8 @@ void AsyncChannelHandler::exceptionCaught(ChannelHandlerContext& ctx, const Thro
 }
 
 void AsyncChannelHandler::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
-  // A drain ends the input too, so that the task answers what it has and returns.
-  if (event.is<ChannelInputShutdownEvent>() || event.is<ChannelDrainEvent>()) endInput(Input::kEnded);
+  draining_ |= event.is<ChannelDrainEvent>();
+  if (event.is<ChannelInputShutdownEvent>() || (draining_ && endsOnDrain_)) endInput(Input::kEnded);
   ctx.fireUserEventTriggered(std::move(event));
 }
 

@@ -31,6 +31,8 @@ class AsyncChannelHandler final : public ChannelDuplexHandler {
   Task<Message> next(Ref<Channel> channel);
   Task<> send(Ref<Channel> channel, Message msg);
   Task<> finish(Ref<Channel> channel);
+  bool isDraining() const { return draining_; }
+  void endInputOnDrain();
   // Any thread.
   void abandon(Channel& channel) noexcept;
 
@@ -54,6 +56,8 @@ class AsyncChannelHandler final : public ChannelDuplexHandler {
   ChannelFuture lastWrite_;
   Input input_ = Input::kOpen;
   bool closedHere_ = false;
+  bool draining_ = false;
+  bool endsOnDrain_ = false;
   bool abandoned_ = false;
 };
 
@@ -72,6 +76,11 @@ class AsyncChannel {
   }
 
   Channel& channel() const { return *channel_; }
+
+  // Whether a ChannelDrainEvent has come. That leaves the input alone, since a request may be half read, unless the
+  // second has been called. Both are for the loop.
+  bool isDraining() const { return handler_->isDraining(); }
+  void endInputOnDrain() { handler_->endInputOnDrain(); }
 
   // The next message, as a Ref or a std::optional, which is empty once the peer has finished. In their turn it throws
   // what reached exceptionCaught(), and ClosedChannelException if the channel closed first. Reading pauses while 16

@@ -7,6 +7,7 @@
 #include <concepts>
 #include <coroutine>
 #include <exception>
+#include <optional>
 #include <utility>
 
 #include "netty_cpp/transport/coroutine/task.h"
@@ -29,12 +30,16 @@ template <class T>
 Detached runToEnd(Ref<Strand> strand, Task<T> task, Promise<T> promise) {
   try {
     strand->begin();
-    typename Task<T>::Awaiter awaiter(std::move(task), *strand);
+    // The task's frame goes first, since whoever waits for the future may then destroy what that uses.
+    std::optional<typename Task<T>::Awaiter> owner;
+    auto& awaiter = owner.emplace(std::move(task), *strand);
     if constexpr (std::is_void_v<T>) {
       co_await awaiter;
+      owner.reset();
       promise.trySuccess();
     } else {
       T value = co_await awaiter;
+      owner.reset();
       promise.trySuccess(std::move(value));
     }
   } catch (...) {

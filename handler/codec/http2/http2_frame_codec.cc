@@ -10,7 +10,7 @@ namespace {
 
 using internal::Http2Session;
 
-// How long the last bytes of a finished connection may take to go.
+// How long the last bytes of a failed connection may take to go.
 constexpr std::chrono::seconds kLastWriteTimeout{3};
 
 }  // namespace
@@ -129,9 +129,11 @@ void Http2FrameCodec::send(ChannelHandlerContext& ctx, Urgency urgency) {
   if (outputEnded_ || !(isDrained || session_->hasFailed() || session_->isFinished())) return;
   writeOutput(ctx, Urgency::kAtOnce);
   outputEnded_ = true;
+  if (session_->hasFailed()) {
+    if (closeTimer_) closeTimer_.cancel();
+    closeTimer_ = ctx.executor().schedule(ctx.pin([this, &ctx] { closeNow(ctx); }), kLastWriteTimeout);
+  }
   session_->abandon();
-  if (closeTimer_) closeTimer_.cancel();
-  closeTimer_ = ctx.executor().schedule(ctx.pin([this, &ctx] { closeNow(ctx); }), kLastWriteTimeout);
   ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(ctx.pin([this, &ctx](const ChannelFuture&) {
     closeNow(ctx);
   }));

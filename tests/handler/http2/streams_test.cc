@@ -235,8 +235,13 @@ TEST_F(Http2StreamsTest, ADrainSendsGoAwayAndClosesWithTheLastStream) {
   server.channel.pipeline().fireUserEventTriggered(ChannelDrainEvent());
   exchange();
   EXPECT_EQ(client.take(), "goaway(0)");
-  EXPECT_TRUE(server.channel.isOpen());
+  server.holdFlushes = true;
   server.streams[0]->writeAndFlush(response("204", true));
+  server.channel.advanceTimeBy(1min);
+  exchange();
+  EXPECT_TRUE(server.channel.isOpen()) << "a slow reader has until the drain's own deadline";
+  server.holdFlushes = false;
+  server.channel.pipeline().context<Http2FrameCodec>()->flush();
   exchange();
   EXPECT_EQ(client.take(), "1:204. 1:inactive");
   EXPECT_FALSE(server.channel.isOpen());

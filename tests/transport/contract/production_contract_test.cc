@@ -63,6 +63,24 @@ TEST_P(StreamContract, DrainingEndsAsSoonAsTheConnectionsHave) {
   EXPECT_EQ(drained.get(), 0);
 }
 
+TEST_P(StreamContract, ACloseWhileDrainingLosesNoReplyToUnreadInput) {
+  const std::string reply(100'000, 'x');
+  const auto answer = [&](Context& ctx) { ctx.writeAndFlush(bytes(reply)).addListener(ChannelFutureListener::kClose); };
+  const Ref<Channel> draining = server(recording({{"event", answer}}))
+                                    .childOption(ChannelOption::kAutoRead, false)
+                                    .bind(transport.freeAddress())
+                                    .sync()
+                                    .channel();
+  peer = RawSocket::connect(draining->localAddress());
+  peer.send("never read");
+  events.await("active");
+  const Future<int32_t> drained = drainGracefully(*draining, *group, 1h);
+  EXPECT_TRUE(peer.receiveAll() == reply);  // A reset would make this throw.
+  peer.close();
+  ASSERT_TRUE(drained.await(kTimeout));
+  EXPECT_EQ(drained.get(), 0);
+}
+
 TEST_P(StreamContract, MetricsCanBeReadWhileTheLoopIsStuck) {
   connectPeer(echoing());
   EventLoop& loop = channel->eventLoop();

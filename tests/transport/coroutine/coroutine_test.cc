@@ -115,6 +115,36 @@ TEST_F(TaskTest, AReadThatTimesOutLosesNothingAndErrorsKeepTheirPlace) {
   EXPECT_FALSE(channel.isOpen());
 }
 
+TEST_F(TaskTest, ErrorsDoNotPileUpAndADrainEndsTheInputOnlyOnRequest) {
+  AsyncChannel<std::string> ch(channel.channel());
+  for (int i = 0; i < 100; ++i) channel.pipeline().fireExceptionCaught(IOException("bang"));
+  channel.pipeline().fireUserEventTriggered(ChannelDrainEvent());
+  int errors = 0;
+  const Future<void> done = spawn(loop, [&]() -> Task<> {
+    for (bool more = true; more;) {
+      try {
+        more = (co_await ch.read()).has_value();
+      } catch (const IOException&) {
+        ++errors;
+      }
+    }
+  });
+  pass(0s);
+  EXPECT_EQ(errors, 16);
+  EXPECT_TRUE(ch.isDraining() && !done.isDone());
+  ch.endInputOnDrain();
+  EXPECT_TRUE(done.isSuccess());
+}
+
+TEST_F(TaskTest, TheFrameIsGoneBeforeTheFutureCompletes) {
+  const auto token = std::make_shared<int>();
+  spawn(loop, [token]() -> Task<> { co_return; }).addListener([&](const Future<void>&) {
+    story = std::to_string(token.use_count());
+  });
+  pass(0s);
+  EXPECT_EQ(story, "1");
+}
+
 class CoroutineLoopTest : public ContractTest {
  protected:
   // Connects `peer` to a channel that the task serves.
