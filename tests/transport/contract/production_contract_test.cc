@@ -130,6 +130,7 @@ TEST_P(StreamContract, TheWatchdogNamesAHandlerWhileItIsStuck) {
     logs.await(fmt::format("now in channelRead() of sleeper on {}", *channel));
   }
   release.countDown();
+  settle();  // The handler must be done with the latch.
   EXPECT_THAT(logs.text(), HasSubstr("Loop 0 of workers has been stuck for"));
   expectedLogs = logs.count("netty.StallWatchdog");
 }
