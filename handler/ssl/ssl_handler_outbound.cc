@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "netty_cpp/concurrent/promise_notifier.h"
 #include "netty_cpp/handler/codec/joined_promise.h"
 #include "netty_cpp/handler/ssl/open_ssl_engine.h"
 #include "netty_cpp/handler/ssl/ssl_handler.h"
@@ -104,9 +105,7 @@ ChannelFuture SslHandler::closeOutbound() {
   if (!added_.load(std::memory_order_acquire)) throw IllegalStateException("the SslHandler is not in a pipeline yet");
   const ChannelPromise result = context_->newPromise();
   auto send = [self = Ref(*this), result] {
-    self->sendCloseNotify(*self->context_).addListener([result](const ChannelFuture& sent) {
-      sent.isSuccess() ? result.trySuccess() : result.tryFailure(sent.cause());
-    });
+    self->sendCloseNotify(*self->context_).addListener(make<PromiseNotifier<>>(false, result));
   };
   EventExecutor& executor = context_->executor();
   executor.inEventLoop() ? send() : executor.execute(std::move(send));

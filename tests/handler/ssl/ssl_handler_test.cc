@@ -289,7 +289,7 @@ TEST_P(SslHandlerTest, EchoesMegabytesOverASocketFromAnotherThread) {
   const std::string sent = randomBytes(size_t{4} << 20);
   struct Collector final : SimpleChannelInboundHandler<ByteBuf> {
     void channelRead0(ChannelHandlerContext& ctx, ByteBuf& bytes) override {
-      got.append(reinterpret_cast<const char*>(bytes.readableSpan().data()), bytes.readableBytes());
+      got += bytes.readableView();
       if (got.size() == size_t{4} << 20) ctx.close();
     }
     std::string got;

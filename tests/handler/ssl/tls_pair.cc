@@ -96,10 +96,7 @@ void TlsEnd::receive(std::string_view wire) {
 std::string TlsEnd::takeWire() {
   channel.runPendingTasks();
   std::string wire;
-  while (const std::optional<ByteBuf> bytes = channel.readOutbound<ByteBuf>()) {
-    const std::span<const std::byte> span = bytes->readableSpan();
-    wire.append(reinterpret_cast<const char*>(span.data()), span.size());
-  }
+  while (const std::optional<ByteBuf> bytes = channel.readOutbound<ByteBuf>()) wire += bytes->readableView();
   return wire;
 }
 
