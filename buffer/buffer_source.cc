@@ -65,6 +65,17 @@ ByteBufAllocator& BufferSource::allocator() const {
 }
 
 ByteBuf BufferSource::allocate(int32_t capacity, int32_t maxCapacity) {
+  if (kRecycles && this == &pooledDefault_ && maxCapacity != 0 && capacity <= kLargestClassSize) [[likely]] {
+    const int sizeClass = sizeClassOf(capacity);
+    if (Block* block = ThreadCache::takeCachedAndCount(sizeClass)) [[likely]] {
+      block->open(*this, block->bytes(), sizeOfClass(sizeClass), &dispose);
+      return {*block, capacity, maxCapacity};
+    }
+  }
+  return allocateSlowly(capacity, maxCapacity);
+}
+
+[[gnu::noinline]] ByteBuf BufferSource::allocateSlowly(int32_t capacity, int32_t maxCapacity) {
   if (maxCapacity == 0) return emptyBuffer();
   const bool hasClass = kind_ == MemoryKind::kPooled && capacity <= kLargestClassSize;
   const int32_t size = hasClass ? sizeOfClass(sizeClassOf(capacity)) : capacity;
@@ -76,6 +87,12 @@ ByteBuf BufferSource::allocate(int32_t capacity, int32_t maxCapacity) {
 }
 
 void BufferSource::dispose(BufferStorage& storage) noexcept {
+  const bool isOurs = kRecycles && &storage.source() == &pooledDefault_ && storage.size() <= kLargestClassSize;
+  if (!isOurs || !ThreadCache::cacheAndCount(static_cast<Block&>(storage))) [[unlikely]]
+    disposeSlowly(storage);
+}
+
+[[gnu::noinline]] void BufferSource::disposeSlowly(BufferStorage& storage) noexcept {
   BufferSource& source = storage.source();
   const int32_t size = storage.size();
   deleteBlock(source.kind_, static_cast<Block&>(storage));

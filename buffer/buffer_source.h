@@ -39,7 +39,9 @@ class BufferSource {
  private:
   constexpr BufferSource(MemoryKind kind, bool isDefault) : kind_(kind), isDefault_(isDefault) {}
 
+  ByteBuf allocateSlowly(int32_t capacity, int32_t maxCapacity);
   static void dispose(BufferStorage& storage) noexcept;
+  static void disposeSlowly(BufferStorage& storage) noexcept;
   void count(Usage change) noexcept;
 
   static constinit BufferSource pooledDefault_;

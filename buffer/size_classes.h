@@ -17,7 +17,7 @@ constexpr int sizeClassOf(int32_t size) {
 }
 
 constexpr int32_t sizeOfClass(int sizeClass) {
-  return sizeClass < 4 ? 16 * (sizeClass + 1) : (5 + sizeClass % 4) << (3 + sizeClass / 4);
+  return sizeClass < 4 ? 16 * (sizeClass + 1) : (5 + (sizeClass & 3)) << (3 + (sizeClass >> 2));
 }
 
 inline constexpr int kSizeClassCount = sizeClassOf(kLargestClassSize) + 1;

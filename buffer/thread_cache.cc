@@ -67,7 +67,7 @@ void ThreadCache::detach(void* /*cache*/) noexcept {
   delete cache;
 }
 
-Block& ThreadCache::takeSlowly(int sizeClass) {
+Block& ThreadCache::take(int sizeClass) {
   ThreadCache* cache = attach();
   if (cache == nullptr) {
     BlockList one;
@@ -76,20 +76,30 @@ Block& ThreadCache::takeSlowly(int sizeClass) {
   }
   const int32_t size = sizeOfClass(sizeClass);
   Bin& bin = cache->bins_[sizeClass];
-  bin.limit = fullLimitOf(sizeClass);
-  bin.overflows = 0;
-  SlabPool::take(sizeClass, std::clamp(kRefillBytes / size, 1, kMaxRefillBlocks), bin.blocks);
-  cache->cachedBytes_ += (bin.blocks.count - 1) * size;
+  if (bin.blocks.count == 0) {
+    bin.limit = fullLimitOf(sizeClass);
+    bin.overflows = 0;
+    SlabPool::take(sizeClass, std::clamp(kRefillBytes / size, 1, kMaxRefillBlocks), bin.blocks);
+    cache->cachedBytes_ += bin.blocks.count * size;
+  }
+  cache->cachedBytes_ -= size;
   return bin.blocks.pop();
 }
 
-void ThreadCache::giveWithoutCache(int sizeClass, Block& block) noexcept {
-  BlockList one;
-  one.push(block);
-  SlabPool::give(sizeClass, one, 0);
+void ThreadCache::give(Block& block) noexcept {
+  const int sizeClass = sizeClassOf(block.size());
+  ThreadCache* cache = current_;
+  if (cache == nullptr) {
+    BlockList one;
+    one.push(block);
+    return SlabPool::give(sizeClass, one, 0);
+  }
+  cache->bins_[sizeClass].blocks.push(block);
+  cache->cachedBytes_ += block.size();
+  cache->overflow(sizeClass);
 }
 
-void ThreadCache::countWithoutCache(MemoryKind kind, Usage change) noexcept {
+void ThreadCache::count(MemoryKind kind, Usage change) noexcept {
   if (ThreadCache* cache = attach()) return cache->tallies_[static_cast<int>(kind)].add(change);
   const std::lock_guard lock(registry().mutex);
   registry().orphaned[static_cast<int>(kind)].add(change);

@@ -24,34 +24,34 @@ class ThreadCache {
  public:
   static constexpr int32_t kMaxBytes = 4 << 20;
 
+  // The default pooled allocator's usual cases, which call nothing. Null, or false, if it must go the long way.
+
+  static Block* takeCachedAndCount(int sizeClass) noexcept {
+    ThreadCache* cache = current_;
+    if (cache == nullptr || cache->bins_[sizeClass].blocks.count == 0) return nullptr;
+    const int32_t size = sizeOfClass(sizeClass);
+    cache->cachedBytes_ -= size;
+    cache->tallies_[static_cast<int>(MemoryKind::kPooled)].add({1, size});
+    return &cache->bins_[sizeClass].blocks.pop();
+  }
+
+  static bool cacheAndCount(Block& block) noexcept {
+    ThreadCache* cache = current_;
+    if (cache == nullptr) return false;
+    const int32_t size = block.size();
+    Bin& bin = cache->bins_[sizeClassOf(size)];
+    if (bin.blocks.count >= bin.limit || cache->cachedBytes_ + size > kMaxBytes) return false;
+    bin.blocks.push(block);
+    cache->cachedBytes_ += size;
+    cache->tallies_[static_cast<int>(MemoryKind::kPooled)].add({-1, -size});
+    return true;
+  }
+
   // These work at any point in a thread's life, after its cache is gone too.
 
-  static Block& take(int sizeClass) {
-    ThreadCache* cache = current_;
-    if (cache == nullptr || cache->bins_[sizeClass].blocks.count == 0) [[unlikely]]
-      return takeSlowly(sizeClass);
-    cache->cachedBytes_ -= sizeOfClass(sizeClass);
-    return cache->bins_[sizeClass].blocks.pop();
-  }
-
-  static void give(Block& block) noexcept {
-    const int sizeClass = sizeClassOf(block.size());
-    ThreadCache* cache = current_;
-    if (cache == nullptr) [[unlikely]]
-      return giveWithoutCache(sizeClass, block);
-    Bin& bin = cache->bins_[sizeClass];
-    bin.blocks.push(block);
-    cache->cachedBytes_ += block.size();
-    if (bin.blocks.count > bin.limit || cache->cachedBytes_ > kMaxBytes) [[unlikely]]
-      cache->overflow(sizeClass);
-  }
-
-  static void count(MemoryKind kind, Usage change) noexcept {
-    ThreadCache* cache = current_;
-    if (cache == nullptr) [[unlikely]]
-      return countWithoutCache(kind, change);
-    cache->tallies_[static_cast<int>(kind)].add(change);
-  }
+  static Block& take(int sizeClass);
+  static void give(Block& block) noexcept;
+  static void count(MemoryKind kind, Usage change) noexcept;
 
   // The sum of what all threads, living or not, have counted.
   static Usage total(MemoryKind kind);
@@ -89,9 +89,6 @@ class ThreadCache {
   static ThreadCache* attach() noexcept;
   static void detach(void* cache) noexcept;
 
-  static Block& takeSlowly(int sizeClass);
-  static void giveWithoutCache(int sizeClass, Block& block) noexcept;
-  static void countWithoutCache(MemoryKind kind, Usage change) noexcept;
   void overflow(int sizeClass) noexcept;
   void shrink(int sizeClass, int32_t keep) noexcept;
 

@@ -46,7 +46,8 @@ class AbstractChannel : public virtual Channel {
   virtual void doBeginRead() = 0;
   virtual void doClearReadPending() {}
 
-  // Sees each message before it is queued. Converts it, or throws if the transport cannot write it.
+  // Sees each message before it is queued, but for small buffers that a byte stream merges. Converts it, or throws if
+  // the transport cannot write it.
   virtual void filterOutboundMessage(Message& msg) {}
   // Writes and removes the flushed messages, as far as it can. Returns an I/O error rather than throwing it. Removing
   // a message runs listeners, which may write, flush or close.

@@ -74,19 +74,26 @@ void AbstractUnsafe::autoReadCleared() {
 
 void AbstractUnsafe::write(Message&& msg, const ChannelPromise& promise) {
   assertOnLoop();
+  if (outboundBuffer_.firstUnflushed_ != nullptr && tryMerge(msg, promise)) return;
+  Message owned = std::move(msg);
   if (outboundBuffer_.isClosed()) [[unlikely]] {
     // Not for a void promise, as in Netty: an exceptionCaught() that answers with such a write would never end.
     if (!promise.isVoid()) promise.tryFailure(closedException());
     return;
   }
-  channel_.filterOutboundMessage(msg);
-  if (admitsWrite(msg, promise)) outboundBuffer_.addMessage(std::move(msg), promise);
+  channel_.filterOutboundMessage(owned);
+  if (admitsWrite(owned, promise)) outboundBuffer_.addMessage(std::move(owned), promise);
+}
+
+bool AbstractUnsafe::isWithinLimit(int64_t limit, int64_t size) const {
+  return !overflowed_ && (limit == 0 || outboundBuffer_.totalPendingWriteBytes() + size <= limit);
 }
 
 bool AbstractUnsafe::admitsWriteUnderLimit(const Message& msg, const ChannelPromise& promise) {
   const int64_t limit = maxPendingBytes_;
-  const int64_t total = outboundBuffer_.totalPendingWriteBytes() + ChannelOutboundBuffer::pendingSizeOf(msg);
-  if (!overflowed_ && (total <= limit || limit == 0)) return true;
+  const int64_t size = ChannelOutboundBuffer::pendingSizeOf(msg);
+  if (isWithinLimit(limit, size)) return true;
+  const int64_t total = outboundBuffer_.totalPendingWriteBytes() + size;
   // From another thread the close is only queued, and no write may slip through before it, or the stream has a hole.
   if (overflowed_.exchange(true)) {
     if (!promise.isVoid()) promise.tryFailure(ClosedChannelException("the channel is closed: too much was queued"));

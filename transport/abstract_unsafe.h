@@ -47,6 +47,7 @@ class AbstractUnsafe final {
   // Any thread.
   void autoReadCleared();
 
+  // Moves from `msg` before any handler or listener runs.
   void write(Message&& msg, const ChannelPromise& promise);
   void flush();
   // While the transport waits for room to write, flush() only marks messages. forceFlush() ends that wait.
@@ -78,7 +79,9 @@ class AbstractUnsafe final {
 
  private:
   friend class ChannelConfig;
+  friend class ChannelHandlerContext;
   friend class EventLoop;
+  friend class internal::InPlaceWrite;
 
   // What most channels never need.
   struct Rare;
@@ -107,7 +110,13 @@ class AbstractUnsafe final {
   void close(const ChannelPromise& promise, const Throwable& writeFailure);
   void completeClose(const ChannelPromise& promise, const Throwable& failure);
 
+  // In channel_outbound_buffer_merging.cc.
+  bool tryMerge(Message& msg, const ChannelPromise& promise);
+  std::byte* claimMergedRoom(int32_t size, const ChannelPromise& promise);
+  ChannelPromise takeSparePromise() noexcept { return outboundBuffer_.takeSparePromise(); }
+
   // In abstract_unsafe.cc.
+  bool isWithinLimit(int64_t limit, int64_t size) const;
   bool admitsWriteUnderLimit(const Message& msg, const ChannelPromise& promise);
   void flush0();
   void handleWriteError(const Throwable& cause);

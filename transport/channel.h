@@ -36,7 +36,7 @@ class Channel : public ReferenceCounted, public AttributeMap, public ChannelOutb
   ChannelId id() const noexcept { return id_; }
   ChannelPipeline& pipeline() noexcept { return pipeline_; }
   virtual ChannelConfig& config() = 0;
-  ByteBufAllocator& alloc() { return config().getAllocator(); }
+  ByteBufAllocator& alloc() const noexcept { return *allocator_.load(std::memory_order_acquire); }
   virtual ChannelMetadata metadata() const { return ChannelMetadata(false); }
   // The server channel that accepted this one, or null.
   virtual Ref<Channel> parent() const = 0;
@@ -97,6 +97,7 @@ class Channel : public ReferenceCounted, public AttributeMap, public ChannelOutb
   std::atomic<bool> loggedUnobservedFailure_ = false;
   std::atomic<EventExecutor*> executor_ = nullptr;  // The loop. Written under the lock, and owned by unsafe().
   Unsafe* unsafe_ = nullptr;
+  std::atomic<ByteBufAllocator*> allocator_ = &ByteBufAllocator::defaultAllocator();
   const ChannelId id_ = ChannelId::newInstance();
   // Guards what other threads may look at: the pipeline's links, the addresses, the close future.
   mutable std::mutex mutex_;

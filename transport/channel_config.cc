@@ -80,8 +80,10 @@ ChannelConfig& ChannelConfig::setAutoClose(bool autoClose) {
   return *this;
 }
 
+ByteBufAllocator& ChannelConfig::getAllocator() const { return channel_.alloc(); }
+
 ChannelConfig& ChannelConfig::setAllocator(ByteBufAllocator& allocator) {
-  allocator_ = &allocator;
+  channel_.allocator_ = &allocator;
   return *this;
 }
 
@@ -113,8 +115,12 @@ ChannelConfig& ChannelConfig::setWriteSpinCount(int32_t count) {
   return *this;
 }
 
+WriteBufferWaterMark ChannelConfig::getWriteBufferWaterMark() const {
+  return channel_.unsafe().outboundBuffer_.waterMark_;
+}
+
 ChannelConfig& ChannelConfig::setWriteBufferWaterMark(WriteBufferWaterMark waterMark) {
-  waterMark_ = waterMark;
+  channel_.unsafe().outboundBuffer_.waterMark_ = waterMark;
   return *this;
 }
 

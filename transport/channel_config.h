@@ -44,7 +44,7 @@ class ChannelConfig {
   ChannelConfig& setAutoClose(bool autoClose);
 
   // The pooled allocator by default. One of your own must outlive the channel.
-  ByteBufAllocator& getAllocator() const { return *allocator_.load(std::memory_order_acquire); }
+  ByteBufAllocator& getAllocator() const;
   ChannelConfig& setAllocator(ByteBufAllocator& allocator);
 
   // Adaptive by default. A change counts until the channel's first read.
@@ -62,7 +62,7 @@ class ChannelConfig {
   ChannelConfig& setWriteSpinCount(int32_t count);
 
   // 32 and 64 KiB by default.
-  WriteBufferWaterMark getWriteBufferWaterMark() const { return waterMark_.load(std::memory_order_relaxed); }
+  WriteBufferWaterMark getWriteBufferWaterMark() const;
   ChannelConfig& setWriteBufferWaterMark(WriteBufferWaterMark waterMark);
   int32_t getWriteBufferLowWaterMark() const { return getWriteBufferWaterMark().low(); }
   int32_t getWriteBufferHighWaterMark() const { return getWriteBufferWaterMark().high(); }
@@ -76,10 +76,9 @@ class ChannelConfig {
   bool isSingleEventExecutorPerGroup() const { return singleEventExecutorPerGroup_; }
 
  private:
+  // What every write needs is kept in the channel, where it takes no virtual call to reach.
   Channel& channel_;
-  std::atomic<ByteBufAllocator*> allocator_ = &ByteBufAllocator::defaultAllocator();
   Ref<RecvByteBufAllocator> recvAllocator_;  // Under the channel's lock. Null stands for the default.
-  std::atomic<WriteBufferWaterMark> waterMark_{WriteBufferWaterMark()};
   std::atomic<int32_t> connectTimeoutMillis_ = 30'000;
   std::atomic<int32_t> maxMessagesPerRead_ = 16;
   std::atomic<int32_t> writeSpinCount_ = 16;

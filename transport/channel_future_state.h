@@ -14,6 +14,7 @@ class ChannelFutureState : public TypedState<void> {
   Channel& channel() const { return *channel_; }
   EventExecutor& executor() const override;
   bool isProgressive() const { return isProgressive_; }
+  bool listensOnLoop() const { return !executor_; }
 
  protected:
   bool isProgressive_ = false;
@@ -26,8 +27,13 @@ class ChannelFutureState : public TypedState<void> {
   Ref<EventExecutor> executor_;
 };
 
-inline bool isProgressive(const ChannelPromise& promise) {
-  return static_cast<const ChannelFutureState*>(promise.state())->isProgressive();
+// The promise must not be null.
+inline ChannelFutureState& stateOf(const ChannelPromise& promise) {
+  return *static_cast<ChannelFutureState*>(promise.state());
+}
+
+inline bool isPendingOn(const ChannelPromise& promise, const Channel& channel) {
+  return promise && !promise.isDone() && &stateOf(promise).channel() == &channel;
 }
 
 }  // namespace netty::internal

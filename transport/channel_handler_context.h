@@ -56,7 +56,7 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   ChannelHandlerContext& fireChannelUnregistered();
   ChannelHandlerContext& fireChannelActive();
   ChannelHandlerContext& fireChannelInactive();
-  ChannelHandlerContext& fireChannelRead(Message msg);
+  ChannelHandlerContext& fireChannelRead(Message&& msg);
   ChannelHandlerContext& fireChannelReadComplete();
   ChannelHandlerContext& fireUserEventTriggered(Message event);
   ChannelHandlerContext& fireChannelWritabilityChanged();
@@ -103,8 +103,11 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   void startClose(const ChannelPromise& promise);
   void startDeregister(const ChannelPromise& promise);
   void startRead();
-  ChannelFuture startWrite(Message&& msg, bool flush);
-  void startWrite(Message&& msg, const ChannelPromise& promise, bool flush);
+  // These and fireChannelRead() move from `msg` before any handler or listener runs.
+  template <class Event>
+  ChannelFuture startWrite(Message&& msg);
+  template <class Event>
+  void startWrite(Message&& msg, const ChannelPromise& promise);
   void startFlush();
 
   bool hasName(std::string_view name) const;

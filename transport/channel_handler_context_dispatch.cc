@@ -1,4 +1,6 @@
 // The events that start at a context: their checks, and then Dispatcher.
+#include "netty_cpp/concurrent/locally_counted_promise.h"
+#include "netty_cpp/transport/channel_future_state.h"
 #include "netty_cpp/transport/channel_handler_context.h"
 #include "netty_cpp/transport/dispatcher.h"
 #include "netty_cpp/util/internal_logger.h"
@@ -12,7 +14,7 @@ constexpr InternalLogger kLogger("netty.ChannelHandlerContext");
 
 void checkMessage(const Message& msg) {
   if (!msg) [[unlikely]]
-    throw NullPointerException("the message is null: default-made or moved from");
+    internal::throwNullMessage();
 }
 
 // False if the operation was cancelled before it began.
@@ -30,14 +32,6 @@ bool checkPromise(const ChannelPromise& promise, const Channel& channel, bool ma
 
 void checkAddress(const SocketAddress& address) {
   if (!address) throw NullPointerException("the address is null");
-}
-
-void propagateWrite(ChannelHandlerContext& from, Message&& msg, const ChannelPromise& promise, bool flush) {
-  if (flush) {
-    Dispatcher::propagate<internal::WriteAndFlushEvent>(from, std::move(msg), promise);
-  } else {
-    Dispatcher::propagate<internal::WriteEvent>(from, std::move(msg), promise);
-  }
 }
 
 }  // namespace
@@ -91,7 +85,7 @@ ChannelHandlerContext& ChannelHandlerContext::fireChannelInactive() {
   return *this;
 }
 
-ChannelHandlerContext& ChannelHandlerContext::fireChannelRead(Message msg) {
+ChannelHandlerContext& ChannelHandlerContext::fireChannelRead(Message&& msg) {
   checkMessage(msg);
   Dispatcher::propagate<internal::ReadEvent>(*this, std::move(msg));
   return *this;
@@ -151,16 +145,27 @@ void ChannelHandlerContext::startRead() { Dispatcher::propagate<internal::ReadRe
 
 void ChannelHandlerContext::startFlush() { Dispatcher::propagate<internal::FlushEvent>(*this); }
 
-ChannelFuture ChannelHandlerContext::startWrite(Message&& msg, bool flush) {
+template <class Event>
+ChannelFuture ChannelHandlerContext::startWrite(Message&& msg) {
   checkMessage(msg);
-  const ChannelPromise promise = makePromise(false);
-  propagateWrite(*this, std::move(msg), promise, flush);
-  return promise;
+  ChannelPromise promise;
+  if (!childExecutor_ && channel_.isOnLoopThread()) promise = channel_.unsafe().takeSparePromise();
+  if (!promise) promise = makePromise(false);
+  return internal::LocallyCountedPromise::lend<ChannelFuture>(
+      std::move(promise), [&](const ChannelPromise& lent) { Dispatcher::propagate<Event>(*this, std::move(msg), lent); });
 }
 
-void ChannelHandlerContext::startWrite(Message&& msg, const ChannelPromise& promise, bool flush) {
+template <class Event>
+void ChannelHandlerContext::startWrite(Message&& msg, const ChannelPromise& promise) {
   checkMessage(msg);
-  if (checkPromise(promise, channel_, true)) propagateWrite(*this, std::move(msg), promise, flush);
+  if (!internal::isPendingOn(promise, channel_) && !checkPromise(promise, channel_, true)) [[unlikely]]
+    return msg.reset();
+  Dispatcher::propagate<Event>(*this, std::move(msg), promise);
 }
+
+template ChannelFuture ChannelHandlerContext::startWrite<internal::WriteEvent>(Message&&);
+template ChannelFuture ChannelHandlerContext::startWrite<internal::WriteAndFlushEvent>(Message&&);
+template void ChannelHandlerContext::startWrite<internal::WriteEvent>(Message&&, const ChannelPromise&);
+template void ChannelHandlerContext::startWrite<internal::WriteAndFlushEvent>(Message&&, const ChannelPromise&);
 
 }  // namespace netty

@@ -1,7 +1,6 @@
-// The queue. The count of pending bytes is in channel_outbound_buffer_writability.cc.
+// The queue. The count of pending bytes, and the merging of small writes, have files of their own.
 #include "netty_cpp/transport/channel_outbound_buffer.h"
 
-#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -11,14 +10,6 @@
 
 namespace netty {
 namespace {
-
-// Copying more than this costs more than another entry and another iovec do.
-constexpr int32_t kMaxMergedWrite = 1024;
-constexpr int32_t kMaxMergedBuffer = 64 * 1024;
-constexpr int32_t kMinMergedBuffer = 256;
-
-// Unlike as<ByteBuf>(), leaves a composite as it is.
-ByteBuf* plainBufferOf(Message& msg) { return msg.is<CompositeByteBuf>() ? nullptr : msg.as<ByteBuf>(); }
 
 // Skips up to `count` bytes of the buffer, and gives how many it had.
 template <class Buffer>
@@ -31,53 +22,22 @@ int32_t consume(Buffer& buffer, int64_t count) {
 }  // namespace
 
 void ChannelOutboundBuffer::addMessage(Message&& msg, const ChannelPromise& promise) {
-  const ByteBuf* bytes = plainBufferOf(msg);
+  const ByteBuf* bytes = internal::plainBufferOf(msg);
   const int64_t size = bytes != nullptr ? int64_t{bytes->readableBytes()} + kEntryOverhead : pendingSizeOf(msg);
-  if (bytes != nullptr && firstUnflushed_ != nullptr && isByteStream_ && tryMerge(*bytes, promise)) {
-    last_->pendingSize += size;
-  } else {
-    auto* entry = new Entry{{}, nullptr, std::move(msg), promise, size};
-    (last_ != nullptr ? last_->next : first_) = entry;
-    last_ = entry;
-    if (firstUnflushed_ == nullptr) firstUnflushed_ = entry;
-  }
+  auto* entry = new Entry{{}, nullptr, std::move(msg), promise, size};
+  (last_ != nullptr ? last_->next : first_) = entry;
+  last_ = entry;
+  if (firstUnflushed_ == nullptr) firstUnflushed_ = entry;
   // Last, so that what a handler writes when it hears of this comes after it.
   addQueuedBytes(size);
-}
-
-bool ChannelOutboundBuffer::tryMerge(const ByteBuf& bytes, const ChannelPromise& promise) {
-  Entry& entry = *last_;
-  const int32_t size = bytes.readableBytes();
-  const bool isVoid = entry.promise.isVoid();
-  if (size > kMaxMergedWrite || !(isVoid || entry.promise.state()->isUnwatched())) return false;
-  if (internal::isProgressive(promise) || internal::isProgressive(entry.promise)) return false;
-  ByteBuf* merged = plainBufferOf(entry.msg);
-  if (merged == nullptr) return false;
-
-  if (entry.newestWriteBytes < 0) {
-    // Never onto the writer's own buffer, whose spare room may be somebody else's bytes.
-    if (merged->readableBytes() > kMaxMergedWrite) return false;
-    ByteBuf copy = channel_.alloc().buffer(std::max(kMinMergedBuffer, merged->readableBytes() + size));
-    *merged = std::move(copy.writeBytes(merged->readableSpan()));
-  } else if (merged->readableBytes() + size > kMaxMergedBuffer) {
-    return false;
-  }
-  merged->writeBytes(bytes.readableSpan());
-  entry.newestWriteBytes = size;
-  // The newer promise stands for both. If that fails and nobody looks, it is logged as this one would have been.
-  if (isVoid) {
-    ++entry.earlierVoidWrites;
-  } else {
-    entry.promise.trySuccess();
-  }
-  entry.promise = promise;
-  return true;
 }
 
 void ChannelOutboundBuffer::addFlush() {
   bool anyCancelled = false;
   for (Entry* entry = firstUnflushed_; entry != nullptr; entry = entry->next) {
-    anyCancelled |= !entry->promise.setUncancellable();
+    internal::ChannelFutureState& state = internal::stateOf(entry->promise);
+    // A progress listener is handed the future, so it could cancel one that nobody has now.
+    if (!state.isUnwatched() || state.isProgressive()) anyCancelled |= !state.setUncancellable();
   }
   if (anyCancelled) [[unlikely]]
     return dropCancelledWrites();
@@ -127,11 +87,16 @@ void ChannelOutboundBuffer::removeFirst(const Throwable& cause, int64_t lastByte
   first_ = entry->next;
   if (firstUnflushed_ == entry.get()) firstUnflushed_ = first_;
   if (first_ == nullptr) last_ = nullptr;
-  entry->msg = Message();
+  entry->msg.reset();
   if (!cause) [[likely]] {
-    if (internal::isProgressive(entry->promise)) [[unlikely]]
+    internal::ChannelFutureState& state = internal::stateOf(entry->promise);
+    if (state.isProgressive()) [[unlikely]]
       ChannelProgressivePromise::of(entry->promise).advance(lastBytes, 0);
-    entry->promise.trySuccess();
+    if (state.isUnwatched()) {
+      state.succeedUnshared();
+    } else {
+      state.trySuccess();
+    }
   } else {
     for (int32_t i = 0; i < entry->earlierVoidWrites; ++i) channel_.voidPromise().tryFailure(cause);
     entry->promise.tryFailure(cause);
@@ -153,7 +118,7 @@ void ChannelOutboundBuffer::removeBytes(int64_t count) {
   // A listener that closes the channel empties the queue, which ends this.
   while (Message* msg = current()) {
     if (!msg->is<ByteBuf>()) return;
-    ByteBuf* plain = plainBufferOf(*msg);
+    ByteBuf* plain = internal::plainBufferOf(*msg);
     const int32_t readable = plain != nullptr ? consume(*plain, count) : consume(*msg->as<CompositeByteBuf>(), count);
     if (readable > count) return progress(count, readable - count);
     count -= readable;

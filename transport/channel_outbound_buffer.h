@@ -8,13 +8,20 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 
 #include "netty_cpp/transport/channel_future.h"
 #include "netty_cpp/transport/message.h"
+#include "netty_cpp/transport/write_buffer_water_mark.h"
 #include "netty_cpp/util/object_pool.h"
 
 namespace netty {
+namespace internal {
+
+class InPlaceWrite;
+
+}  // namespace internal
 
 class ChannelOutboundBuffer {
  public:
@@ -59,6 +66,8 @@ class ChannelOutboundBuffer {
 
  private:
   friend class AbstractUnsafe;
+  friend class ChannelConfig;
+  friend class internal::InPlaceWrite;
 
   struct Entry : internal::Pooled {
     Entry* next;
@@ -67,12 +76,21 @@ class ChannelOutboundBuffer {
     int64_t pendingSize;
     int32_t newestWriteBytes = -1;  // Negative unless `msg` is a buffer that writes were copied into.
     int32_t earlierVoidWrites = 0;
+    ChannelPromise spare = {};  // An earlier write's, which nobody else had. The next write can use it again.
   };
 
   enum class Notify : uint8_t { kNow, kLater };
 
+  // In channel_outbound_buffer_merging.cc.
+  std::byte* claimMergedRoom(int32_t size, const ChannelPromise& promise);
+  bool makeMergedRoom(Entry& entry, int32_t size);
+  ChannelPromise takeSparePromise() noexcept {
+    if (last_ == nullptr || !last_->spare) return {};
+    last_->spare.state()->reviveUnshared();
+    return std::move(last_->spare);
+  }
+
   void addMessage(Message&& msg, const ChannelPromise& promise);
-  bool tryMerge(const ByteBuf& bytes, const ChannelPromise& promise);
   void addFlush();
   void dropCancelledWrites();
   void removeFirst(const Throwable& cause, int64_t lastBytes = 0);
@@ -82,8 +100,15 @@ class ChannelOutboundBuffer {
   void refuseWrites() noexcept { closed_.store(true, std::memory_order_relaxed); }
   void failAll(const Throwable& flushedCause, const Throwable& unflushedCause);
 
+  void addQueuedBytes(int64_t size) {
+    queuedBytes_.store(queuedBytes_.load(std::memory_order_relaxed) + size, std::memory_order_relaxed);
+    const bool mayChange = size > 0 ? totalPendingWriteBytes() > waterMark().high() : !isWritable();
+    if (mayChange) [[unlikely]]
+      checkWaterMarks(size > 0, Notify::kNow);
+  }
+  WriteBufferWaterMark waterMark() const noexcept { return waterMark_.load(std::memory_order_relaxed); }
+
   // In channel_outbound_buffer_writability.cc.
-  void addQueuedBytes(int64_t size);
   void addForeignBytes(int64_t size);
   void checkWaterMarks(bool grew, Notify notify);
   void setUnwritableBit(uint32_t bit, bool set, Notify notify);
@@ -96,6 +121,7 @@ class ChannelOutboundBuffer {
   // Two counts, so that the loop's own needs no atomic addition.
   std::atomic<int64_t> queuedBytes_ = 0;
   std::atomic<int64_t> foreignBytes_ = 0;
+  std::atomic<WriteBufferWaterMark> waterMark_{WriteBufferWaterMark()};
   std::atomic<uint32_t> unwritable_ = 0;  // Bit 0 is the water marks'.
   std::atomic<bool> closed_ = false;
   const bool isByteStream_;

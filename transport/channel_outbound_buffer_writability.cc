@@ -33,11 +33,6 @@ int64_t sizeOf(const Message& msg) {
 
 int64_t ChannelOutboundBuffer::pendingSizeOf(const Message& msg) { return sizeOf(msg) + kEntryOverhead; }
 
-void ChannelOutboundBuffer::addQueuedBytes(int64_t size) {
-  queuedBytes_.store(queuedBytes_.load(std::memory_order_relaxed) + size, std::memory_order_relaxed);
-  checkWaterMarks(size > 0, Notify::kNow);
-}
-
 void ChannelOutboundBuffer::addForeignBytes(int64_t size) {
   foreignBytes_.fetch_add(size, std::memory_order_relaxed);
   checkWaterMarks(size > 0, Notify::kLater);
@@ -46,7 +41,7 @@ void ChannelOutboundBuffer::addForeignBytes(int64_t size) {
 void ChannelOutboundBuffer::checkWaterMarks(bool grew, Notify notify) {
   const bool isAbove = (unwritable_.load(std::memory_order_relaxed) & kWaterMarkBit) != 0;
   if (grew == isAbove) return;
-  const WriteBufferWaterMark marks = channel_.config().getWriteBufferWaterMark();
+  const WriteBufferWaterMark marks = waterMark();
   const int64_t total = totalPendingWriteBytes();
   // An empty queue is writable even if the low mark is zero.
   if (grew ? total > marks.high() : total < marks.low() || total == 0) setUnwritableBit(kWaterMarkBit, grew, notify);
@@ -67,12 +62,12 @@ void ChannelOutboundBuffer::setUnwritableBit(uint32_t bit, bool set, Notify noti
 
 int64_t ChannelOutboundBuffer::bytesBeforeUnwritable() const {
   if (!isWritable()) return 0;
-  return std::max<int64_t>(0, channel_.config().getWriteBufferHighWaterMark() - totalPendingWriteBytes() + 1);
+  return std::max<int64_t>(0, waterMark().high() - totalPendingWriteBytes() + 1);
 }
 
 int64_t ChannelOutboundBuffer::bytesBeforeWritable() const {
   if (isWritable()) return 0;
-  return std::max<int64_t>(0, totalPendingWriteBytes() - channel_.config().getWriteBufferLowWaterMark() + 1);
+  return std::max<int64_t>(0, totalPendingWriteBytes() - waterMark().low() + 1);
 }
 
 bool ChannelOutboundBuffer::getUserDefinedWritability(int32_t index) const {

@@ -14,6 +14,12 @@
 #include "netty_cpp/util/throwable.h"
 
 namespace netty {
+namespace internal {
+
+struct WriteEvent;
+struct WriteAndFlushEvent;
+
+}  // namespace internal
 
 // Self provides origin(), the context that operations start from.
 template <class Self>
@@ -29,8 +35,8 @@ class ChannelOutboundInvoker {
   ChannelFuture close() { return close(newPromise()); }
   ChannelFuture deregister() { return deregister(newPromise()); }
   // Queues the message until flush(). A buffer's bytes may be taken at once or later: do not change them afterwards.
-  ChannelFuture write(Message msg) { return start().startWrite(std::move(msg), false); }
-  ChannelFuture writeAndFlush(Message msg) { return start().startWrite(std::move(msg), true); }
+  ChannelFuture write(Message&& msg) { return start().template startWrite<internal::WriteEvent>(std::move(msg)); }
+  ChannelFuture writeAndFlush(Message&& msg) { return start().template startWrite<internal::WriteAndFlushEvent>(std::move(msg)); }
 
   // The same with the caller's promise, which they return. It is taken by value so that it outlasts whatever the
   // operation's callbacks do to the original.
@@ -58,12 +64,12 @@ class ChannelOutboundInvoker {
     start().startDeregister(promise);
     return promise;
   }
-  ChannelPromise write(Message msg, ChannelPromise promise) {
-    start().startWrite(std::move(msg), promise, false);
+  ChannelPromise write(Message&& msg, ChannelPromise promise) {
+    start().template startWrite<internal::WriteEvent>(std::move(msg), promise);
     return promise;
   }
-  ChannelPromise writeAndFlush(Message msg, ChannelPromise promise) {
-    start().startWrite(std::move(msg), promise, true);
+  ChannelPromise writeAndFlush(Message&& msg, ChannelPromise promise) {
+    start().template startWrite<internal::WriteAndFlushEvent>(std::move(msg), promise);
     return promise;
   }
 

@@ -149,7 +149,7 @@ class ChannelPipeline final : public ChannelOutboundInvoker<ChannelPipeline> {
   ChannelPipeline& fireChannelUnregistered();
   ChannelPipeline& fireChannelActive();
   ChannelPipeline& fireChannelInactive();
-  ChannelPipeline& fireChannelRead(Message msg);
+  ChannelPipeline& fireChannelRead(Message&& msg);
   ChannelPipeline& fireChannelReadComplete();
   ChannelPipeline& fireUserEventTriggered(Message event);
   ChannelPipeline& fireChannelWritabilityChanged();

@@ -33,7 +33,7 @@ ChannelProgressivePromise ChannelProgressivePromise::create(Channel& channel, Ev
 }
 
 ChannelProgressivePromise ChannelProgressivePromise::of(const ChannelPromise& promise) {
-  return internal::isProgressive(promise) ? ChannelProgressivePromise(promise) : ChannelProgressivePromise();
+  return internal::stateOf(promise).isProgressive() ? ChannelProgressivePromise(promise) : ChannelProgressivePromise();
 }
 
 ChannelProgressivePromise ChannelProgressivePromise::addProgressListener(ProgressListener listener) const {

@@ -22,14 +22,17 @@ class Dispatcher {
 
   // Hands the event to the nearest handler past `from` that wants it.
   template <class Event, class... Args>
-  static void propagate(Context& from, Args&&... args) {
+  [[gnu::always_inline]] static void propagate(Context& from, Args&&... args) {
     if (from.channel_.isOnLoopThread()) [[likely]] {
       Context& target = find<Event>(from);
       if (!target.childExecutor_) [[likely]]
         return invoke<Event>(target, std::forward<Args>(args)...);
     }
-    deliver<Event>(findLocked<Event>(from), std::forward<Args>(args)...);
+    propagateUnderLock<Event>(from, std::forward<Args>(args)...);
   }
+
+  // Whether a write from this context, on this thread, would go straight to the transport.
+  static bool writesToTransport(Context& from) { return from.channel_.isOnLoopThread() && find<WriteEvent>(from).isEnd_; }
 
   // Hands the event to `target`, on its executor.
   template <class Event, class... Args>
@@ -56,7 +59,7 @@ class Dispatcher {
 
   // Calls the handler of `target`, whose executor this thread must be.
   template <class Event, class... Args>
-  static void invoke(Context& target, Args&&... args) {
+  [[gnu::always_inline]] static void invoke(Context& target, Args&&... args) {
     assert(target.executor().inEventLoop());
     if (!target.isAdded()) [[unlikely]]
       return passOver<Event>(target, std::forward<Args>(args)...);
@@ -69,13 +72,27 @@ class Dispatcher {
 
  private:
   template <class Event, class... Args>
-  static void call(Context& target, Args&... args) {
+  [[gnu::always_inline]] static void call(Context& target, Args&... args) {
+    if constexpr (requires { Event::atHead(target.channel_.unsafe(), args...); }) {
+      if (target.isEnd_) {
+        try {
+          return Event::atHead(target.channel_.unsafe(), args...);
+        } catch (...) {
+          return caught<Event>(target, args...);
+        }
+      }
+    }
     const LoopMeter::InHandler inHandler(target, Event::kMask);
     try {
       Event::call(*target.handler_, target, args...);
     } catch (...) {
-      Event::threw(target, Throwable::current(), args...);
+      caught<Event>(target, args...);
     }
+  }
+
+  template <class Event, class... Args>
+  [[gnu::noinline]] static void caught(Context& target, Args&... args) {
+    Event::threw(target, Throwable::current(), args...);
   }
 
   template <class Event>
@@ -88,10 +105,21 @@ class Dispatcher {
     return *context;
   }
 
-  template <class Event>
-  [[gnu::noinline]] static Ref<Context> findLocked(Context& from) {
-    const std::lock_guard lock(from.channel_.mutex_);
-    return find<Event>(from);
+  template <class Event, class... Args>
+  [[gnu::noinline]] static void propagateUnderLock(Context& from, Args&&... args) {
+    Ref<Context> target;
+    {
+      const std::lock_guard lock(from.channel_.mutex_);
+      target = find<Event>(from);
+    }
+    deliver<Event>(std::move(target), owned(std::forward<Args>(args))...);
+  }
+
+  // The caller's message may be a member of something that a callback changes, so it is taken before any can run.
+  static Message owned(Message&& msg) { return std::move(msg); }
+  template <class Arg>
+  static const Arg& owned(const Arg& arg) {
+    return arg;
   }
 
   // For a handler that has not had its handlerAdded() yet, or has been removed.

@@ -38,17 +38,17 @@ constinit const MessageType kCountedMessage = {
     .address = nullptr,
 };
 
+void throwNullMessage() { throw NullPointerException("the message is null: default-made or moved from"); }
+
 }  // namespace internal
 
 Message::Message(CompositeByteBuf&& buffer) : type_(&internal::kCompositeMessage) {
   internal::MessageValue<CompositeByteBuf>::store(storage_, std::move(buffer));
 }
 
-CompositeByteBuf* Message::composite() noexcept {
-  return type_ == &internal::kCompositeMessage ? &internal::MessageValue<CompositeByteBuf>::get(storage_) : nullptr;
-}
+CompositeByteBuf& Message::composite() noexcept { return internal::MessageValue<CompositeByteBuf>::get(storage_); }
 
-void Message::join() { *this = composite()->join(); }
+void Message::join() { *this = composite().join(); }
 
 Message Message::retain() const {
   Message other;

@@ -10,6 +10,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -50,6 +51,8 @@ inline constexpr bool kIsCountedRef<Ref<T>> = true;
 template <class T>
 concept PlainValue = !std::same_as<T, Message> && !std::same_as<T, ByteBuf> && !std::same_as<T, CompositeByteBuf> &&
                      !Counted<T> && !kIsCountedRef<T> && !kIsView<T>;
+
+[[noreturn]] void throwNullMessage();
 
 }  // namespace internal
 
@@ -102,6 +105,15 @@ class Message {
   }
 
   explicit operator bool() const noexcept { return type_ != nullptr; }
+  // Releases the value and leaves the message null.
+  void reset() noexcept {
+    if (type_ == &internal::kByteBufMessage) {
+      type_ = nullptr;
+      storage_.get<ByteBuf>().~ByteBuf();
+    } else if (type_ != nullptr) {
+      const Message previous(std::move(*this));  // Its destructor may look at this one.
+    }
+  }
 
   // T may be the value's type, or a base of it if it is polymorphic. A CompositeByteBuf counts as a ByteBuf too, and
   // every message is a Message.
@@ -109,6 +121,8 @@ class Message {
   bool is() const {
     if constexpr (std::same_as<T, ByteBuf>) {
       return type_ == &internal::kByteBufMessage || type_ == &internal::kCompositeMessage;
+    } else if constexpr (std::same_as<T, CompositeByteBuf>) {
+      return type_ == &internal::kCompositeMessage;
     } else {
       return const_cast<Message*>(this)->as<T>() != nullptr;
     }
@@ -125,7 +139,7 @@ class Message {
         join();
       return type_ == &internal::kByteBufMessage ? &storage_.get<ByteBuf>() : nullptr;
     } else if constexpr (std::same_as<T, CompositeByteBuf>) {
-      return composite();
+      return is<CompositeByteBuf>() ? std::addressof(composite()) : nullptr;
     } else {
       if (type_ == &internal::kCountedMessage) return storage_.get<Ref<ReferenceCounted>>()->as<T>();
       if constexpr (!internal::Counted<T>) {
@@ -155,7 +169,7 @@ class Message {
     } else {
       if (std::is_polymorphic_v<T> && type() != typeid(T)) failCast(typeid(T));
       T taken(std::move(*value));
-      *this = Message();
+      reset();
       return taken;
     }
   }
@@ -199,12 +213,19 @@ class Message {
     });
   }
 
-  CompositeByteBuf* composite() noexcept;
+  CompositeByteBuf& composite() noexcept;
   void join();
   [[noreturn]] void failCast(const std::type_info& wanted) const;
 
   const internal::MessageType* type_ = nullptr;
   internal::MessageStorage storage_;
 };
+
+namespace internal {
+
+// Unlike as<ByteBuf>(), gives null for a composite, and leaves it as it is.
+inline ByteBuf* plainBufferOf(Message& msg) { return msg.is<CompositeByteBuf>() ? nullptr : msg.as<ByteBuf>(); }
+
+}  // namespace internal
 
 }  // namespace netty

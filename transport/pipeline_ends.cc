@@ -24,11 +24,7 @@ class HeadHandler final : public ChannelHandler {
   void deregister(ChannelHandlerContext& ctx, const ChannelPromise& promise) override {
     ctx.channel().unsafe().deregister(promise);
   }
-  void read(ChannelHandlerContext& ctx) override { ctx.channel().unsafe().beginRead(); }
-  void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override {
-    ctx.channel().unsafe().write(std::move(msg), promise);
-  }
-  void flush(ChannelHandlerContext& ctx) override { ctx.channel().unsafe().flush(); }
+  // For read(), write() and flush(), see pipeline_events.h.
 
   void channelRegistered(ChannelHandlerContext& ctx) override {
     ctx.pipeline().runPendingCallbacks();
@@ -51,7 +47,7 @@ class HeadHandler final : public ChannelHandler {
   }
 
   void channelReadComplete(ChannelHandlerContext& ctx) override {
-    ctx.fireChannelReadComplete();
+    Dispatcher::propagate<ReadCompleteEvent>(ctx);
     readIfAutoRead(ctx.channel());
   }
 
@@ -115,9 +111,17 @@ ChannelPipeline& ChannelPipeline::fireChannelActive() { return HeadHandler::fire
 
 ChannelPipeline& ChannelPipeline::fireChannelInactive() { return HeadHandler::fire<internal::InactiveEvent>(*this); }
 
-ChannelPipeline& ChannelPipeline::fireChannelRead(Message msg) {
-  if (!msg) throw NullPointerException("the message is null: default-made or moved from");
-  return HeadHandler::fire<internal::ReadEvent>(*this, std::move(msg));
+ChannelPipeline& ChannelPipeline::fireChannelRead(Message&& msg) {
+  if (!msg) internal::throwNullMessage();
+  if (!channel().isOnLoopThread()) [[unlikely]]
+    return HeadHandler::fire<internal::ReadEvent>(*this, Message(std::move(msg)));
+  // The head would only pass it on.
+  try {
+    internal::Dispatcher::propagate<internal::ReadEvent>(head_, std::move(msg));
+  } catch (...) {
+    internal::reportToHandler(head_, Throwable::current());
+  }
+  return *this;
 }
 
 ChannelPipeline& ChannelPipeline::fireChannelReadComplete() {

@@ -1,10 +1,12 @@
 // Each event of a pipeline, for Dispatcher: which callback it calls, where an exception from that callback goes, and,
 // if the caller should not get RejectedExecutionException, what happens when the handler's executor has shut down.
+// The frequent outbound ones also say what they do at the head, which spares them a virtual call.
 #pragma once
 
 #include <cstdint>
 #include <utility>
 
+#include "netty_cpp/transport/abstract_unsafe.h"
 #include "netty_cpp/transport/channel_handler.h"
 
 namespace netty::internal {
@@ -33,8 +35,13 @@ struct DroppableEvent : PlainEvent<kBit, kCallback> {
   static void rejected(ChannelHandlerContext&, const Throwable&) {}
 };
 
-using ReadRequestEvent = DroppableEvent<kMaskRead, &ChannelHandler::read>;
-using FlushEvent = DroppableEvent<kMaskFlush, &ChannelHandler::flush>;
+struct ReadRequestEvent : DroppableEvent<kMaskRead, &ChannelHandler::read> {
+  static void atHead(AbstractUnsafe& unsafe) { unsafe.beginRead(); }
+};
+
+struct FlushEvent : DroppableEvent<kMaskFlush, &ChannelHandler::flush> {
+  static void atHead(AbstractUnsafe& unsafe) { unsafe.flush(); }
+};
 
 template <uint32_t kBit, void (ChannelHandler::*kCallback)(ChannelHandlerContext&, Message)>
 struct MessageEvent {
@@ -88,6 +95,9 @@ struct WriteEvent {
   static constexpr uint32_t kMask = kMaskWrite;
   static void call(ChannelHandler& handler, ChannelHandlerContext& ctx, Message& msg, const ChannelPromise& promise) {
     handler.write(ctx, std::move(msg), promise);
+  }
+  static void atHead(AbstractUnsafe& unsafe, Message& msg, const ChannelPromise& promise) {
+    unsafe.write(std::move(msg), promise);
   }
   static void threw(ChannelHandlerContext&, const Throwable& cause, const Message&, const ChannelPromise& promise) {
     failPromise(promise, cause);

@@ -8,6 +8,13 @@
 #include "netty_cpp/transport/channel_shutdown_events.h"
 
 namespace netty {
+namespace {
+
+[[noreturn, gnu::noinline]] void throwForNoProgress(const std::type_info& decoder) {
+  throw DecoderException(internal::simpleTypeName(decoder) + "::decode() added a message but consumed no bytes");
+}
+
+}  // namespace
 
 // Provides out_, unless an outer call has done so.
 class ByteToMessageDecoder::OutputScope {
@@ -42,7 +49,7 @@ bool ByteToMessageDecoder::decodeStep(ChannelHandlerContext& ctx, ByteBuf& in, M
   decode(ctx, in, out);
   if (cumulation_.size() != before) return true;
   if (out.isEmpty() || (postponed_ & kRemoval) != 0) return false;
-  throw DecoderException(internal::simpleTypeName(typeid(*this)) + "::decode() added a message but consumed no bytes");
+  throwForNoProgress(typeid(*this));
 }
 
 // Runs decode() or decodeLast(), and then whatever had to wait for it. Returns what it threw.
@@ -91,10 +98,10 @@ Throwable ByteToMessageDecoder::decodeAvailable(ChannelHandlerContext& ctx, Thro
   return earlierError;
 }
 
-void ByteToMessageDecoder::deliver(ChannelHandlerContext& ctx) {
+inline void ByteToMessageDecoder::deliver(ChannelHandlerContext& ctx) {
   while (!out_->isEmpty()) {
     batchHadOutput_ = true;
-    ctx.fireChannelRead(out_->poll());
+    ctx.fireChannelRead(internal::MessageListAccess::takeFirst(*out_));
   }
 }
 
@@ -117,7 +124,7 @@ void ByteToMessageDecoder::channelRead(ChannelHandlerContext& ctx, Message msg) 
   batchHadInput_ = true;
   if (overflowed_) return;
   (inSubclass_ ? lateInput_ : cumulation_).append(ctx.alloc(), std::move(*input));
-  msg = Message();
+  msg.reset();
   if (out_ != nullptr) {
     if (inSubclass_) postponed_ |= kInput;
     gotNestedInput_ = true;

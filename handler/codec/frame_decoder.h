@@ -20,7 +20,7 @@ class FrameDecoder : public ByteToMessageDecoder {
   virtual Message decode(ChannelHandlerContext& ctx, ByteBuf& in) = 0;
 
   void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) final {
-    if (Message frame = decode(ctx, in)) out.add(std::move(frame));
+    MessageListAccess::addResultOf(out, [&] { return decode(ctx, in); });
   }
 
   // Skips as many of `count` bytes as have arrived, and returns how many are still to come.

@@ -4,6 +4,13 @@
 #include "netty_cpp/handler/codec/argument_checks.h"
 
 namespace netty {
+namespace {
+
+[[noreturn, gnu::noinline]] void rejectFieldLength(int32_t length) {
+  throw DecoderException(fmt::format("lengthFieldLength must be 1, 2, 3, 4 or 8, not {}", length));
+}
+
+}  // namespace
 
 LengthFieldBasedFrameDecoder::LengthFieldBasedFrameDecoder(std::endian byteOrder, int32_t maxFrameLength,
                                                            int32_t lengthFieldOffset, int32_t lengthFieldLength,
@@ -38,7 +45,7 @@ int64_t LengthFieldBasedFrameDecoder::getUnadjustedFrameLength(ByteBuf& buffer, 
     case 8:
       return big ? buffer.getLong(offset) : buffer.getLongLE(offset);
   }
-  throw DecoderException(fmt::format("lengthFieldLength must be 1, 2, 3, 4 or 8, not {}", length));
+  rejectFieldLength(length);
 }
 
 Message LengthFieldBasedFrameDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in) {
@@ -62,15 +69,18 @@ Message LengthFieldBasedFrameDecoder::decode(ChannelHandlerContext& ctx, ByteBuf
 
   const auto length = static_cast<int32_t>(total);
   if (!in.isReadable(length)) return {};
-  if (length < initialBytesToStrip_) [[unlikely]] {
-    in.skipBytes(length);
-    throw CorruptedFrameException(
-        fmt::format("a frame of {} bytes is shorter than initialBytesToStrip, {}", length, initialBytesToStrip_));
-  }
+  if (length < initialBytesToStrip_) [[unlikely]]
+    rejectShortFrame(in, length);
   in.skipBytes(initialBytesToStrip_);
-  Message frame = extractFrame(ctx, in, start + initialBytesToStrip_, length - initialBytesToStrip_);
+  ByteBuf frame = extractFrame(ctx, in, start + initialBytesToStrip_, length - initialBytesToStrip_);
   in.readerIndex(start + length);
   return frame;
+}
+
+void LengthFieldBasedFrameDecoder::rejectShortFrame(ByteBuf& in, int32_t length) const {
+  in.skipBytes(length);
+  throw CorruptedFrameException(
+      fmt::format("a frame of {} bytes is shorter than initialBytesToStrip, {}", length, initialBytesToStrip_));
 }
 
 void LengthFieldBasedFrameDecoder::rejectLength(ByteBuf& in, int64_t field) const {

@@ -37,6 +37,7 @@ class LengthFieldBasedFrameDecoder : public internal::FrameDecoder {
 
  private:
   [[noreturn]] void rejectLength(ByteBuf& in, int64_t field) const;
+  [[noreturn]] void rejectShortFrame(ByteBuf& in, int32_t length) const;
   void skipLongFrame(ByteBuf& in, bool justFound);
 
   const std::endian byteOrder_;

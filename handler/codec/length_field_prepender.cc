@@ -1,6 +1,10 @@
 #include "netty_cpp/handler/codec/length_field_prepender.h"
 
+#include <algorithm>
+#include <typeinfo>
+
 #include "fmt/core.h"
+#include "netty_cpp/transport/in_place_write.h"
 
 namespace netty {
 namespace {
@@ -8,34 +12,63 @@ namespace {
 // Copying this much costs less than a second write and its promise do.
 constexpr int32_t kMaxCopiedFrame = 1024;
 
+int32_t largestLengthOf(int32_t fieldLength) {
+  if ((fieldLength < 1 || fieldLength > 4) && fieldLength != 8) {
+    throw IllegalArgumentException(fmt::format("lengthFieldLength must be 1, 2, 3, 4 or 8, not {}", fieldLength));
+  }
+  return fieldLength < 4 ? (1 << (8 * fieldLength)) - 1 : INT32_MAX;
+}
+
+template <int32_t kBytes>
+void store(std::byte* field, std::endian order, int64_t length) {
+  using Big = internal::WireFormat<kBytes, false>;
+  using Little = internal::WireFormat<kBytes, false, std::endian::little>;
+  const auto bits = static_cast<typename Big::Bits>(length);
+  order == std::endian::big ? Big::encode(bits, field) : Little::encode(bits, field);
+}
+
 }  // namespace
 
 LengthFieldPrepender::LengthFieldPrepender(std::endian byteOrder, int32_t lengthFieldLength, int32_t lengthAdjustment,
                                            bool lengthIncludesLengthFieldLength)
     : byteOrder_(byteOrder),
       lengthFieldLength_(lengthFieldLength),
-      adjustment_(int64_t{lengthAdjustment} + (lengthIncludesLengthFieldLength ? lengthFieldLength : 0)) {
-  if ((lengthFieldLength < 1 || lengthFieldLength > 4) && lengthFieldLength != 8) {
-    throw IllegalArgumentException(fmt::format("lengthFieldLength must be 1, 2, 3, 4 or 8, not {}", lengthFieldLength));
+      adjustment_(int64_t{lengthAdjustment} + (lengthIncludesLengthFieldLength ? lengthFieldLength : 0)),
+      largestLength_(largestLengthOf(lengthFieldLength)) {}
+
+inline void LengthFieldPrepender::storeField(std::byte* field, int64_t length) const {
+  if (lengthFieldLength_ == 4) return store<4>(field, byteOrder_, length);
+  if (lengthFieldLength_ == 2) return store<2>(field, byteOrder_, length);
+  if (lengthFieldLength_ == 1) return store<1>(field, byteOrder_, length);
+  lengthFieldLength_ == 3 ? store<3>(field, byteOrder_, length) : store<8>(field, byteOrder_, length);
+}
+
+void LengthFieldPrepender::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
+  // A subclass may have an encode() of its own, which must see every frame.
+  const ByteBuf* frame = typeid(*this) == typeid(LengthFieldPrepender) ? msg.as<ByteBuf>() : nullptr;
+  if (frame == nullptr || !frame->isValid() || frame->readableBytes() > kMaxCopiedFrame ||
+      !fitsField(frame->readableBytes() + adjustment_)) {
+    return MessageToMessageEncoder::write(ctx, std::move(msg), promise);
   }
+  const std::span<const std::byte> body = frame->readableSpan();
+  const auto size = static_cast<int32_t>(body.size());
+  internal::finishPartsInFlight(ctx);
+  internal::InPlaceWrite::write(ctx, lengthFieldLength_ + size, promise, [&](std::byte* out) {
+    storeField(out, size + adjustment_);
+    std::ranges::copy(body, out + lengthFieldLength_);
+  });
 }
 
 void LengthFieldPrepender::encode(ChannelHandlerContext& ctx, ByteBuf& msg, MessageList& out) {
   const int32_t size = msg.readableBytes();
   const int64_t length = size + adjustment_;
-  const int64_t largest = lengthFieldLength_ < 4 ? (int64_t{1} << (8 * lengthFieldLength_)) - 1 : INT32_MAX;
-  if (length < 0 || length > largest) [[unlikely]] {
+  if (!fitsField(length)) {
     throw IllegalArgumentException(fmt::format("the length {} is not in 0 to {}, the range of a {}-byte field", length,
-                                               largest, lengthFieldLength_));
+                                               largestLength_, lengthFieldLength_));
   }
-
   const bool copied = size <= kMaxCopiedFrame;
   ByteBuf first = ctx.alloc().buffer(lengthFieldLength_ + (copied ? size : 0));
-  std::byte* field = first.writableSpan().data();
-  for (int32_t i = 0; i < lengthFieldLength_; ++i) {
-    field[byteOrder_ == std::endian::little ? i : lengthFieldLength_ - 1 - i] =
-        static_cast<std::byte>(length >> (8 * i));
-  }
+  storeField(first.writableSpan().data(), length);
   first.writerIndex(lengthFieldLength_);
   if (copied) first.writeBytes(msg.readableSpan());
   out.add(std::move(first));

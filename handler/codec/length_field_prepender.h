@@ -5,6 +5,7 @@
 #pragma once
 
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 
 #include "netty_cpp/handler/codec/message_to_message_encoder.h"
@@ -23,14 +24,19 @@ class LengthFieldPrepender : public MessageToMessageEncoder<ByteBuf> {
                        bool lengthIncludesLengthFieldLength);
 
   bool isSharable() const override { return true; }
+  void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;
 
  protected:
   void encode(ChannelHandlerContext& ctx, ByteBuf& msg, MessageList& out) override;
 
  private:
+  bool fitsField(int64_t length) const { return length >= 0 && length <= largestLength_; }
+  void storeField(std::byte* field, int64_t length) const;
+
   const std::endian byteOrder_;
   const int32_t lengthFieldLength_;
   const int64_t adjustment_;
+  const int32_t largestLength_;
 };
 
 }  // namespace netty

@@ -6,7 +6,7 @@
 namespace netty {
 
 void MessageList::addSlowly(Message&& msg) {
-  if (!msg) throw NullPointerException("the message is null: default-made or moved from");
+  if (!msg) internal::throwNullMessage();
   overflow_.resize(end_ - kInline);
   overflow_.push_back(std::move(msg));
   ++end_;

@@ -28,7 +28,7 @@ class MessageToMessageDecoder : public ChannelInboundHandlerAdapter {
       } catch (...) {
         error = internal::currentAs<DecoderException>();
       }
-      msg = Message();
+      msg.reset();
     } else {
       out.add(std::move(msg));
     }
@@ -36,7 +36,7 @@ class MessageToMessageDecoder : public ChannelInboundHandlerAdapter {
       batchHadInput_ = true;
       batchHadOutput_ |= !out.isEmpty();
     }
-    while (!out.isEmpty()) ctx.fireChannelRead(out.poll());
+    while (!out.isEmpty()) ctx.fireChannelRead(internal::MessageListAccess::takeFirst(out));
     if (error) error.rethrow();
   }
 

@@ -16,7 +16,6 @@ class PartsInFlight {
         outer_(std::exchange(innermost_, this)) {}
   ~PartsInFlight() { innermost_ = outer_; }
 
-  // Sends the rest of any message that this context was in the middle of.
   static void catchUp(const ChannelHandlerContext& ctx) {
     for (PartsInFlight* message = innermost_; message != nullptr; message = message->outer_) {
       if (&message->ctx_ == &ctx) message->writeRest();
@@ -29,7 +28,7 @@ class PartsInFlight {
   }
 
  private:
-  void writeRest() {
+  [[gnu::noinline]] void writeRest() {
     while (!parts_.isEmpty()) {
       if (promise_.isVoid()) {
         ctx_.write(parts_.poll(), promise_);
@@ -48,17 +47,23 @@ class PartsInFlight {
   PartsInFlight* const outer_;
 };
 
+[[gnu::noinline]] void writeSeveral(const ChannelHandler& encoder, ChannelHandlerContext& ctx, MessageList& parts,
+                                    const ChannelPromise& promise) {
+  if (parts.isEmpty()) throw EncoderException(simpleTypeName(typeid(encoder)) + "::encode() must add at least one message");
+  PartsInFlight(ctx, parts, promise).run();
+}
+
 }  // namespace
+
+void finishPartsInFlight(const ChannelHandlerContext& ctx) { PartsInFlight::catchUp(ctx); }
 
 void writeParts(const ChannelHandler& encoder, ChannelHandlerContext& ctx, MessageList& parts,
                 const ChannelPromise& promise) {
   PartsInFlight::catchUp(ctx);
   if (parts.size() == 1) [[likely]] {
-    ctx.write(parts.poll(), promise);
-  } else if (parts.isEmpty()) {
-    throw EncoderException(simpleTypeName(typeid(encoder)) + "::encode() must add at least one message");
+    ctx.write(MessageListAccess::takeFirst(parts), promise);
   } else {
-    PartsInFlight(ctx, parts, promise).run();
+    writeSeveral(encoder, ctx, parts, promise);
   }
 }
 

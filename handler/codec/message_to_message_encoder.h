@@ -16,6 +16,8 @@
 namespace netty {
 namespace internal {
 
+// Sends the rest of any message that this context's encoder is in the middle of.
+void finishPartsInFlight(const ChannelHandlerContext& ctx);
 void writeParts(const ChannelHandler& encoder, ChannelHandlerContext& ctx, MessageList& parts,
                 const ChannelPromise& promise);
 
@@ -36,7 +38,7 @@ class WithMessageEncoder : public Base {
         if (!out.isEmpty()) writeParts(*this, ctx, out, promise);
         error.rethrow();
       }
-      msg = Message();
+      msg.reset();
     } else {
       out.add(std::move(msg));
     }

@@ -34,7 +34,11 @@ WaitRoom& waitRoomOf(const FutureState* state) {
 
 void throwNullFuture() { throw NullPointerException("this future or promise is null: default-made or moved from"); }
 
-void FutureState::releaseSlowly(HandleKind kind) noexcept {
+void FutureState::releaseShared(HandleKind kind) noexcept {
+  if (isSoleHandle(kind) && status() == kSucceeded) {
+    delete this;
+    return;
+  }
   constexpr auto kOnePromise = static_cast<uint64_t>(HandleKind::kPromise);
   if (kind == HandleKind::kPromise && !isDone() && !isVoid()) {
     // The last promise must fail the future while it still holds its count.
@@ -50,7 +54,7 @@ void FutureState::releaseSlowly(HandleKind kind) noexcept {
   delete this;
 }
 
-void FutureState::breakPromise() noexcept {
+[[gnu::noinline]] void FutureState::breakPromise() noexcept {
   Throwable cause = BrokenPromiseException("the promise was dropped before it was completed");
   if (!lockIfPending()) return;
   cause_ = std::move(cause);

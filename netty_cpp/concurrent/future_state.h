@@ -36,12 +36,18 @@ class FutureState : public Pooled {
  public:
   FutureState(const FutureState&) = delete;
 
-  void retain(HandleKind kind) noexcept { handles_.fetch_add(static_cast<uint64_t>(kind), std::memory_order_relaxed); }
-  void release(HandleKind kind) noexcept {
-    if (isSoleHandle(kind) && status() == kSucceeded) [[likely]] {
-      delete this;
+  void retain(HandleKind kind) noexcept {
+    if (this == localState_) {
+      localChange_ += static_cast<uint64_t>(kind);
     } else {
-      releaseSlowly(kind);
+      handles_.fetch_add(static_cast<uint64_t>(kind), std::memory_order_relaxed);
+    }
+  }
+  void release(HandleKind kind) noexcept {
+    if (this == localState_) {
+      localChange_ -= static_cast<uint64_t>(kind);
+    } else {
+      releaseShared(kind);
     }
   }
 
@@ -55,8 +61,11 @@ class FutureState : public Pooled {
   Throwable cause() noexcept;
   // True if the caller's promise is the only handle, is pending and has no listener: nobody can ever see the outcome.
   bool isUnwatched() const noexcept {
-    return isSoleHandle(HandleKind::kPromise) && (flags() & (kStatusMask | kListened)) == 0;
+    return isSoleHandle(HandleKind::kPromise) && (flags() & (kStatusMask | kListened | kVoid)) == 0;
   }
+  // For a state that no other thread can reach. The second makes one that was unwatched as good as new.
+  void succeedUnshared() noexcept { flags_.store(kSucceeded, std::memory_order_relaxed); }
+  void reviveUnshared() noexcept { flags_.store(kPending, std::memory_order_relaxed); }
 
   // Succeeds if still pending, after `store` has put the value in place. `store` must not throw or block.
   template <class Store>
@@ -98,10 +107,9 @@ class FutureState : public Pooled {
   // Whether waiting on this thread could never end.
   virtual bool wouldDeadlock() const;
 
-  // Makes a state that nobody else has seen yet successful.
-  void succeedUnshared() noexcept { flags_.store(kSucceeded, std::memory_order_relaxed); }
-
  private:
+  friend class LocallyCountedPromise;
+
   static constexpr uint32_t kPending = 0, kSucceeded = 1, kFailed = 2, kCancelled = 3, kStatusMask = 3;
   static constexpr uint32_t kLocked = 4;  // Guards the listeners, and the step from pending to done.
   static constexpr uint32_t kUncancellable = 8, kObserved = 16, kWaiters = 32, kVoid = 64, kListened = 128;
@@ -112,7 +120,7 @@ class FutureState : public Pooled {
     return handles_.load(std::memory_order_acquire) == static_cast<uint64_t>(kind);
   }
 
-  void releaseSlowly(HandleKind kind) noexcept;
+  void releaseShared(HandleKind kind) noexcept;
   void breakPromise() noexcept;
   uint32_t lock() noexcept;
   void unlock() noexcept { flags_.fetch_and(~kLocked, std::memory_order_release); }
@@ -124,6 +132,10 @@ class FutureState : public Pooled {
   void notifyNow() noexcept;
   ListenerNode* takeListeners() noexcept;
   void failIfVoid() const;
+
+  // The one state whose handles this thread is counting by itself, and what it has yet to add to its handles_.
+  static inline constinit thread_local FutureState* localState_ = nullptr;
+  static inline constinit thread_local uint64_t localChange_ = 0;
 
   std::atomic<uint64_t> handles_ = static_cast<uint64_t>(HandleKind::kPromise);
   std::atomic<uint32_t> flags_;
@@ -176,10 +188,8 @@ class StateHandle {
     if (state_ != nullptr) state_->release(kKind);
   }
 
-  // Takes over the count that a new state is born with.
-  static StateHandle adopt(FutureState* state) noexcept
-    requires(kKind == HandleKind::kPromise)
-  {
+  // Takes over a count, such as the promise's that a new state is born with.
+  static StateHandle adopt(FutureState* state) noexcept {
     StateHandle handle;
     handle.state_ = state;
     return handle;

@@ -26,10 +26,22 @@ std::string simpleTypeName(const std::type_info& type) {
   return simple.substr(simple.rfind(':') + 1);
 }
 
+const CastCache::Entry* CastCache::find(uintptr_t key) const {
+  const Entry* entry = others_.load(std::memory_order_acquire);
+  while (entry != nullptr && entry->key != key) entry = entry->next;
+  return entry;
+}
+
 void CastCache::add(uintptr_t key, const std::byte* source, const std::byte* target) {
-  std::atomic<const Entry*>& head = bucket(key);
-  auto* entry = new Entry{key, target != nullptr ? target - source : 0, target != nullptr, head.load()};
-  while (!head.compare_exchange_weak(entry->next, entry)) {
+  const bool matches = target != nullptr;
+  const ptrdiff_t offset = matches ? target - source : 0;
+  const uint64_t slot = uint64_t{key} << kOffsetBits | static_cast<uint16_t>(matches ? offset : kNoMatch);
+  if (slot >> kOffsetBits == key && offset > kNoMatch && offset <= INT16_MAX) {
+    uint64_t found = 0;
+    if (slotOf(key).compare_exchange_strong(found, slot, std::memory_order_relaxed) || found == slot) return;
+  }
+  auto* entry = new Entry{key, offset, matches, others_.load()};
+  while (!others_.compare_exchange_weak(entry->next, entry)) {
   }
 }
 

@@ -21,30 +21,44 @@ class CastCache {
  public:
   template <class T, class Source, class SlowCast>
   T* cast(uintptr_t key, Source* source, SlowCast slowCast) {
-    auto* bytes = reinterpret_cast<std::byte*>(const_cast<std::remove_const_t<Source>*>(source));
-    for (const Entry* entry = bucket(key).load(std::memory_order_acquire); entry != nullptr; entry = entry->next) {
-      if (entry->key == key) [[likely]] {
-        return entry->matches ? reinterpret_cast<T*>(bytes + entry->offset) : nullptr;
-      }
-    }
-    T* target = slowCast();
-    add(key, bytes, reinterpret_cast<const std::byte*>(target));
-    return target;
+    const uint64_t slot = slotOf(key).load(std::memory_order_relaxed);
+    if (slot >> kOffsetBits != key) [[unlikely]]
+      return castSlowly<T>(key, bytesOf(source), slowCast);
+    const auto offset = static_cast<int16_t>(slot);
+    return offset == kNoMatch ? nullptr : reinterpret_cast<T*>(bytesOf(source) + offset);
   }
 
  private:
+  // For a key whose slot another has taken, or whose offset does not fit in one.
   struct Entry {
     uintptr_t key;
     ptrdiff_t offset;
     bool matches;
     const Entry* next;
   };
-  static constexpr size_t kBuckets = 16;
+  static constexpr size_t kSlots = 32;
+  static constexpr int kOffsetBits = 16;
+  static constexpr int16_t kNoMatch = INT16_MIN;
 
-  std::atomic<const Entry*>& bucket(uintptr_t key) { return buckets_[((key >> 3) ^ (key >> 7)) % kBuckets]; }
+  template <class Source>
+  static std::byte* bytesOf(Source* source) {
+    return reinterpret_cast<std::byte*>(const_cast<std::remove_const_t<Source>*>(source));
+  }
+
+  template <class T, class SlowCast>
+  [[gnu::noinline]] T* castSlowly(uintptr_t key, std::byte* source, SlowCast slowCast) {
+    if (const Entry* entry = find(key)) return entry->matches ? reinterpret_cast<T*>(source + entry->offset) : nullptr;
+    T* target = slowCast();
+    add(key, source, reinterpret_cast<const std::byte*>(target));
+    return target;
+  }
+
+  std::atomic<uint64_t>& slotOf(uintptr_t key) { return slots_[key / sizeof(uint64_t) % kSlots]; }
+  const Entry* find(uintptr_t key) const;
   void add(uintptr_t key, const std::byte* source, const std::byte* target);
 
-  std::atomic<const Entry*> buckets_[kBuckets] = {};
+  std::atomic<uint64_t> slots_[kSlots] = {};  // Each is written once: a key, and below it an offset.
+  std::atomic<const Entry*> others_ = nullptr;
 };
 
 template <class T>

@@ -50,6 +50,9 @@ void RingWriter::start(Ring& ring, int fd, ChannelOutboundBuffer& in) {
   if (std::exchange(socketFull_, false)) {
     step_ = Step::kAwaitRoom;
     ring.poll(operation_, fd, POLLOUT, Ring::Shots::kOne);
+  } else if (const iovec piece = IovArray::onlyPieceOf(in); piece.iov_len > 0) {
+    step_ = Step::kSend;
+    ring.send(operation_, fd, piece);
   } else if (const auto* region = in.current()->as<FileRegion>()) {
     startSplice(ring, fd, *region);
   } else {
@@ -57,7 +60,8 @@ void RingWriter::start(Ring& ring, int fd, ChannelOutboundBuffer& in) {
   }
 }
 
-void RingWriter::startSend(Ring& ring, int fd, ChannelOutboundBuffer& in) {
+// Not inline, so that the array is on the stack only when it is needed.
+[[gnu::noinline]] void RingWriter::startSend(Ring& ring, int fd, ChannelOutboundBuffer& in) {
   step_ = Step::kSend;
   IovArray array;
   array.gather(in, IovArray::SmallPieces::kPointTo);

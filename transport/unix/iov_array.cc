@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "netty_cpp/buffer/composite_byte_buf.h"
-#include "netty_cpp/transport/channel_outbound_buffer.h"
 
 namespace netty::internal {
 namespace {

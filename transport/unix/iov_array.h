@@ -9,11 +9,9 @@
 #include <cstdint>
 #include <span>
 
-namespace netty {
+#include "netty_cpp/transport/channel_outbound_buffer.h"
 
-class ChannelOutboundBuffer;
-
-namespace internal {
+namespace netty::internal {
 
 class IovArray {
  public:
@@ -23,6 +21,13 @@ class IovArray {
   // Leaves the arrays uninitialised: most writes use one entry.
   IovArray() {}  // NOLINT(modernize-use-equals-default)
   IovArray(const IovArray&) = delete;
+
+  // The usual case, which needs no array: the bytes of the one flushed buffer. Otherwise empty.
+  static iovec onlyPieceOf(ChannelOutboundBuffer& in) {
+    const ByteBuf* bytes = in.hasOneFlushedMessage() ? plainBufferOf(*in.current()) : nullptr;
+    if (bytes == nullptr) return {};
+    return {const_cast<std::byte*>(bytes->readableSpan().data()), bytes->readableSpan().size()};
+  }
 
   // Takes buffers until it is full or meets a message that is not one.
   void gather(ChannelOutboundBuffer& in, SmallPieces smallPieces);
@@ -40,5 +45,4 @@ class IovArray {
   std::array<std::byte, size_t{32} * 1024> copies_;
 };
 
-}  // namespace internal
-}  // namespace netty
+}  // namespace netty::internal

@@ -20,18 +20,24 @@ struct Sent {
 };
 
 // Not inline, so that the array is off the stack when listeners run.
-[[gnu::noinline]] Sent sendBuffers(int fd, ChannelOutboundBuffer& in) {
+[[gnu::noinline]] Sent sendGathered(int fd, ChannelOutboundBuffer& in) {
   IovArray array;
   array.gather(in, IovArray::SmallPieces::kCopy);
   return {array.size(), array.size() == 0 ? 0 : SystemCalls::current().send(fd, array.pieces())};
 }
 
-WriteOutcome failed(Channel& channel, std::string_view call, int64_t result) {
+Sent sendBuffers(int fd, ChannelOutboundBuffer& in) {
+  const iovec piece = IovArray::onlyPieceOf(in);
+  if (piece.iov_len == 0) return sendGathered(fd, in);
+  return {static_cast<int64_t>(piece.iov_len), SystemCalls::current().send(fd, {&piece, 1})};
+}
+
+[[gnu::noinline]] WriteOutcome failed(Channel& channel, std::string_view call, int64_t result) {
   if (result == -EAGAIN) return {.socketFull = true};
   return {socketFailure(call, channel.remoteAddress(), static_cast<int>(-result))};
 }
 
-WriteOutcome sendRegion(Channel& channel, int fd, ChannelOutboundBuffer& in, FileRegion& region) {
+[[gnu::noinline]] WriteOutcome sendRegion(Channel& channel, int fd, ChannelOutboundBuffer& in, FileRegion& region) {
   const int64_t attempted = std::min(region.remaining(), kMaxFileBytesPerCall);
   const int64_t result =
       attempted == 0 ? 0 : SystemCalls::current().sendfile(fd, region.fd(), region.nextOffset(), attempted);
@@ -43,9 +49,8 @@ WriteOutcome sendRegion(Channel& channel, int fd, ChannelOutboundBuffer& in, Fil
 
 }  // namespace
 
-void checkStreamMessage(const Message& msg) {
-  if (msg.is<ByteBuf>() || msg.is<FileRegion>()) [[likely]]
-    return;
+void checkFileRegion(const Message& msg) {
+  if (msg.is<FileRegion>()) return;
   throw UnsupportedOperationException("a socket writes ByteBufs and FileRegions, and no encoder turned this " +
                                       typeName(msg.type()) + " into one");
 }

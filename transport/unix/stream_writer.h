@@ -16,8 +16,11 @@ struct WriteOutcome {
   bool socketFull = false;
 };
 
-// Throws UnsupportedOperationException unless the message is a buffer or a file region.
-void checkStreamMessage(const Message& msg);
+// These throw UnsupportedOperationException unless the message is a file region or, for the second, a buffer.
+void checkFileRegion(const Message& msg);
+inline void checkStreamMessage(const Message& msg) {
+  if (!msg.is<ByteBuf>()) checkFileRegion(msg);
+}
 
 // One system call for the flushed messages of `in`, which must have some.
 WriteOutcome writeOnce(Channel& channel, Socket& socket, ChannelOutboundBuffer& in);
