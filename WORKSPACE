@@ -6,4 +6,4 @@ load("//tools/bazel:system.bzl", "rule_stubs", "system_deps")
 
 rule_stubs()
 
-system_deps()
+system_deps(static_abseil = True)

@@ -64,7 +64,7 @@ ByteBufAllocator& BufferSource::allocator() const {
   return UnpooledByteBufAllocator::defaultAllocator();
 }
 
-ByteBuf BufferSource::allocate(int32_t capacity, int32_t maxCapacity) {
+[[gnu::hot]] ByteBuf BufferSource::allocate(int32_t capacity, int32_t maxCapacity) {
   if (kRecycles && this == &pooledDefault_ && maxCapacity != 0 && capacity <= kLargestClassSize) [[likely]] {
     const int sizeClass = sizeClassOf(capacity);
     if (Block* block = ThreadCache::takeCachedAndCount(sizeClass)) [[likely]] {
@@ -86,7 +86,7 @@ ByteBuf BufferSource::allocate(int32_t capacity, int32_t maxCapacity) {
   return {block, capacity, maxCapacity};
 }
 
-void BufferSource::dispose(BufferStorage& storage) noexcept {
+[[gnu::hot]] void BufferSource::dispose(BufferStorage& storage) noexcept {
   const bool isOurs = kRecycles && &storage.source() == &pooledDefault_ && storage.size() <= kLargestClassSize;
   if (!isOurs || !ThreadCache::cacheAndCount(static_cast<Block&>(storage))) [[unlikely]]
     disposeSlowly(storage);

@@ -109,11 +109,9 @@ class ByteBuf : public internal::AbstractByteBuf<ByteBuf> {
     return {data_ + index, static_cast<size_t>(length)};
   }
   void copyOut(int32_t index, std::span<std::byte> dst) const {
-    if (!dst.empty()) std::memmove(dst.data(), data_ + index, dst.size());
+    internal::copyBytes({data_ + index, dst.size()}, dst.data());
   }
-  void copyIn(int32_t index, std::span<const std::byte> src) {
-    if (!src.empty()) std::memmove(data_ + index, src.data(), src.size());
-  }
+  void copyIn(int32_t index, std::span<const std::byte> src) { internal::copyBytes(src, data_ + index); }
   void fillZero(int32_t index, int32_t length) { std::memset(data_ + index, 0, length); }
 
   // The bytes from data_ to the end of the storage.

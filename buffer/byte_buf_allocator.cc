@@ -36,7 +36,7 @@ SourcedByteBufAllocator::~SourcedByteBufAllocator() { source_.detach(); }
 
 ByteBufAllocatorMetric SourcedByteBufAllocator::metric() const { return source_.metric(); }
 
-ByteBuf SourcedByteBufAllocator::newBuffer(int32_t initialCapacity, int32_t maxCapacity) {
+[[gnu::hot]] ByteBuf SourcedByteBufAllocator::newBuffer(int32_t initialCapacity, int32_t maxCapacity) {
   return source_.allocate(initialCapacity, maxCapacity);
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <iterator>
 #include <span>
 #include <string_view>
@@ -21,6 +22,11 @@ using ElementOf = std::remove_pointer_t<decltype(std::data(std::declval<R&>()))>
 
 inline std::string_view asChars(std::span<const std::byte> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+// Not memcpy(), which g++ turns into a slow `rep movs` wherever it can tell that the size is small.
+inline void copyBytes(std::span<const std::byte> from, std::byte* to) {
+  if (!from.empty()) std::memmove(to, from.data(), from.size());
 }
 
 }  // namespace internal

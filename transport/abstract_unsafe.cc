@@ -54,7 +54,7 @@ RecvByteBufAllocator::Handle& AbstractUnsafe::newRecvHandle() {
   return *recvHandle_;
 }
 
-void AbstractUnsafe::beginRead() {
+[[gnu::hot]] void AbstractUnsafe::beginRead() {
   assertOnLoop();
   try {
     channel_.doBeginRead();
@@ -72,7 +72,7 @@ void AbstractUnsafe::autoReadCleared() {
   });
 }
 
-void AbstractUnsafe::write(Message&& msg, const ChannelPromise& promise) {
+[[gnu::hot]] void AbstractUnsafe::write(Message&& msg, const ChannelPromise& promise) {
   assertOnLoop();
   if (outboundBuffer_.firstUnflushed_ != nullptr && tryMerge(msg, promise)) return;
   Message owned = std::move(msg);
@@ -106,7 +106,7 @@ bool AbstractUnsafe::admitsWriteUnderLimit(const Message& msg, const ChannelProm
   return false;
 }
 
-void AbstractUnsafe::flush() {
+[[gnu::hot]] void AbstractUnsafe::flush() {
   assertOnLoop();
   if (outboundBuffer_.isClosed()) return;
   outboundBuffer_.addFlush();
@@ -118,7 +118,7 @@ void AbstractUnsafe::forceFlush() {
   flush0();
 }
 
-void AbstractUnsafe::flush0() {
+[[gnu::hot]] void AbstractUnsafe::flush0() {
   if (inFlush_ || outboundBuffer_.isClosed() || outboundBuffer_.isEmpty()) return;
   inFlush_ = true;
   if (channel_.isActive()) [[likely]] {

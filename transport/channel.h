@@ -90,7 +90,7 @@ class Channel : public ReferenceCounted, public AttributeMap, public ChannelOutb
   ChannelHandlerContext& origin() noexcept { return pipeline_.origin(); }
   EventExecutor* executorOrNull() const noexcept { return executor_.load(std::memory_order_acquire); }
   EventExecutor& executor() const;
-  bool isOnLoopThread() const noexcept {
+  [[gnu::always_inline]] bool isOnLoopThread() const noexcept {
     return internal::currentExecutor != nullptr && internal::currentExecutor == executorOrNull();
   }
 

@@ -4,7 +4,7 @@
 
 namespace netty {
 
-ChannelPromise internal::newChannelPromise(Channel& channel, EventExecutor* executor, bool isVoid) {
+[[gnu::hot]] ChannelPromise internal::newChannelPromise(Channel& channel, EventExecutor* executor, bool isVoid) {
   return ChannelPromise(PromiseHandle::adopt(new ChannelFutureState(channel, executor, isVoid)));
 }
 

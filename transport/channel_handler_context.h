@@ -105,9 +105,9 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   void startRead();
   // These and fireChannelRead() move from `msg` before any handler or listener runs.
   template <class Event>
-  ChannelFuture startWrite(Message&& msg);
+  [[gnu::hot]] ChannelFuture startWrite(Message&& msg);
   template <class Event>
-  void startWrite(Message&& msg, const ChannelPromise& promise);
+  [[gnu::hot]] void startWrite(Message&& msg, const ChannelPromise& promise);
   void startFlush();
 
   bool hasName(std::string_view name) const;

@@ -85,13 +85,13 @@ ChannelHandlerContext& ChannelHandlerContext::fireChannelInactive() {
   return *this;
 }
 
-ChannelHandlerContext& ChannelHandlerContext::fireChannelRead(Message&& msg) {
+[[gnu::hot]] ChannelHandlerContext& ChannelHandlerContext::fireChannelRead(Message&& msg) {
   checkMessage(msg);
   Dispatcher::propagate<internal::ReadEvent>(*this, std::move(msg));
   return *this;
 }
 
-ChannelHandlerContext& ChannelHandlerContext::fireChannelReadComplete() {
+[[gnu::hot]] ChannelHandlerContext& ChannelHandlerContext::fireChannelReadComplete() {
   Dispatcher::propagate<internal::ReadCompleteEvent>(*this);
   return *this;
 }
@@ -141,9 +141,9 @@ void ChannelHandlerContext::startDeregister(const ChannelPromise& promise) {
   if (checkPromise(promise, channel_)) Dispatcher::propagate<internal::DeregisterEvent>(*this, promise);
 }
 
-void ChannelHandlerContext::startRead() { Dispatcher::propagate<internal::ReadRequestEvent>(*this); }
+[[gnu::hot]] void ChannelHandlerContext::startRead() { Dispatcher::propagate<internal::ReadRequestEvent>(*this); }
 
-void ChannelHandlerContext::startFlush() { Dispatcher::propagate<internal::FlushEvent>(*this); }
+[[gnu::hot]] void ChannelHandlerContext::startFlush() { Dispatcher::propagate<internal::FlushEvent>(*this); }
 
 template <class Event>
 ChannelFuture ChannelHandlerContext::startWrite(Message&& msg) {

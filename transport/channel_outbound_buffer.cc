@@ -21,7 +21,7 @@ int32_t consume(Buffer& buffer, int64_t count) {
 
 }  // namespace
 
-void ChannelOutboundBuffer::addMessage(Message&& msg, const ChannelPromise& promise) {
+[[gnu::hot]] void ChannelOutboundBuffer::addMessage(Message&& msg, const ChannelPromise& promise) {
   const ByteBuf* bytes = internal::plainBufferOf(msg);
   const int64_t size = bytes != nullptr ? int64_t{bytes->readableBytes()} + kEntryOverhead : pendingSizeOf(msg);
   auto* entry = new Entry{{}, nullptr, std::move(msg), promise, size};
@@ -32,7 +32,7 @@ void ChannelOutboundBuffer::addMessage(Message&& msg, const ChannelPromise& prom
   addQueuedBytes(size);
 }
 
-void ChannelOutboundBuffer::addFlush() {
+[[gnu::hot]] void ChannelOutboundBuffer::addFlush() {
   bool anyCancelled = false;
   for (Entry* entry = firstUnflushed_; entry != nullptr; entry = entry->next) {
     internal::ChannelFutureState& state = internal::stateOf(entry->promise);
@@ -82,7 +82,7 @@ void ChannelOutboundBuffer::remove(const Throwable& cause) {
   if (!isEmpty()) removeFirst(cause);
 }
 
-void ChannelOutboundBuffer::removeFirst(const Throwable& cause, int64_t lastBytes) {
+[[gnu::hot]] void ChannelOutboundBuffer::removeFirst(const Throwable& cause, int64_t lastBytes) {
   const std::unique_ptr<Entry> entry(first_);
   first_ = entry->next;
   if (firstUnflushed_ == entry.get()) firstUnflushed_ = first_;
@@ -114,7 +114,7 @@ void ChannelOutboundBuffer::progress(int64_t sent, int64_t left) {
     promise.advance(sent, left);
 }
 
-void ChannelOutboundBuffer::removeBytes(int64_t count) {
+[[gnu::hot]] void ChannelOutboundBuffer::removeBytes(int64_t count) {
   // A listener that closes the channel empties the queue, which ends this.
   while (Message* msg = current()) {
     if (!msg->is<ByteBuf>()) return;

@@ -83,7 +83,7 @@ class ChannelOutboundBuffer {
 
   // In channel_outbound_buffer_merging.cc.
   std::byte* claimMergedRoom(int32_t size, const ChannelPromise& promise);
-  bool makeMergedRoom(Entry& entry, int32_t size);
+  bool makeMergedRoom(Entry& entry, ByteBuf& bytes, int32_t size);
   ChannelPromise takeSparePromise() noexcept {
     if (last_ == nullptr || !last_->spare) return {};
     last_->spare.state()->reviveUnshared();

@@ -1,6 +1,5 @@
 // How small writes are copied together, so that they share an entry, an iovec and a promise.
 #include <algorithm>
-#include <cstring>
 
 #include "netty_cpp/transport/channel_future_state.h"
 #include "netty_cpp/transport/channel_outbound_buffer.h"
@@ -18,18 +17,20 @@ constexpr int32_t kMergedGrowth = 4;
 
 // Adds a write of `size` bytes to the last entry, and says where they go. Null, with nothing changed, if it cannot be
 // merged. The caller fills them in and then calls addQueuedBytes(), and no user code runs before that.
-inline std::byte* ChannelOutboundBuffer::claimMergedRoom(int32_t size, const ChannelPromise& promise) {
+[[gnu::always_inline]] inline std::byte* ChannelOutboundBuffer::claimMergedRoom(int32_t size, const ChannelPromise& promise) {
   if (firstUnflushed_ == nullptr || !isByteStream_ || size > internal::kMaxMergedWrite) return nullptr;
   Entry& entry = *last_;
   internal::ChannelFutureState& earlier = internal::stateOf(entry.promise);
   const bool isUnwatched = earlier.isUnwatched();
   if (!(isUnwatched || earlier.isVoid()) || internal::stateOf(promise).isProgressive()) return nullptr;
-  const bool hasRoom = entry.newestWriteBytes >= 0 && entry.msg.as<ByteBuf>()->writableBytes() >= size;
-  if (!hasRoom && !makeMergedRoom(entry, size)) return nullptr;
+  ByteBuf* merged = internal::plainBufferOf(entry.msg);
+  if (merged == nullptr) return nullptr;
+  if (entry.newestWriteBytes < 0 || merged->writableBytes() < size) [[unlikely]] {
+    if (!makeMergedRoom(entry, *merged, size)) return nullptr;
+  }
 
-  ByteBuf& merged = *entry.msg.as<ByteBuf>();
-  std::byte* room = merged.writableSpan().data();
-  merged.writerIndex(merged.writerIndex() + size);
+  std::byte* room = merged->writableSpan().data();
+  merged->writerIndex(merged->writerIndex() + size);
   entry.newestWriteBytes = size;
   entry.pendingSize += size + kEntryOverhead;
   // The newer promise stands for both. If that fails and nobody looks, it is logged as the earlier would have been.
@@ -43,20 +44,19 @@ inline std::byte* ChannelOutboundBuffer::claimMergedRoom(int32_t size, const Cha
   return room;
 }
 
-[[gnu::noinline]] bool ChannelOutboundBuffer::makeMergedRoom(Entry& entry, int32_t size) {
-  ByteBuf* bytes = internal::plainBufferOf(entry.msg);
-  if (bytes == nullptr || internal::stateOf(entry.promise).isProgressive()) return false;
+[[gnu::noinline]] bool ChannelOutboundBuffer::makeMergedRoom(Entry& entry, ByteBuf& bytes, int32_t size) {
+  if (internal::stateOf(entry.promise).isProgressive()) return false;
   const bool isMerged = entry.newestWriteBytes >= 0;
-  const int32_t held = bytes->readableBytes();
+  const int32_t held = bytes.readableBytes();
   if (isMerged ? held + size > kMaxMergedBuffer : held > internal::kMaxMergedWrite) return false;
   // Never onto the writer's own buffer, whose spare room may be somebody else's bytes.
-  const int32_t grown = isMerged ? std::min(kMergedGrowth * bytes->capacity(), kMaxMergedBuffer) : kMinMergedBuffer;
+  const int32_t grown = isMerged ? std::min(kMergedGrowth * bytes.capacity(), kMaxMergedBuffer) : kMinMergedBuffer;
   ByteBuf copy = channel_.alloc().buffer(std::max(grown, held + size));
-  *bytes = std::move(copy.writeBytes(bytes->readableSpan()));
+  bytes = std::move(copy.writeBytes(bytes.readableSpan()));
   return true;
 }
 
-inline std::byte* AbstractUnsafe::claimMergedRoom(int32_t size, const ChannelPromise& promise) {
+[[gnu::always_inline]] inline std::byte* AbstractUnsafe::claimMergedRoom(int32_t size, const ChannelPromise& promise) {
   if (outboundBuffer_.isClosed()) return nullptr;
   // A write that the limit refuses goes the long way, where that is dealt with.
   if (const int64_t limit = maxPendingBytes_.load(std::memory_order_relaxed); limit != 0) [[unlikely]] {
@@ -71,7 +71,7 @@ bool AbstractUnsafe::tryMerge(Message& msg, const ChannelPromise& promise) {
   const int32_t size = bytes->readableBytes();
   std::byte* room = claimMergedRoom(size, promise);
   if (room == nullptr) return false;
-  if (size > 0) std::memcpy(room, bytes->readableSpan().data(), size);
+  internal::copyBytes(bytes->readableSpan(), room);
   msg.reset();
   outboundBuffer_.addQueuedBytes(size + ChannelOutboundBuffer::kEntryOverhead);
   return true;

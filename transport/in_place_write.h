@@ -18,17 +18,21 @@ class InPlaceWrite {
   // ctx.write() of the `size` bytes that `fill(std::byte*)` stores. It must not throw or run user code.
   template <class Fill>
   static void write(ChannelHandlerContext& ctx, int32_t size, const ChannelPromise& promise, Fill fill) {
-    if (std::byte* room = claim(ctx, size, promise)) {
-      fill(room);
-      ctx.channel().unsafe().outboundBuffer_.addQueuedBytes(size + ChannelOutboundBuffer::kEntryOverhead);
-    } else {
-      ByteBuf buffer = ctx.alloc().buffer(size);
-      fill(buffer.writableSpan().data());
-      ctx.write(std::move(buffer.writerIndex(size)), promise);
-    }
+    ChannelOutboundBuffer& queue = ctx.channel().unsafe().outboundBuffer_;
+    std::byte* room = claim(ctx, size, promise);
+    if (room == nullptr) return writeInBuffer(ctx, size, promise, fill);
+    fill(room);
+    queue.addQueuedBytes(size + ChannelOutboundBuffer::kEntryOverhead);
   }
 
  private:
+  template <class Fill>
+  [[gnu::noinline]] static void writeInBuffer(ChannelHandlerContext& ctx, int32_t size, const ChannelPromise& promise, Fill fill) {
+    ByteBuf buffer = ctx.alloc().buffer(size);
+    fill(buffer.writableSpan().data());
+    ctx.write(std::move(buffer.writerIndex(size)), promise);
+  }
+
   // In channel_outbound_buffer_merging.cc.
   static std::byte* claim(ChannelHandlerContext& ctx, int32_t size, const ChannelPromise& promise);
 };

@@ -42,7 +42,7 @@ void throwNullMessage() { throw NullPointerException("the message is null: defau
 
 }  // namespace internal
 
-Message::Message(CompositeByteBuf&& buffer) : type_(&internal::kCompositeMessage) {
+Message::Message(CompositeByteBuf&& buffer) : type_(&internal::kCompositeMessage), storage_() {
   internal::MessageValue<CompositeByteBuf>::store(storage_, std::move(buffer));
 }
 

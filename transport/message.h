@@ -72,7 +72,7 @@ class Message {
   }
   Message(CompositeByteBuf&& buffer);
   template <internal::Counted T>
-  Message(Ref<T> object) noexcept : type_(object ? &internal::kCountedMessage : nullptr) {
+  Message(Ref<T> object) noexcept : type_(object ? &internal::kCountedMessage : nullptr), storage_() {
     if (object) ::new (storage_.bytes) Ref<ReferenceCounted>(std::move(object));
   }
   // Shares an object that make() created, such as the argument of channelRead0().
@@ -88,7 +88,7 @@ class Message {
   Message(char (&buffer)[N]) = delete;  // Says nothing of how much of it is text.
   template <class U, class T = std::decay_t<U>>
     requires internal::PlainValue<T> && std::constructible_from<T, U>
-  Message(U&& value) : type_(&internal::kValueMessage<T>) {  // NOLINT(bugprone-forwarding-reference-overload)
+  Message(U&& value) : type_(&internal::kValueMessage<T>), storage_() {  // NOLINT(bugprone-forwarding-reference-overload)
     internal::MessageValue<T>::store(storage_, std::forward<U>(value));
   }
 
@@ -186,7 +186,7 @@ class Message {
  private:
   void relocateFrom(Message& other) noexcept {
     // A null message's storage is indeterminate, which is harmless to copy but makes compilers warn.
-    if (type_ != nullptr) std::memcpy(storage_.bytes, other.storage_.bytes, sizeof storage_.bytes);
+    if (type_ != nullptr) storage_.relocateFrom(other.storage_);
   }
 
   void destroy() noexcept {

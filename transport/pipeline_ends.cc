@@ -46,18 +46,30 @@ class HeadHandler final : public ChannelHandler {
     readIfAutoRead(ctx.channel());
   }
 
-  void channelReadComplete(ChannelHandlerContext& ctx) override {
+  void channelReadComplete(ChannelHandlerContext& ctx) override { completeRead(ctx); }
+  [[gnu::always_inline]] static void completeRead(ChannelHandlerContext& ctx) {
     Dispatcher::propagate<ReadCompleteEvent>(ctx);
     readIfAutoRead(ctx.channel());
   }
 
   // Hands an event to this handler, on the loop.
   template <class Event, class... Args>
-  static ChannelPipeline& fire(ChannelPipeline& pipeline, Args&&... args) {
+  [[gnu::noinline]] static ChannelPipeline& fire(ChannelPipeline& pipeline, Args&&... args) {
     if (pipeline.channel().isOnLoopThread()) [[likely]] {
       Dispatcher::invoke<Event>(pipeline.head_, std::forward<Args>(args)...);
     } else {
       Dispatcher::deliver<Event>(pipeline.head_, std::forward<Args>(args)...);
+    }
+    return pipeline;
+  }
+
+  // The same for the two events of every read, when already on the loop: `callback` stands for the virtual call.
+  template <class Callback>
+  [[gnu::always_inline]] static ChannelPipeline& fireDirectly(ChannelPipeline& pipeline, Callback callback) {
+    try {
+      callback(pipeline.head_);
+    } catch (...) {
+      reportToHandler(pipeline.head_, Throwable::current());
     }
     return pipeline;
   }
@@ -111,21 +123,18 @@ ChannelPipeline& ChannelPipeline::fireChannelActive() { return HeadHandler::fire
 
 ChannelPipeline& ChannelPipeline::fireChannelInactive() { return HeadHandler::fire<internal::InactiveEvent>(*this); }
 
-ChannelPipeline& ChannelPipeline::fireChannelRead(Message&& msg) {
+[[gnu::hot]] ChannelPipeline& ChannelPipeline::fireChannelRead(Message&& msg) {
   if (!msg) internal::throwNullMessage();
   if (!channel().isOnLoopThread()) [[unlikely]]
     return HeadHandler::fire<internal::ReadEvent>(*this, Message(std::move(msg)));
-  // The head would only pass it on.
-  try {
-    internal::Dispatcher::propagate<internal::ReadEvent>(head_, std::move(msg));
-  } catch (...) {
-    internal::reportToHandler(head_, Throwable::current());
-  }
-  return *this;
+  return HeadHandler::fireDirectly(
+      *this, [&](Context& head) { internal::Dispatcher::propagate<internal::ReadEvent>(head, std::move(msg)); });
 }
 
-ChannelPipeline& ChannelPipeline::fireChannelReadComplete() {
-  return HeadHandler::fire<internal::ReadCompleteEvent>(*this);
+[[gnu::hot]] ChannelPipeline& ChannelPipeline::fireChannelReadComplete() {
+  if (!channel().isOnLoopThread()) [[unlikely]]
+    return HeadHandler::fire<internal::ReadCompleteEvent>(*this);
+  return HeadHandler::fireDirectly(*this, [](Context& head) { HeadHandler::completeRead(head); });
 }
 
 ChannelPipeline& ChannelPipeline::fireUserEventTriggered(Message event) {

@@ -6,11 +6,11 @@
 
 namespace netty {
 
-void RecvByteBufAllocator::Handle::lastBytesRead(int32_t bytes) {
+[[gnu::hot]] void RecvByteBufAllocator::Handle::lastBytesRead(int32_t bytes) {
   totalBytesRead_ += std::clamp(bytes, 0, INT32_MAX - totalBytesRead_);
 }
 
-bool RecvByteBufAllocator::Handle::continueReading(const ChannelConfig& config, bool maybeMoreData) const {
+[[gnu::hot]] bool RecvByteBufAllocator::Handle::continueReading(const ChannelConfig& config, bool maybeMoreData) const {
   return maybeMoreData && config.isAutoRead() && messages_ < config.getMaxMessagesPerRead();
 }
 

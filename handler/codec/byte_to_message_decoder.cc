@@ -8,13 +8,6 @@
 #include "netty_cpp/transport/channel_shutdown_events.h"
 
 namespace netty {
-namespace {
-
-[[noreturn, gnu::noinline]] void throwForNoProgress(const std::type_info& decoder) {
-  throw DecoderException(internal::simpleTypeName(decoder) + "::decode() added a message but consumed no bytes");
-}
-
-}  // namespace
 
 // Provides out_, unless an outer call has done so.
 class ByteToMessageDecoder::OutputScope {
@@ -47,9 +40,12 @@ void ByteToMessageDecoder::decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, M
 bool ByteToMessageDecoder::decodeStep(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
   const int32_t before = in.readableBytes();
   decode(ctx, in, out);
-  if (cumulation_.size() != before) return true;
+  return cumulation_.size() != before || endStepWithoutProgress(out);
+}
+
+[[gnu::noinline]] bool ByteToMessageDecoder::endStepWithoutProgress(const MessageList& out) const {
   if (out.isEmpty() || (postponed_ & kRemoval) != 0) return false;
-  throwForNoProgress(typeid(*this));
+  throw DecoderException(internal::simpleTypeName(typeid(*this)) + "::decode() added a message but consumed no bytes");
 }
 
 // Runs decode() or decodeLast(), and then whatever had to wait for it. Returns what it threw.

@@ -68,6 +68,8 @@ class ByteToMessageDecoder : public ChannelInboundHandlerAdapter {
 
   // One call of decode(). True if another may get further.
   virtual bool decodeStep(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out);
+  // False, unless it throws for a message that came from no bytes.
+  bool endStepWithoutProgress(const MessageList& out) const;
   // Whether decode() skips past what it throws for, so that the rest is still worth decoding when the input ends.
   virtual bool recoversFromErrors() const { return false; }
   virtual void onEndOfInput() {}

@@ -19,7 +19,7 @@ class FrameDecoder : public ByteToMessageDecoder {
   // The next frame, as a slice of `in`, or a null message. A subclass may call it and return something else.
   virtual Message decode(ChannelHandlerContext& ctx, ByteBuf& in) = 0;
 
-  void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) final {
+  [[gnu::always_inline]] void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) final {
     MessageListAccess::addResultOf(out, [&] { return decode(ctx, in); });
   }
 
@@ -31,6 +31,12 @@ class FrameDecoder : public ByteToMessageDecoder {
   }
 
  private:
+  // The base's, with decode() inline.
+  bool decodeStep(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) final {
+    const int32_t before = in.readableBytes();
+    decode(ctx, in, out);
+    return cumulation_.size() != before || endStepWithoutProgress(out);
+  }
   bool recoversFromErrors() const final { return true; }
 };
 

@@ -1,6 +1,5 @@
 #include "netty_cpp/handler/codec/length_field_prepender.h"
 
-#include <algorithm>
 #include <typeinfo>
 
 #include "fmt/core.h"
@@ -36,7 +35,7 @@ LengthFieldPrepender::LengthFieldPrepender(std::endian byteOrder, int32_t length
       adjustment_(int64_t{lengthAdjustment} + (lengthIncludesLengthFieldLength ? lengthFieldLength : 0)),
       largestLength_(largestLengthOf(lengthFieldLength)) {}
 
-inline void LengthFieldPrepender::storeField(std::byte* field, int64_t length) const {
+[[gnu::always_inline]] inline void LengthFieldPrepender::storeField(std::byte* field, int64_t length) const {
   if (lengthFieldLength_ == 4) return store<4>(field, byteOrder_, length);
   if (lengthFieldLength_ == 2) return store<2>(field, byteOrder_, length);
   if (lengthFieldLength_ == 1) return store<1>(field, byteOrder_, length);
@@ -48,15 +47,19 @@ void LengthFieldPrepender::write(ChannelHandlerContext& ctx, Message msg, const 
   const ByteBuf* frame = typeid(*this) == typeid(LengthFieldPrepender) ? msg.as<ByteBuf>() : nullptr;
   if (frame == nullptr || !frame->isValid() || frame->readableBytes() > kMaxCopiedFrame ||
       !fitsField(frame->readableBytes() + adjustment_)) {
-    return MessageToMessageEncoder::write(ctx, std::move(msg), promise);
+    return writeEncoded(ctx, msg, promise);
   }
   const std::span<const std::byte> body = frame->readableSpan();
   const auto size = static_cast<int32_t>(body.size());
   internal::finishPartsInFlight(ctx);
-  internal::InPlaceWrite::write(ctx, lengthFieldLength_ + size, promise, [&](std::byte* out) {
-    storeField(out, size + adjustment_);
-    std::ranges::copy(body, out + lengthFieldLength_);
+  internal::InPlaceWrite::write(ctx, lengthFieldLength_ + size, promise, [this, body](std::byte* out) {
+    storeField(out, std::ssize(body) + adjustment_);
+    internal::copyBytes(body, out + lengthFieldLength_);
   });
+}
+
+[[gnu::noinline]] void LengthFieldPrepender::writeEncoded(ChannelHandlerContext& ctx, Message& msg, const ChannelPromise& promise) {
+  MessageToMessageEncoder::write(ctx, std::move(msg), promise);
 }
 
 void LengthFieldPrepender::encode(ChannelHandlerContext& ctx, ByteBuf& msg, MessageList& out) {

@@ -30,6 +30,7 @@ class LengthFieldPrepender : public MessageToMessageEncoder<ByteBuf> {
   void encode(ChannelHandlerContext& ctx, ByteBuf& msg, MessageList& out) override;
 
  private:
+  void writeEncoded(ChannelHandlerContext& ctx, Message& msg, const ChannelPromise& promise);
   bool fitsField(int64_t length) const { return length >= 0 && length <= largestLength_; }
   void storeField(std::byte* field, int64_t length) const;
 

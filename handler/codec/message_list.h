@@ -75,7 +75,7 @@ struct MessageListAccess {
 
   // Adds what `produce()` gives, unless that is null. It must leave the list alone.
   template <class Produce>
-  static void addResultOf(MessageList& list, Produce produce) {
+  [[gnu::always_inline]] static void addResultOf(MessageList& list, Produce produce) {
     if (list.end_ >= MessageList::kInline) [[unlikely]] {
       if (Message result = produce()) list.addSlowly(std::move(result));
       return;

@@ -34,7 +34,7 @@ WaitRoom& waitRoomOf(const FutureState* state) {
 
 void throwNullFuture() { throw NullPointerException("this future or promise is null: default-made or moved from"); }
 
-void FutureState::releaseShared(HandleKind kind) noexcept {
+[[gnu::hot]] void FutureState::releaseShared(HandleKind kind) noexcept {
   if (isSoleHandle(kind) && status() == kSucceeded) {
     delete this;
     return;

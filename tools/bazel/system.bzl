@@ -63,7 +63,10 @@ def _link_flags(ctx, module):
             ctx.attr.debian_package,
             result.stderr,
         ))
-    return [flag for flag in result.stdout.strip().split(" ") if flag]
+    flags = [flag for flag in result.stdout.strip().split(" ") if flag]
+    if ctx.attr.static_abseil:
+        return ["-l:lib{}.a".format(flag[2:]) if flag.startswith("-labsl_") else flag for flag in flags]
+    return flags
 
 def _system_repository_impl(ctx):
     packages = {}
@@ -82,21 +85,23 @@ _system_repository = repository_rule(
     implementation = _system_repository_impl,
     attrs = {
         "debian_package": attr.string(mandatory = True),
+        "static_abseil": attr.bool(),
         "targets": attr.string_dict(mandatory = True),
     },
     environ = ["PKG_CONFIG_PATH"],
     configure = True,
 )
 
-def system_deps(name = "system_deps"):
+def system_deps(name = "system_deps", static_abseil = False):
     """Defines each of the repositories above that the workspace has not defined already.
 
     Args:
       name: Unused.
+      static_abseil: Links Abseil's archives. Loading its 45 shared libraries takes most of a server's start-up.
     """
     for repository, (debian_package, targets) in _REPOSITORIES.items():
         if not native.existing_rule(repository):
-            _system_repository(name = repository, debian_package = debian_package, targets = targets)
+            _system_repository(name = repository, debian_package = debian_package, static_abseil = static_abseil, targets = targets)
 
 def rule_stubs(name = "rule_stubs", path = "tools/bazel/stubs"):
     """Defines stand-ins for the rule sets that Bazel itself would download.

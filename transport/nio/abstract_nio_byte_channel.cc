@@ -3,6 +3,7 @@
 #include <cerrno>
 
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/unix/iov_array.h"
 #include "netty_cpp/transport/unix/system_calls.h"
 
 namespace netty {
@@ -59,18 +60,22 @@ AnyRunnable AbstractNioByteChannel::prepareToClose() {
   return [fd = socket().detach()]() mutable { fd.close(); };
 }
 
-Throwable AbstractNioByteChannel::doWrite(ChannelOutboundBuffer& in) {
-  for (int32_t spins = config().getWriteSpinCount(); spins > 0; --spins) {
-    internal::WriteOutcome outcome = writeOnce(in);
+[[gnu::hot]] Throwable AbstractNioByteChannel::doWrite(ChannelOutboundBuffer& in) {
+  for (int32_t spins = 1;; ++spins) {
+    const iovec piece = internal::IovArray::onlyPieceOf(in);
+    const auto size = static_cast<int64_t>(piece.iov_len);
+    internal::WriteOutcome outcome =
+        size > 0 ? internal::applySend(*this, in, size, internal::SystemCalls::current().send(socket().fd(), {&piece, 1}))
+                 : writeOnce(in);
     if (outcome.failure || in.isEmpty()) return std::move(outcome.failure);
-    if (outcome.socketFull) break;
+    if (outcome.socketFull || spins >= config().getWriteSpinCount()) break;
   }
   // If the socket has room, this only lets the other channels have their turn.
   awaitWritable();
   return {};
 }
 
-void AbstractNioByteChannel::readReady() {
+[[gnu::hot]] void AbstractNioByteChannel::readReady() {
   if (isInputFinished()) return doClearReadPending();
   RecvByteBufAllocator::Handle& handle = unsafe().recvBufAllocHandle();
   const ChannelConfig& settings = config();
@@ -98,7 +103,7 @@ void AbstractNioByteChannel::readReady() {
   endReadRound();
 }
 
-AbstractNioByteChannel::ReadOutcome AbstractNioByteChannel::readOnce(RecvByteBufAllocator::Handle& handle) {
+[[gnu::hot]] AbstractNioByteChannel::ReadOutcome AbstractNioByteChannel::readOnce(RecvByteBufAllocator::Handle& handle) {
   ByteBuf buffer = handle.allocate(alloc());
   const std::span<std::byte> room = buffer.ensureWritable(1).writableSpan();
   const int64_t count = internal::SystemCalls::current().recv(socket().fd(), room);

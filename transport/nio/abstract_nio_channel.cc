@@ -40,7 +40,7 @@ void AbstractNioChannel::activate(SocketAddress local, SocketAddress remote) {
   if (readPending_) setInterest(readOp_, true);
 }
 
-void AbstractNioChannel::setInterest(int32_t op, bool wanted) {
+[[gnu::hot]] void AbstractNioChannel::setInterest(int32_t op, bool wanted) {
   if (key_ && hasInterest(op) != wanted) key_->interestOps(key_->interestOps() ^ op);
 }
 
@@ -49,7 +49,7 @@ void AbstractNioChannel::awaitWritable() {
   unsafe().awaitWritable();
 }
 
-void AbstractNioChannel::doBeginRead() {
+[[gnu::hot]] void AbstractNioChannel::doBeginRead() {
   readPending_ = true;
   // A socket that is not connected yet counts as hung up, and would be ready for ever.
   if (active_.load(std::memory_order_relaxed)) setInterest(readOp_, true);
@@ -60,7 +60,7 @@ void AbstractNioChannel::doClearReadPending() {
   setInterest(readOp_, false);
 }
 
-void AbstractNioChannel::endReadRound() {
+[[gnu::hot]] void AbstractNioChannel::endReadRound() {
   if (!readPending_ && !config().isAutoRead()) setInterest(readOp_, false);
 }
 
@@ -73,7 +73,7 @@ void AbstractNioChannel::pauseReading(Duration delay) {
   eventLoop().schedule([self = Ref<Channel>(*this), resume] { self->unsafe().invokeLater(resume); }, delay);
 }
 
-void AbstractNioChannel::processReadyOps(int32_t readyOps, bool hasError) {
+[[gnu::hot]] void AbstractNioChannel::processReadyOps(int32_t readyOps, bool hasError) {
   if ((readyOps & SelectionKey::kOpConnect) != 0) {
     setInterest(SelectionKey::kOpConnect, false);
     connectReady();

@@ -57,7 +57,7 @@ void NioEventLoop::run() {
   } while (!confirmShutdown());
 }
 
-void NioEventLoop::runOneTurn() {
+[[gnu::hot]] void NioEventLoop::runOneTurn() {
   const std::span<const Selector::Event> events = select();
   const TimePoint ioStart = now();
   beginTurn(ioStart);
@@ -122,7 +122,7 @@ void NioEventLoop::recoverFromFailedSelect(const Throwable& cause) {
   rebuildSelector0();
 }
 
-void NioEventLoop::processSelectedKey(SelectionKey& key, uint8_t flags) {
+[[gnu::always_inline]] inline void NioEventLoop::processSelectedKey(SelectionKey& key, uint8_t flags) {
   if (!key.isValid()) {
     // A channel that has deregistered, perhaps to another loop, is no longer the attachment.
     if (key.channel_ != nullptr) key.channel_->unsafe().close(key.channel_->voidPromise());

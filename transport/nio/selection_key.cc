@@ -25,7 +25,7 @@ uint8_t SelectionKey::flagsOf(int32_t ops) {
   return ((ops & kInputOps) != 0 ? Selector::kReadable : 0) | ((ops & kOutputOps) != 0 ? Selector::kWritable : 0);
 }
 
-uint8_t SelectionKey::opsOf(uint8_t flags) {
+[[gnu::hot]] uint8_t SelectionKey::opsOf(uint8_t flags) {
   return ((flags & Selector::kReadable) != 0 ? kInputOps : 0) | ((flags & Selector::kWritable) != 0 ? kOutputOps : 0);
 }
 

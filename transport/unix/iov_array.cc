@@ -1,7 +1,5 @@
 #include "netty_cpp/transport/unix/iov_array.h"
 
-#include <cstring>
-
 #include "netty_cpp/buffer/composite_byte_buf.h"
 
 namespace netty::internal {
@@ -35,7 +33,7 @@ bool IovArray::add(std::span<const std::byte> bytes) {
   // The first piece is often the only one, and then a copy gains nothing.
   if (count_ > 0 && bytes.size() <= kMaxCopiedPiece && bytes.size() <= copies_.size() - copied_) {
     std::byte* copy = copies_.data() + copied_;
-    std::memcpy(copy, bytes.data(), bytes.size());
+    copyBytes(bytes, copy);
     copied_ += bytes.size();
     if (iovec& last = pieces_[count_ - 1]; static_cast<std::byte*>(last.iov_base) + last.iov_len == copy) {
       last.iov_len += bytes.size();

@@ -26,22 +26,11 @@ struct Sent {
   return {array.size(), array.size() == 0 ? 0 : SystemCalls::current().send(fd, array.pieces())};
 }
 
-Sent sendBuffers(int fd, ChannelOutboundBuffer& in) {
-  const iovec piece = IovArray::onlyPieceOf(in);
-  if (piece.iov_len == 0) return sendGathered(fd, in);
-  return {static_cast<int64_t>(piece.iov_len), SystemCalls::current().send(fd, {&piece, 1})};
-}
-
-[[gnu::noinline]] WriteOutcome failed(Channel& channel, std::string_view call, int64_t result) {
-  if (result == -EAGAIN) return {.socketFull = true};
-  return {socketFailure(call, channel.remoteAddress(), static_cast<int>(-result))};
-}
-
-[[gnu::noinline]] WriteOutcome sendRegion(Channel& channel, int fd, ChannelOutboundBuffer& in, FileRegion& region) {
+WriteOutcome sendRegion(Channel& channel, int fd, ChannelOutboundBuffer& in, FileRegion& region) {
   const int64_t attempted = std::min(region.remaining(), kMaxFileBytesPerCall);
   const int64_t result =
       attempted == 0 ? 0 : SystemCalls::current().sendfile(fd, region.fd(), region.nextOffset(), attempted);
-  if (result < 0) return failed(channel, "sendfile", result);
+  if (result < 0) return failedWrite(channel, "sendfile", result);
   if (result == 0 && attempted > 0) return {fileTooShort(region)};
   consumeRegion(in, region, result);
   return {.socketFull = result < attempted};
@@ -58,12 +47,13 @@ void checkFileRegion(const Message& msg) {
 WriteOutcome writeOnce(Channel& channel, Socket& socket, ChannelOutboundBuffer& in) {
   if (auto* region = in.current()->as<FileRegion>()) [[unlikely]]
     return sendRegion(channel, socket.fd(), in, *region);
-  const auto [attempted, result] = sendBuffers(socket.fd(), in);
-  if (result < 0) return failed(channel, "send", result);
-  LoopMeter::countWritten(result);
-  in.removeBytes(result);
-  // A short write has filled the socket, so another would only fail.
-  return {.socketFull = result < attempted};
+  const auto [attempted, result] = sendGathered(socket.fd(), in);
+  return applySend(channel, in, attempted, result);
+}
+
+WriteOutcome failedWrite(Channel& channel, std::string_view call, int64_t result) {
+  if (result == -EAGAIN) return {.socketFull = true};
+  return {socketFailure(call, channel.remoteAddress(), static_cast<int>(-result))};
 }
 
 void consumeRegion(ChannelOutboundBuffer& in, FileRegion& region, int64_t count) {

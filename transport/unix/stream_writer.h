@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/unix/default_file_region.h"
@@ -24,6 +25,19 @@ inline void checkStreamMessage(const Message& msg) {
 
 // One system call for the flushed messages of `in`, which must have some.
 WriteOutcome writeOnce(Channel& channel, Socket& socket, ChannelOutboundBuffer& in);
+
+// `result` is a negative errno.
+WriteOutcome failedWrite(Channel& channel, std::string_view call, int64_t result);
+
+// Takes note of what a send() from the front of the queue gave.
+inline WriteOutcome applySend(Channel& channel, ChannelOutboundBuffer& in, int64_t attempted, int64_t result) {
+  if (result < 0) [[unlikely]]
+    return failedWrite(channel, "send", result);
+  LoopMeter::countWritten(result);
+  in.removeBytes(result);
+  // A short write has filled the socket, so another would only fail.
+  return {.socketFull = result < attempted};
+}
 
 // Takes note that `count` bytes of the region at the front have gone.
 void consumeRegion(ChannelOutboundBuffer& in, FileRegion& region, int64_t count);

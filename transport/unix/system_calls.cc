@@ -1,19 +1,8 @@
 #include "netty_cpp/transport/unix/system_calls.h"
 
 #include <sys/sendfile.h>
-#include <sys/socket.h>
-
-#include <cerrno>
 
 namespace netty::internal {
-namespace {
-
-template <class T>
-T orErrno(T result) {
-  return result >= 0 ? result : -errno;
-}
-
-}  // namespace
 
 struct SystemCalls::Real final : SystemCalls {};
 
@@ -28,13 +17,7 @@ int SystemCalls::accept(int fd, NativeAddress& peer) {
 
 int SystemCalls::connect(int fd, const NativeAddress& peer) { return orErrno(::connect(fd, peer.get(), peer.size())); }
 
-ssize_t SystemCalls::recv(int fd, std::span<std::byte> into) {
-  return orErrno(::recv(fd, into.data(), into.size(), 0));
-}
-
-ssize_t SystemCalls::send(int fd, std::span<const iovec> pieces) {
-  // send() spares the kernel from copying a header and an array.
-  if (pieces.size() == 1) return orErrno(::send(fd, pieces[0].iov_base, pieces[0].iov_len, MSG_NOSIGNAL));
+ssize_t SystemCalls::sendmsg(int fd, std::span<const iovec> pieces) {
   msghdr header{};
   header.msg_iov = const_cast<iovec*>(pieces.data());
   header.msg_iovlen = pieces.size();
