@@ -4,25 +4,12 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <span>
 
 #include "netty_cpp/tests/benchmarks/loopback.h"
 
 namespace netty::benchmark {
 namespace {
-
-int listenOnFreePort() {
-  const int listener = checked(socket(AF_INET, SOCK_STREAM, 0), "socket");
-  sockaddr_in address = loopback(0);
-  socklen_t length = sizeof address;
-  checked(bind(listener, reinterpret_cast<sockaddr*>(&address), length), "bind");
-  checked(listen(listener, SOMAXCONN), "listen");
-  checked(getsockname(listener, reinterpret_cast<sockaddr*>(&address), &length), "getsockname");
-  std::printf("listening on 127.0.0.1:%d\n", ntohs(address.sin_port));
-  std::fflush(stdout);
-  return listener;
-}
 
 void echo(int fd) {
   static char bytes[64 << 10];

@@ -10,6 +10,7 @@
 #include <sys/socket.h>
 
 #include <cstdint>
+#include <cstdio>
 
 namespace netty::benchmark {
 
@@ -25,6 +26,22 @@ inline sockaddr_in loopback(uint16_t port) {
   address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
   address.sin_port = htons(port);
   return address;
+}
+
+inline void announce(uint16_t port) {
+  std::printf("listening on 127.0.0.1:%d\n", port);
+  std::fflush(stdout);
+}
+
+inline int listenOnFreePort() {
+  const int listener = checked(socket(AF_INET, SOCK_STREAM, 0), "socket");
+  sockaddr_in address = loopback(0);
+  socklen_t length = sizeof address;
+  checked(bind(listener, reinterpret_cast<sockaddr*>(&address), length), "bind");
+  checked(listen(listener, SOMAXCONN), "listen");
+  checked(getsockname(listener, reinterpret_cast<sockaddr*>(&address), &length), "getsockname");
+  announce(ntohs(address.sin_port));
+  return listener;
 }
 
 inline void setNoDelay(int fd) {

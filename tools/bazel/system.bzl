@@ -29,13 +29,15 @@ _ABSEIL_MODULES = {
     "flags:usage": "absl_flags_usage",
 }
 
-# Repository name: (Debian package, {"PACKAGE:TARGET": pkg-config module}).
+# Repository name: (Debian package, {"PACKAGE:TARGET": pkg-config module, or "" for headers alone}).
 _REPOSITORIES = {
     "abseil-cpp": (
         "libabsl-dev",
         {"absl/" + target: _ABSEIL_MODULES.get(target, "absl_" + target.split(":")[1]) for target in _ABSEIL_TARGETS},
     ),
+    "asio": ("libasio-dev", {":asio": ""}),
     "fmt": ("libfmt-dev", {":fmt": "fmt"}),
+    "google_benchmark": ("libbenchmark-dev", {":benchmark": "benchmark"}),
     "googletest": ("libgmock-dev", {":gtest": "gmock", ":gtest_main": "gmock_main"}),
     "liburing": ("liburing-dev", {":liburing": "liburing"}),
     "nghttp2": ("libnghttp2-dev", {":nghttp2": "libnghttp2"}),
@@ -69,7 +71,7 @@ def _system_repository_impl(ctx):
     packages = {}
     for label, module in ctx.attr.targets.items():
         package, name = label.split(":")
-        library = _LIBRARY.format(name = repr(name), linkopts = repr(_link_flags(ctx, module)))
+        library = _LIBRARY.format(name = repr(name), linkopts = repr(_link_flags(ctx, module) if module else []))
         packages[package] = packages.get(package, 'load("@rules_cc//cc:defs.bzl", "cc_library")\n') + library
     if ctx.name in _PROGRAMS:
         debian_package, program = _PROGRAMS[ctx.name]

@@ -14,6 +14,7 @@ from sources import PREFIX, ROOT, find_generated, find_header, includes
 
 # The start of an outside header's name, and the start of the labels that may provide it.
 _OUTSIDE = {
+    "asio/": "@asio//",
     "benchmark/": "@google_benchmark//",
     "fmt/": "@fmt//",
     "gmock/": "@googletest//",

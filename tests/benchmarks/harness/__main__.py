@@ -1,4 +1,4 @@
-"""Races this library's servers against a bare epoll loop and Java Netty, and prints Markdown tables."""
+"""Races this library's servers against bare loops, Asio and Java Netty, and prints Markdown tables."""
 
 import argparse
 import os
@@ -7,14 +7,18 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from . import report
+from . import chart, report
 from .process import BenchmarkError
+from .results import Results
 from .servers import SERVERS, JavaServer
+from .settings import Settings
 from .toolchain import JavaNetty, Toolchain, build, compile_java
-from .workloads import WORKLOADS, Settings
+from .verdicts import judge
+from .workloads import WORKLOADS
 
 
 def names_from(known: Collection[str]) -> Callable[[str], list[str]]:
@@ -30,16 +34,19 @@ def names_from(known: Collection[str]) -> Callable[[str], list[str]]:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tests/benchmarks/run", description=__doc__)
     add = parser.add_argument
-    add("--workloads", type=names_from(WORKLOADS), default=list(WORKLOADS), help=f"some of {','.join(WORKLOADS)}")
-    add("--servers", type=names_from(SERVERS), help=f"some of {','.join(SERVERS)} (default: all that can run)")
+    add("--workloads", type=names_from(WORKLOADS), default=list(WORKLOADS), help=f"some of {', '.join(WORKLOADS)}")
+    add("--servers", type=names_from(SERVERS), help=f"some of {', '.join(SERVERS)} (default: each workload's own)")
     add("--netty-classpath", help="Java Netty's jars, as tools/netty_jars prints them (default: Debian's)")
-    add("--rounds", type=int, default=40, help="turns for each server; for idle, 5 at most (default: 40)")
-    add("--seconds", type=float, default=0.15, help="length of a turn (default: 0.15)")
-    add("--warmup", type=float, default=5, help="seconds of load before the first turn (default: 5)")
+    add("--rounds", type=int, default=30, help="turns for each server, which workloads scale (default: 30)")
+    add("--seconds", type=float, default=0.1, help="length of a turn (default: 0.1)")
+    add("--warmup", type=float, default=12, help="the most seconds that a JVM gets for compiling (default: 12)")
+    add("--chart", type=Path, metavar="FILE", help="also draw the lead over Java Netty, as SVG")
     add("--syscalls", action="store_true", help="also count system calls per message, in a turn of their own")
     options = parser.parse_args()
     if options.rounds < 1 or not (0 < options.seconds <= 300 and 0 < options.warmup <= 300):
         parser.error("--rounds must be at least 1, and --seconds and --warmup above 0 and at most 300")
+    if options.chart and (options.chart.is_dir() or not os.access(options.chart.parent, os.W_OK)):
+        parser.error(f"--chart cannot write {options.chart}")
     return options
 
 
@@ -50,6 +57,16 @@ def choose_servers(requested: list[str] | None, java: JavaNetty | None) -> list[
     return usable
 
 
+def measure(title: str, names: list[str], settings: Settings) -> Results:
+    workload, start = WORKLOADS[title], time.monotonic()
+    print(f"measuring {title}", file=sys.stderr)
+    commands = {name: SERVERS[name].command(workload.protocol, settings.tools) for name in names}
+    results = workload.measure(commands, settings)
+    print(f"  {title} took {time.monotonic() - start:.0f} s", file=sys.stderr)
+    print(report.table(f"{title}: {workload.description}", results), flush=True)
+    return results
+
+
 def run(options: argparse.Namespace, scratch: Path) -> None:
     cpus = sorted(os.sched_getaffinity(0))
     if len(cpus) < 2:
@@ -58,24 +75,28 @@ def run(options: argparse.Namespace, scratch: Path) -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
 
     needs_java = any(isinstance(SERVERS[name], JavaServer) for name in options.servers or SERVERS)
+    needs_java &= any(WORKLOADS[title].protocol for title in options.workloads)
     java = compile_java(options.netty_classpath, scratch) if needs_java else None
-    names = choose_servers(options.servers, java)
-    workloads = {name: WORKLOADS[name] for name in options.workloads}
-    targets = {workload.load_target for workload in workloads.values()}
-    for workload in workloads.values():
-        targets.update(*(SERVERS[name].targets(workload.protocol) for name in names))
-    tools = Toolchain(build(targets, scratch), java)
+    usable = choose_servers(options.servers, java)
+    plan = {title: WORKLOADS[title].servers(usable, bool(options.servers)) for title in options.workloads}
+    plan = {title: names for title, names in plan.items() if names or not WORKLOADS[title].protocol}
+    if not plan:
+        raise BenchmarkError("none of those servers takes part in those workloads")
+    targets: set[str] = set()
+    for title, names in plan.items():
+        workload = WORKLOADS[title]
+        targets.update(workload.measure.targets, *(SERVERS[name].targets(workload.protocol) for name in names))
+    tools = Toolchain(build(targets, scratch) if targets else {}, java, scratch)
 
     settings = Settings(tools, cpus[0], cpus[-1], options.rounds, options.seconds, options.warmup, options.syscalls)
     print(report.heading(settings), flush=True)
-    for title, workload in workloads.items():
-        commands = {
-            name: SERVERS[name].command(workload.protocol, tools)
-            for name in names
-            if workload.protocol in SERVERS[name].protocols
-        }
-        if commands:
-            print(report.table(f"{title}: {workload}", workload.measure(commands, settings)), flush=True)
+    verdicts = judge({title: measure(title, names, settings) for title, names in plan.items()})
+    if verdicts:
+        print(report.summary(verdicts))
+    if options.chart:
+        if java is None or not (leads := [verdict for verdict in verdicts if verdict.is_lead]):
+            raise BenchmarkError("--chart needs a workload that cpp-epoll or cpp-io_uring ran beside Java Netty")
+        options.chart.write_text(chart.draw(leads, java.version), encoding="utf-8")
 
 
 def main() -> None:

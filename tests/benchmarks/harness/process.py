@@ -9,11 +9,13 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 PATIENCE_SECONDS = 70
+
+_LIBC = ctypes.CDLL(None)
 
 
 class BenchmarkError(Exception):
@@ -25,9 +27,9 @@ class Child:
     name: str
     process: "subprocess.Popen[bytes]"
 
-    def send_line(self) -> None:
+    def send_line(self, line: str) -> None:
         assert self.process.stdin is not None
-        self.process.stdin.write(b"\n")
+        self.process.stdin.write(f"{line}\n".encode())
 
     def read_line(self, seconds: float = 0) -> str:
         """Waits for a line that is due in `seconds`."""
@@ -39,11 +41,21 @@ class Child:
             raise BenchmarkError(f"{self.name} ended with status {self.process.wait()}")
         return line.strip()
 
+    def read_rest(self, seconds: float = 0) -> str:
+        """Waits for an end that is due in `seconds`, and gives what the program printed."""
+        try:
+            output = self.process.communicate(timeout=seconds + PATIENCE_SECONDS)[0].decode()
+        except subprocess.TimeoutExpired:
+            raise BenchmarkError(f"{self.name} did not end in time") from None
+        if self.process.returncode != 0:
+            raise BenchmarkError(f"{self.name} ended with status {self.process.returncode}\n{output}")
+        return output
+
 
 @contextmanager
-def spawn(name: str, command: list[str], cpu: int) -> Iterator[Child]:
-    """Runs a command on one CPU until the block ends. Its standard error is the harness's."""
-    pinned = ["taskset", "--cpu-list", str(cpu), *command]
+def spawn(name: str, command: list[str], *cpus: int) -> Iterator[Child]:
+    """Runs a command on those CPUs until the block ends. Its standard error is the harness's."""
+    pinned = ["taskset", "--cpu-list", ",".join(map(str, cpus)), *command]
     with subprocess.Popen(pinned, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
         try:
             yield Child(name, process)
@@ -51,23 +63,39 @@ def spawn(name: str, command: list[str], cpu: int) -> Iterator[Child]:
             process.kill()
 
 
+def _ticks_in_user_mode(stat: Path) -> int:
+    fields_from_state = stat.read_text().rpartition(")")[2].split()
+    return int(fields_from_state[11])
+
+
 @dataclass(frozen=True)
 class Server:
-    pid: int
-    port: int
+    """A JVM's compiler threads are left out of its times, since a server that has run for long has stopped compiling."""
+
+    child: Child
+    port: int  # 0 for a program that is its own load.
     seconds_to_listen: float
+    compilers: list[Path]  # Their folders in /proc.
+
+    @property
+    def pid(self) -> int:
+        return self.child.process.pid
+
+    def compiler_seconds(self) -> float:
+        return sum(int((thread / "schedstat").read_text().split()[0]) for thread in self.compilers) / 1e9
 
     def cpu_seconds(self) -> float:
-        """User and system time of all threads, to the nanosecond."""
+        """User and system time, to the nanosecond."""
         clock = ctypes.c_int()
-        if ctypes.CDLL(None).clock_getcpuclockid(self.pid, ctypes.byref(clock)) != 0:
-            raise BenchmarkError("the server has ended")
-        return time.clock_gettime(clock.value)
+        if self.child.process.poll() is not None or _LIBC.clock_getcpuclockid(self.pid, ctypes.byref(clock)) != 0:
+            raise BenchmarkError(f"{self.child.name} has ended")
+        return time.clock_gettime(clock.value) - self.compiler_seconds()
 
     def user_seconds(self) -> float:
         """User time, which the kernel only samples."""
-        fields_from_state = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-        return int(fields_from_state[11]) / os.sysconf("SC_CLK_TCK")
+        ticks = _ticks_in_user_mode(Path(f"/proc/{self.pid}/stat"))
+        ticks -= sum(_ticks_in_user_mode(thread / "stat") for thread in self.compilers)
+        return ticks / os.sysconf("SC_CLK_TCK")
 
     def resident_bytes(self) -> int:
         """From the page tables: the counters behind /proc/PID/status lag."""
@@ -75,15 +103,22 @@ class Server:
         return int(fields[fields.index("Rss:") + 1]) * 1024
 
 
+def _compiler_threads(pid: int) -> Iterator[Path]:
+    for thread in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(FileNotFoundError, ProcessLookupError):  # Others may be ending.
+            if "CompilerThre" in (thread / "comm").read_text():
+                yield thread
+
+
 @contextmanager
-def serve(name: str, command: list[str], cpu: int) -> Iterator[Server]:
+def serve(name: str, command: list[str], *cpus: int) -> Iterator[Server]:
     start = time.perf_counter()
-    with spawn(name, command, cpu) as child:
+    with spawn(name, command, *cpus) as child:
         line = child.read_line()
         elapsed = time.perf_counter() - start
-        if not (address := re.fullmatch(r"listening on 127\.0\.0\.1:(\d+)", line)):
+        if not (address := re.fullmatch(r"listening on 127\.0\.0\.1:(\d+)|ready", line)):
             raise BenchmarkError(f"{name} printed {line!r} instead of its loopback address")
-        yield Server(child.process.pid, int(address[1]), elapsed)
+        yield Server(child, int(address[1] or 0), elapsed, list(_compiler_threads(child.process.pid)))
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Builds the programs that a run needs."""
 
+import functools
 import os
 import shlex
 import shutil
@@ -15,6 +16,8 @@ ROOT = Path(__file__).resolve().parents[3]
 
 # Netty at its fastest: no leak detection or release checks, and access to the JDK internals that it optimises.
 JVM_FLAGS = [
+    "-XX:+UseSerialGC",  # What the JVM picks on one CPU, and the cheapest in CPU time on two.
+    "-XX:-UseDynamicNumberOfCompilerThreads",  # The harness looks for them once.
     "-Dio.netty.leakDetection.level=disabled",
     "-Dio.netty.buffer.checkAccessible=false",
     "-Dio.netty.tryReflectionSetAccessible=true",
@@ -30,6 +33,7 @@ class JavaNetty:
     command: list[str]
     version: str
     runtime: str
+    tls_provider: str
     transports: list[str]
 
 
@@ -37,6 +41,7 @@ class JavaNetty:
 class Toolchain:
     programs: dict[str, str]  # Paths, by Bazel label.
     java: JavaNetty | None
+    scratch: Path
 
 
 def output_of(*command: str | Path) -> str:
@@ -59,10 +64,19 @@ def build(labels: Collection[str], scratch: Path) -> dict[str, str]:
 def compile_java(classpath: str | None, scratch: Path) -> JavaNetty:
     subprocess.run([ROOT / "tools/install", "java"], check=True)
     classpath = classpath or output_of(ROOT / "tools/netty_jars")
-    source = ROOT / "tests/benchmarks/NettyServer.java"
-    javac = subprocess.run(["javac", "-cp", classpath, "-d", scratch, source], capture_output=True, text=True)
+    sources = sorted((ROOT / "tests/benchmarks/java").glob("*.java"))
+    javac = subprocess.run(["javac", "-cp", classpath, "-d", scratch, *sources], capture_output=True, text=True)
     if javac.returncode != 0:
         raise BenchmarkError(f"is Netty on the class path {classpath!r}? javac says: {javac.stderr.splitlines()[0]}")
     command = ["java", *JVM_FLAGS, "-cp", f"{classpath}:{scratch}", "NettyServer"]
-    version, *transports = output_of(*command, "describe").split()
-    return JavaNetty(command, version, output_of("java", "--version").splitlines()[0], transports)
+    version, tls_provider, *transports = output_of(*command, "describe").splitlines()
+    return JavaNetty(command, version, output_of("java", "--version").splitlines()[0], tls_provider, transports)
+
+
+@functools.cache
+def certificate(scratch: Path) -> tuple[str, str]:
+    """The paths of a self-signed ECDSA P-256 certificate and its key, the same for every server."""
+    paths = str(scratch / "certificate.pem"), str(scratch / "key.pem")
+    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost".split()
+    subprocess.run([*request, "-out", paths[0], "-keyout", paths[1]], check=True, capture_output=True)
+    return paths

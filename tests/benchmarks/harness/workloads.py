@@ -1,146 +1,82 @@
-"""The workloads, and how each is measured."""
+"""The workloads."""
 
-import json
-import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from .process import Child, Server, count_syscalls, serve, spawn
-from .toolchain import Toolchain
+from . import scripts
+from .loads import H2load, OwnLoad, Scripted, Wrk
+from .measure import Crowds, Idle, Method, Micro, Race, Starts
+from .results import P99
+from .servers import SERVERS
 
-ECHO_LOAD = "//tests/benchmarks:echo_load"
-
-Commands = dict[str, list[str]]  # By server name.
-Sample = dict[str, float]  # By column heading.
+_ALL = tuple(SERVERS)
+_OURS = ("cpp-epoll", "cpp-io_uring")
+_NATIVE_TRANSPORTS = (*_OURS, "java-epoll", "java-io_uring")
 
 
 @dataclass(frozen=True)
-class Settings:
-    tools: Toolchain
-    server_cpu: int
-    load_cpu: int
-    rounds: int
-    seconds: float
-    warmup: float
-    syscalls: bool
+class Workload:
+    description: str
+    protocol: str  # Empty if it has no server.
+    measure: Method
+    usual: tuple[str, ...] = _NATIVE_TRANSPORTS  # Its servers, of those that speak the protocol, unless others are named.
+
+    def servers(self, usable: list[str], were_named: bool) -> list[str]:
+        usual = self.usual
+        if "java-epoll" in usual and "java-epoll" not in usable:
+            usual += ("java-nio",)
+        return [name for name in usable if self.protocol in SERVERS[name].protocols and (were_named or name in usual)]
 
 
-@dataclass
-class Result:
-    samples: list[Sample] = field(default_factory=list)  # One for each round.
-    syscalls_per_message: dict[str, float] = field(default_factory=dict)
+_SMALL = scripts.echo(64)
+_CLOSING = scripts.repeat(scripts.HELLO_AND_CLOSE)
 
-
-def turns(names: list[str], rounds: int) -> Iterator[str]:
-    """Each round starts with another server, so that none always follows the same one."""
-    for number in range(rounds):
-        print(f"round {number + 1} of {rounds}", file=sys.stderr)
-        first = number % len(names)
-        yield from names[first:] + names[:first]
-
-
-@contextmanager
-def connect(
-    server: Server, connections: int, size: int, seconds: float, settings: Settings, frames: int = 0
-) -> Iterator[Child]:
-    """Holds open connections that have each echoed once."""
-    arguments = [server.port, connections, size, seconds, *([frames] if frames else [])]
-    command = [settings.tools.programs[ECHO_LOAD], *map(str, arguments)]
-    with spawn("the load generator", command, settings.load_cpu) as load:
-        load.read_line()
-        yield load
-
-
-def drive(load: Child, seconds: float, frames: int) -> dict[str, float]:
-    load.send_line()
-    outcome: dict[str, float] = json.loads(load.read_line(seconds))
-    outcome["messages"] *= frames or 1
-    return outcome
-
-
-@dataclass(frozen=True)
-class RoundTrips:
-    connections: int
-    size: int
-    protocol: str = "echo"
-    frames: int = 0  # In each round trip. Each counts as a message.
-    load_target: str = ECHO_LOAD
-
-    def __str__(self) -> str:
-        batch = f"{self.frames} frames of " if self.frames else ""
-        return f"{self.connections} connections, round trips of {batch}{self.size:,} B"
-
-    def measure(self, commands: Commands, settings: Settings) -> dict[str, Result]:
-        results = {name: Result() for name in commands}
-        with ExitStack() as running:
-            servers = {}
-            for name, command in commands.items():
-                print(f"warming up {name}", file=sys.stderr)
-                servers[name] = running.enter_context(serve(name, command, settings.server_cpu))
-                # In two parts, so that the JIT has seen connections come and go before it is timed.
-                for _ in range(2):
-                    self._take_turn(servers[name], settings.warmup / 2, settings)
-            for name in turns(list(servers), settings.rounds):
-                results[name].samples.append(self._take_turn(servers[name], settings.seconds, settings))
-            if settings.syscalls:
-                for name, server in servers.items():
-                    results[name].syscalls_per_message = self._trace(server, settings)
-        return results
-
-    def _take_turn(self, server: Server, seconds: float, settings: Settings) -> Sample:
-        with connect(server, self.connections, self.size, seconds, settings, self.frames) as load:
-            cpu, user = server.cpu_seconds(), server.user_seconds()
-            outcome = drive(load, seconds, self.frames)
-            cpu, user = server.cpu_seconds() - cpu, server.user_seconds() - user
-        return {
-            "CPU ns/msg": cpu * 1e9 / outcome["messages"],
-            "user ns/msg": user * 1e9 / outcome["messages"],
-            "msgs/s": outcome["messages"] / outcome["seconds"],
-            "p99 µs": outcome["p99_seconds"] * 1e6,
-        }
-
-    def _trace(self, server: Server, settings: Settings) -> dict[str, float]:
-        with connect(server, self.connections, self.size, settings.seconds, settings, self.frames) as load:
-            with count_syscalls(server) as counts:
-                messages = drive(load, settings.seconds, self.frames)["messages"]
-        return {call: count / messages for call, count in counts.items()}
-
-
-@dataclass(frozen=True)
-class Idle:
-    connections: int
-    protocol: str = "echo"
-    load_target: str = ECHO_LOAD
-
-    def __str__(self) -> str:
-        return f"{self.connections:,} connections that each echoed once"
-
-    def measure(self, commands: Commands, settings: Settings) -> dict[str, Result]:
-        results = {name: Result() for name in commands}
-        for name in turns(list(commands), min(settings.rounds, 5)):
-            with serve(name, commands[name], settings.server_cpu) as server:
-                results[name].samples.append(self._take_turn(server, settings))
-        return results
-
-    def _take_turn(self, server: Server, settings: Settings) -> Sample:
-        listening = server.resident_bytes()
-        # The first connections load code and fill pools once. They stay open, so the others cannot reuse their memory.
-        with connect(server, 100, 64, settings.seconds, settings):
-            before = server.resident_bytes()
-            with connect(server, self.connections, 64, settings.seconds, settings):
-                after = server.resident_bytes()
-        return {
-            "B/connection": (after - before) / self.connections,
-            "ms to listen": server.seconds_to_listen * 1e3,
-            "listening RSS MiB": listening / 2**20,
-            "loaded RSS MiB": after / 2**20,
-        }
-
-
-WORKLOADS: dict[str, RoundTrips | Idle] = {
-    "echo64": RoundTrips(connections=64, size=64),
-    "echo16k": RoundTrips(connections=16, size=16 * 1024),
-    "frames": RoundTrips(connections=16, size=64, protocol="frames", frames=128),
-    "idle": Idle(connections=10_000),
+WORKLOADS = {
+    "echo64": Workload("64 connections, round trips of 64 B", "echo", Race(Scripted(_SMALL, 64), share=1.5), _ALL),
+    "echo16k": Workload(
+        "16 connections, round trips of 16 KiB", "echo", Race(Scripted(scripts.echo(16 << 10), 16)), _ALL
+    ),
+    "frames": Workload(
+        "16 connections, round trips of 128 frames of 64 B",
+        "frames",
+        Race(Scripted(scripts.frames(128, 64), 16, batch=128)),
+        _ALL,
+    ),
+    "http16": Workload("wrk, 64 connections, 16 pipelined GETs", "http", Race(Wrk(64, pipelined=16)), _ALL),
+    "browser": Workload(
+        "64 connections, GETs with 12 headers", "http", Race(Scripted(scripts.browser(), 64), share=0.5)
+    ),
+    "http2": Workload("h2load, 8 connections of 32 streams", "http2", Race(H2load(8, streams=32), share=0.5)),
+    "websocket": Workload(
+        "16 connections, round trips of 32 text messages of 64 B",
+        "websocket",
+        Race(Scripted(scripts.websocket(32, 64), 16, batch=32), share=0.5),
+    ),
+    "tls": Workload(
+        "16 connections, POSTs of 32 KiB that are echoed",
+        "https",
+        Race(Scripted(scripts.post(32 << 10), 16, tls=True), share=0.5),
+    ),
+    "handshakes": Workload(
+        "8 at a time: a full TLS handshake, a GET and a close",
+        "https",
+        Race(Scripted(_CLOSING, 8, tls=True, reconnect=True), share=0.5),
+    ),
+    "accept": Workload(
+        "16 at a time: a connection, a GET and a close", "http", Race(Scripted(_CLOSING, 16, reconnect=True), share=0.5)
+    ),
+    "handoff": Workload("two loops on two CPUs, 256 tasks going to and fro", "handoff", Race(OwnLoad(), share=0.5)),
+    "latency": Workload(
+        "64 connections, 20,000 GETs a second, each timed from when it was due",
+        "http",
+        Race(Scripted(scripts.repeat(scripts.HELLO), 64, rate=20_000), lead=P99),
+    ),
+    "idle": Workload("10,000 connections that each echoed once", "echo", Idle(Scripted(_SMALL, 10_000))),
+    "start": Workload("from exec until the echo server listens", "echo", Starts(), (*_OURS, "cpp-nio", "java-epoll")),
+    "connections": Workload(
+        "64 echoes of 64 B in flight, over ever more connections",
+        "echo",
+        Crowds(Scripted(_SMALL, 0, in_flight=64), (100, 1_000, 10_000)),
+        (*_OURS, "bare-epoll", "bare-io_uring"),
+    ),
+    "micro": Workload("single operations, also at ten times the size", "", Micro()),
 }
