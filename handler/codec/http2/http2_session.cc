@@ -97,8 +97,9 @@ Http2Session::Stream* Http2Session::find(int32_t id) const {
 }
 
 std::optional<Http2Session::Event> Http2Session::nextEvent() {
-  if (events_.empty()) return std::nullopt;
-  Event event = std::move(events_.front());
+  std::optional<Event> event;
+  if (events_.empty()) return event;
+  event.emplace(std::move(events_.front()));
   events_.pop_front();
   return event;
 }
