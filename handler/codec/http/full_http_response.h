@@ -14,16 +14,16 @@ class FullHttpResponse : public HttpResponse, public FullHttpMessage {
   std::string toString() const override { return HttpResponse::toString(); }
 
  protected:
-  FullHttpResponse(HttpVersion version, HttpResponseStatus&& status, ByteBuf&& content)
-      : HttpResponse(version, std::move(status)), FullHttpMessage(std::move(content)) {}
+  FullHttpResponse(HttpVersion version, const HttpResponseStatus& status, ByteBuf&& content)
+      : HttpResponse(version, status), FullHttpMessage(std::move(content)) {}
 };
 
 class DefaultFullHttpResponse : public FullHttpResponse {
  public:
   // Without `content`, it has an empty buffer that can grow.
-  DefaultFullHttpResponse(HttpVersion version, HttpResponseStatus status,
-                          ByteBuf content = ByteBufAllocator::defaultAllocator().buffer(0))
-      : FullHttpResponse(version, std::move(status), std::move(content)) {}
+  DefaultFullHttpResponse(HttpVersion version, const HttpResponseStatus& status,
+                          ByteBuf&& content = ByteBufAllocator::defaultAllocator().buffer(0));
+  ~DefaultFullHttpResponse() override;
 
   Ref<ByteBufHolder> replace(ByteBuf content) const override;
 };

@@ -53,9 +53,9 @@ class HttpClientCodec::Encoder final : public HttpRequestEncoder {
   explicit Encoder(Decoder& decoder) : decoder_(decoder) {}
 
  private:
-  void encodeMessage(ChannelHandlerContext& ctx, const HttpMessage& message, MessageList& out) override {
-    HttpRequestEncoder::encodeMessage(ctx, message, out);
-    decoder_.expectResponseTo(message);
+  void encodeMessage(ChannelHandlerContext& ctx, const Parts& parts, MessageList& out) override {
+    HttpRequestEncoder::encodeMessage(ctx, parts, out);
+    decoder_.expectResponseTo(parts.message);
   }
 
   bool hasSwitchedProtocol() const override { return decoder_.hasSwitchedProtocol(); }

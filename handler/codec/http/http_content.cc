@@ -8,7 +8,10 @@ Ref<ByteBufHolder> DefaultHttpContent::replace(ByteBuf content) const {
   return other;
 }
 
-Ref<LastHttpContent> LastHttpContent::emptyLastContent() { return make<DefaultLastHttpContent>(); }
+// With virtual bases, each base's constructor and destructor rewrites every table pointer, unless all are inlined.
+[[gnu::flatten]] Ref<LastHttpContent> LastHttpContent::emptyLastContent() { return make<DefaultLastHttpContent>(); }
+
+[[gnu::flatten]] DefaultLastHttpContent::~DefaultLastHttpContent() = default;
 
 Ref<ByteBufHolder> DefaultLastHttpContent::replace(ByteBuf content) const {
   auto other = make<DefaultLastHttpContent>(std::move(content));

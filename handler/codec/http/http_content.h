@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "netty_cpp/buffer/byte_buf_holder.h"
+#include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/handler/codec/http/http_object.h"
 
 namespace netty {
@@ -14,6 +15,7 @@ class HttpContent : public virtual HttpObject, public virtual ByteBufHolder {
   const ByteBuf& content() const final { return content_; }
 
  protected:
+  HttpContent() : content_(Unpooled::emptyBuffer()) {}
   explicit HttpContent(ByteBuf&& content) : content_(std::move(content)) {}
 
  private:

@@ -3,10 +3,11 @@
 //   response->headers().set(HttpHeaderNames::kContentType, "text/plain").setInt(HttpHeaderNames::kContentLength, 5);
 //   if (std::optional<AsciiString> host = request.headers().get(HttpHeaderNames::kHost)) route(*host);
 //
-// It is a value. It holds the header lines as they are on the wire, and shares them with its copies, and with the
-// buffer that they were decoded from, until it is changed. Threads are as for a std::string.
+// It is a value. It holds the header lines as they are on the wire, and shares them with its copies until it is
+// changed. More than a few decoded lines also share the buffer that they came in. Threads are as for a std::string.
 #pragma once
 
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -16,7 +17,8 @@
 #include <utility>
 #include <vector>
 
-#include "netty_cpp/buffer/byte_buf.h"
+#include "netty_cpp/handler/codec/http/http_header_lines.h"
+#include "netty_cpp/handler/codec/http/http_header_name.h"
 #include "netty_cpp/util/ascii_string.h"
 
 namespace netty {
@@ -36,11 +38,14 @@ class HttpHeaders {
   class Iterator;
 
   HttpHeaders() = default;
-  HttpHeaders(const HttpHeaders& other)
-      : lines_(other.lines_.isValid() ? other.lines_.retain() : ByteBuf()), names_(other.names_) {}
-  HttpHeaders(HttpHeaders&&) noexcept = default;
-  HttpHeaders& operator=(const HttpHeaders& other) { return *this = HttpHeaders(other); }
-  HttpHeaders& operator=(HttpHeaders&&) noexcept = default;
+  HttpHeaders(const HttpHeaders&) = default;
+  HttpHeaders(HttpHeaders&& other) noexcept : lines_(std::move(other.lines_)), names_(std::exchange(other.names_, 0)) {}
+  HttpHeaders& operator=(const HttpHeaders&) = default;
+  HttpHeaders& operator=(HttpHeaders&& other) noexcept {
+    lines_ = std::move(other.lines_);
+    names_ = std::exchange(other.names_, 0);
+    return *this;
+  }
 
   // The first value of that name.
   std::optional<AsciiString> get(std::string_view name) const;
@@ -52,11 +57,13 @@ class HttpHeaders {
   // Each name once, as it was first spelled.
   std::vector<std::string> names() const;
 
-  bool contains(std::string_view name) const { return mayContain(name) && doesContain(name); }
+  bool contains(std::string_view name) const;
+  bool contains(const HttpHeaderName& name) const { return has(name, name.bit_); }
   bool contains(std::string_view name, std::string_view value, bool ignoreCase) const;
   // The same for values that are comma-separated lists: whether one of them has this element.
-  bool containsValue(std::string_view name, std::string_view value, bool ignoreCase) const {
-    return mayContain(name) && hasElement(name, value, ignoreCase);
+  bool containsValue(std::string_view name, std::string_view value, bool ignoreCase) const;
+  bool containsValue(const HttpHeaderName& name, std::string_view value, bool ignoreCase) const {
+    return (names_ & name.bit_) != 0 && containsValue(std::string_view(name), value, ignoreCase);
   }
   bool isEmpty() const { return wireText().empty(); }
   int32_t size() const;
@@ -67,6 +74,19 @@ class HttpHeaders {
   HttpHeaders& set(std::string_view name, std::string_view value);
   HttpHeaders& addInt(std::string_view name, int64_t value);
   HttpHeaders& setInt(std::string_view name, int64_t value);
+  // The same, but inline, because little is left to do.
+  [[gnu::always_inline]] HttpHeaders& add(const HttpHeaderName& name, std::string_view value) {
+    return addValue(name, name.bit_, value);
+  }
+  HttpHeaders& set(const HttpHeaderName& name, std::string_view value) {
+    return contains(name) ? set(std::string_view(name), value) : add(name, value);
+  }
+  [[gnu::always_inline]] HttpHeaders& addInt(const HttpHeaderName& name, int64_t value) {
+    return append(name, name.bit_, Decimal(value).view());
+  }
+  HttpHeaders& setInt(const HttpHeaderName& name, int64_t value) {
+    return contains(name) ? setInt(std::string_view(name), value) : addInt(name, value);
+  }
   HttpHeaders& add(const HttpHeaders& headers);
   HttpHeaders& set(const HttpHeaders& headers) { return *this = headers; }
   // Replaces only the names that `headers` has.
@@ -80,36 +100,51 @@ class HttpHeaders {
   std::default_sentinel_t end() const { return {}; }
 
   // Every line with its CRLF. Valid until the next change.
-  std::string_view wireText() const { return lines_.isValid() ? lines_.readableView() : std::string_view(); }
+  std::string_view wireText() const { return lines_.view(); }
   // One "name: value" to a line.
   std::string toString() const;
 
  private:
+  friend class HttpUtil;
   friend class internal::HttpFieldsParser;
 
-  // The names that nearly every message is asked about have a bit of their own. All names share the lower bits.
-  enum Known : uint64_t {
-    kUnknown = 0,
-    kContentLength = uint64_t{1} << 60,
-    kContentType = uint64_t{1} << 61,
-    kHost = uint64_t{1} << 62,
-    kTransferEncoding = uint64_t{1} << 63,
+  using NameBits = internal::http::NameBits;
+
+  class Decimal {
+   public:
+    explicit Decimal(int64_t value) : end_(std::to_chars(digits_, std::end(digits_), value).ptr) {}
+    std::string_view view() const { return {digits_, end_}; }
+
+   private:
+    char digits_[20];
+    const char* end_;
   };
-  static Known recognize(std::string_view name);
-  static constexpr uint64_t bitOf(std::string_view name) {
-    return name.empty() ? 0 : uint64_t{1} << ((name.size() * 5 + (name.front() | 0x20)) % 60);
+
+  bool has(std::string_view name, NameBits bit) const {
+    return (names_ & bit) != 0 && (internal::http::isOwnBit(bit) || find(name).has_value());
   }
-  bool mayContain(std::string_view name) const { return (names_ & bitOf(name)) != 0; }
-  bool doesContain(std::string_view name) const;
-  bool hasElement(std::string_view name, std::string_view value, bool ignoreCase) const;
+  bool hasConnectionOptions() const { return (names_ & internal::http::kConnectionOptionsBit) != 0; }
   std::optional<std::string_view> find(std::string_view name) const;
+  // The lines that are worth searching for that name: all or none.
+  std::string_view linesFor(std::string_view name) const;
   // Removes the first of some lines.
   static Entry takeEntry(std::string_view& lines);
-  static Known checkName(std::string_view name);
-  void append(std::string_view name, std::string_view value, Known known);
 
-  ByteBuf lines_;       // Released while there are none.
-  uint64_t names_ = 0;  // The bits of each name, so that most questions read no text.
+  [[noreturn]] static void refuseValue(std::string_view name);
+  [[gnu::always_inline]] HttpHeaders& addValue(std::string_view name, NameBits bit, std::string_view value) {
+    if (!internal::http::isFieldText(value)) refuseValue(name);
+    return append(name, bit, internal::http::trim(value));
+  }
+  [[gnu::always_inline]] HttpHeaders& append(std::string_view name, NameBits bit, std::string_view value) {
+    const NameBits bits = internal::http::bitsOfField(bit, value);
+    lines_.append(name, value);
+    names_ |= bits;
+    return *this;
+  }
+  void append(Entry entry);
+
+  internal::HttpHeaderLines lines_;
+  NameBits names_ = 0;
 };
 
 class HttpHeaders::Iterator {

@@ -2,7 +2,7 @@
 
 #include "netty_cpp/handler/codec/http/http_header_values.h"
 #include "netty_cpp/handler/codec/http/http_object.h"
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/http_scan.h"
 
 namespace netty::internal {
 
@@ -17,6 +17,10 @@ Throwable badNameError(std::string_view line, size_t length) {
     return CorruptedFrameException("the header " + excerpt(line.substr(0, length)) + " has a blank before its colon");
   }
   return CorruptedFrameException("a header line has no name and colon: " + excerpt(line.substr(0, length + 1)));
+}
+
+bool hasCrlfAt(std::string_view text, size_t index) {
+  return index + kCrlf.size() <= text.size() && std::memcmp(text.data() + index, kCrlf.data(), kCrlf.size()) == 0;
 }
 
 // These remove what they name from the start of `text`, and are false if it is not there.
@@ -48,7 +52,53 @@ bool skipSeparator(std::string_view& text, char separator) {
 
 Throwable bareLineFeedError() { return CorruptedFrameException("a line ends with a bare LF instead of CRLF"); }
 
-bool HttpFieldsParser::parse(HttpLineScanner& scanner, std::string_view input, int32_t maxSize, Throwable& error) {
+HttpScan HttpLineScanner::next(std::string_view input, int32_t maxLength, std::string_view& line) {
+  const size_t limit = size_t{2} + start_ + maxLength;
+  const std::string_view window = input.substr(0, limit);
+  const size_t lineFeed = findFirst<LineFeed>(window, searched_);
+  if (lineFeed == window.size()) {
+    searched_ = static_cast<int32_t>(window.size());
+    return window.size() == limit ? HttpScan::kTooLong : HttpScan::kIncomplete;
+  }
+  if (lineFeed == static_cast<size_t>(start_) || input[lineFeed - 1] != '\r') return HttpScan::kBareLf;
+  line = {input.data() + start_, lineFeed - 1 - start_};
+  skipTo(lineFeed + 1);
+  return HttpScan::kDone;
+}
+
+[[gnu::always_inline]] inline void HttpFieldsParser::noteField(std::string_view line, size_t colon, NameBits nameBit) {
+  size_ += static_cast<int32_t>(line.size());
+  ++count_;
+  names_ |= nameBit;
+  if (nameBit == kHostBit) ++hosts_;
+  if (nameBit == kConnectionBit) names_ |= bitsOfField(nameBit, trim(line.substr(colon + 1)));
+}
+
+// Checks each line in the same pass that finds its end, and is true if it reaches the empty one. It stops before a line
+// that is cut, odd or faulty, and leaves every such verdict to parseAnyLines(). No line is tried here twice.
+bool HttpFieldsParser::parseOrdinaryLines(HttpLineScanner& scanner, std::string_view input, int32_t maxSize) {
+  if (!scanner.isAtStartOfLine()) return false;
+  size_t start = scanner.position();
+  while (!hasCrlfAt(input, start)) {
+    const size_t end = findFirst<Control>(input, start);
+    if (!hasCrlfAt(input, end) || end - start > static_cast<size_t>(maxSize - size_)) break;
+    const std::string_view line(input.data() + start, end - start);
+    size_t colon = findFirst<NotLetterOrHyphen>(input, start) - start;
+    while (isTokenChar(input[start + colon])) ++colon;  // The CR stops it.
+    if (colon == 0 || input[start + colon] != ':') break;
+    const NameBits nameBit = bitOfName({line.data(), colon});
+    if (nameBit == kTransferEncodingBit) break;
+    if (nameBit == kContentLengthBit && parseContentLength(line.substr(colon + 1))) break;
+    noteField(line, colon, nameBit);
+    start = end + kCrlf.size();
+  }
+  const bool isAtEnd = hasCrlfAt(input, start);
+  scanner.skipTo(isAtEnd ? start + kCrlf.size() : start);
+  return isAtEnd;
+}
+
+bool HttpFieldsParser::parseAnyLines(HttpLineScanner& scanner, std::string_view input, int32_t maxSize,
+                                     Throwable& error) {
   for (std::string_view line;;) {
     switch (scanner.next(input, maxSize - size_, line)) {
       case HttpScan::kIncomplete:
@@ -75,14 +125,10 @@ Throwable HttpFieldsParser::parseField(std::string_view line) {
   const std::string_view name = line.substr(0, colon);
   const std::string_view value = line.substr(colon + 1);
   if (!isFieldText(value)) return CorruptedFrameException("the value of " + excerpt(name) + " has a control character");
-  size_ += static_cast<int32_t>(line.size());
-  ++count_;
-  const HttpHeaders::Known known = HttpHeaders::recognize(name);
-  names_ |= HttpHeaders::bitOf(name) | known;
-
-  if (known == HttpHeaders::kContentLength) return parseContentLength(value);
-  if (known == HttpHeaders::kTransferEncoding) return parseCodings(value);
-  if (known == HttpHeaders::kHost) ++hosts_;
+  const NameBits nameBit = bitOfName(name);
+  noteField(line, colon, nameBit);
+  if (nameBit == kContentLengthBit) return parseContentLength(value);
+  if (nameBit == kTransferEncodingBit) return parseCodings(value);
   return {};
 }
 
@@ -94,7 +140,6 @@ Throwable HttpFieldsParser::parseContentLength(std::string_view value) {
 }
 
 Throwable HttpFieldsParser::parseCodings(std::string_view list) {
-  hasTransferEncoding_ = true;
   while (!list.empty()) {
     const std::string_view coding = takeElement(list);
     if (coding.empty()) continue;
@@ -103,14 +148,6 @@ Throwable HttpFieldsParser::parseCodings(std::string_view list) {
     chunked_ = AsciiString::contentEqualsIgnoreCase(coding, HttpHeaderValues::kChunked);
   }
   return {};
-}
-
-HttpHeaders HttpFieldsParser::headers(const ByteBuf& in, const HttpLineScanner& scanner) const {
-  HttpHeaders headers;
-  const int32_t length = size_ + 2 * count_;
-  if (length > 0) headers.lines_ = in.slice(in.readerIndex() + scanner.position() - 2 - length, length);
-  headers.names_ = names_;
-  return headers;
 }
 
 std::optional<int64_t> parseChunkLine(std::string_view line) {

@@ -18,19 +18,10 @@ enum class HttpScan : uint8_t { kDone, kIncomplete, kTooLong, kBareLf };
 class HttpLineScanner {
  public:
   // On kDone, `line` is the next line without its CRLF.
-  HttpScan next(std::string_view input, int32_t maxLength, std::string_view& line) {
-    const size_t limit = size_t{2} + start_ + maxLength;
-    const std::string_view window = input.substr(0, limit);
-    const size_t lineFeed = window.find('\n', searched_);
-    if (lineFeed == window.npos) {
-      searched_ = static_cast<int32_t>(window.size());
-      return window.size() == limit ? HttpScan::kTooLong : HttpScan::kIncomplete;
-    }
-    if (lineFeed == static_cast<size_t>(start_) || input[lineFeed - 1] != '\r') return HttpScan::kBareLf;
-    line = {input.data() + start_, lineFeed - 1 - start_};
-    start_ = searched_ = static_cast<int32_t>(lineFeed + 1);
-    return HttpScan::kDone;
-  }
+  HttpScan next(std::string_view input, int32_t maxLength, std::string_view& line);
+  // For whole lines that the caller has found by itself, from the start of a line.
+  void skipTo(size_t position) { start_ = searched_ = static_cast<int32_t>(position); }
+  bool isAtStartOfLine() const { return searched_ == start_; }
 
   // The bytes of the lines given so far, and whether anything at all has been looked at.
   int32_t position() const { return start_; }
@@ -45,29 +36,38 @@ class HttpLineScanner {
 class HttpFieldsParser {
  public:
   // Checks lines up to the empty one, and is true once it has had that. Sets `error` at the first fault.
-  bool parse(HttpLineScanner& scanner, std::string_view input, int32_t maxSize, Throwable& error);
-  // After parse() was true: the fields, which share the bytes of `in`.
-  HttpHeaders headers(const ByteBuf& in, const HttpLineScanner& scanner) const;
+  bool parse(HttpLineScanner& scanner, std::string_view input, int32_t maxSize, Throwable& error) {
+    return parseOrdinaryLines(scanner, input, maxSize) || parseAnyLines(scanner, input, maxSize, error);
+  }
+  // After parse() was true: replaces `headers` with the fields, which may share the bytes of `in`.
+  void copyTo(HttpHeaders& headers, const ByteBuf& in, const HttpLineScanner& scanner) const {
+    const int32_t length = size_ + 2 * count_;
+    headers.lines_.assign(in,
+                          {in.readableView().data() + scanner.position() - 2 - length, static_cast<size_t>(length)});
+    headers.names_ = names_;
+  }
 
   // What the fields say about the body.
   std::optional<int64_t> contentLength() const {
     return contentLength_ >= 0 ? std::optional(contentLength_) : std::nullopt;
   }
-  bool hasTransferEncoding() const { return hasTransferEncoding_; }
+  bool hasTransferEncoding() const { return (names_ & http::kTransferEncodingBit) != 0; }
   bool isChunked() const { return chunked_; }
   bool hasSeveralHosts() const { return hosts_ > 1; }
 
  private:
+  bool parseOrdinaryLines(HttpLineScanner& scanner, std::string_view input, int32_t maxSize);
+  bool parseAnyLines(HttpLineScanner& scanner, std::string_view input, int32_t maxSize, Throwable& error);
   Throwable parseField(std::string_view line);
+  void noteField(std::string_view line, size_t colon, http::NameBits nameBit);
   Throwable parseContentLength(std::string_view value);
   Throwable parseCodings(std::string_view list);
 
   int64_t contentLength_ = -1;
-  uint64_t names_ = 0;
+  http::NameBits names_ = 0;
   int32_t size_ = 0;
   int32_t count_ = 0;
   int32_t hosts_ = 0;
-  bool hasTransferEncoding_ = false;
   bool chunked_ = false;
 };
 

@@ -4,6 +4,13 @@
 
 namespace netty {
 
+// With virtual bases, each base's constructor and destructor rewrites every table pointer, unless all are inlined.
+[[gnu::flatten]] DefaultFullHttpResponse::DefaultFullHttpResponse(HttpVersion version, const HttpResponseStatus& status,
+                                                                  ByteBuf&& content)
+    : FullHttpResponse(version, status, std::move(content)) {}
+[[gnu::flatten]] DefaultFullHttpResponse::~DefaultFullHttpResponse() = default;
+[[gnu::flatten]] DefaultHttpRequest::~DefaultHttpRequest() = default;
+
 HttpRequest& HttpRequest::setUri(AsciiString uri) {
   if (!internal::http::isTargetText(uri)) {
     throw IllegalArgumentException("the URI " + internal::http::excerpt(uri) + " has a space or a control character");

@@ -15,8 +15,7 @@ constinit const HttpMethod HttpMethod::kDelete(AsciiString::cached("DELETE"));
 constinit const HttpMethod HttpMethod::kTrace(AsciiString::cached("TRACE"));
 constinit const HttpMethod HttpMethod::kConnect(AsciiString::cached("CONNECT"));
 
-HttpMethod HttpMethod::valueOf(std::string_view name) {
-  if (name == "GET") return kGet;
+HttpMethod HttpMethod::lookUp(std::string_view name) {
   for (const HttpMethod* known : {&kPost, &kHead, &kPut, &kDelete, &kOptions, &kPatch, &kConnect, &kTrace}) {
     if (known->name_ == name) return *known;
   }

@@ -14,17 +14,21 @@ class HttpMethod {
   static const HttpMethod kOptions, kGet, kHead, kPost, kPut, kPatch, kDelete, kTrace, kConnect;
 
   // Throws IllegalArgumentException unless the name is a token.
-  static HttpMethod valueOf(std::string_view name);
+  static HttpMethod valueOf(std::string_view name) { return name == "GET" ? kGet : lookUp(name); }
   explicit HttpMethod(std::string_view name) : HttpMethod(valueOf(name)) {}
 
   std::string name() const { return name_.toString(); }
   const AsciiString& asciiName() const { return name_; }
   std::string toString() const { return name(); }
 
-  bool operator==(const HttpMethod&) const = default;
+  // The constants share their text with their copies.
+  bool operator==(const HttpMethod& other) const {
+    return name_.view().data() == other.name_.view().data() || name_ == other.name_;
+  }
 
  private:
   constexpr explicit HttpMethod(AsciiString&& name) : name_(std::move(name)) {}
+  static HttpMethod lookUp(std::string_view name);
 
   AsciiString name_;
 };

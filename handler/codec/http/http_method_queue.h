@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "netty_cpp/handler/codec/http/http_request.h"
@@ -13,25 +14,39 @@ enum class HttpMethodKind : char { kOther, kHead, kConnect };
 
 class HttpMethodQueue {
  public:
-  int64_t size() const { return std::ssize(kinds_) - first_; }
+  int64_t size() const { return size_; }
 
-  void add(const HttpMessage& request) {
+  // `text` is a method, or a request line.
+  static HttpMethodKind kindOf(std::string_view text) {
+    const auto startsWithWord = [text](std::string_view word) {
+      return text.starts_with(word) && (text.size() == word.size() || text[word.size()] == ' ');
+    };
     using enum HttpMethodKind;
-    const std::string_view method = request.as<HttpRequest>()->method().asciiName();
-    kinds_.push_back(static_cast<char>(method == "HEAD" ? kHead : method == "CONNECT" ? kConnect : kOther));
+    return startsWithWord("HEAD") ? kHead : startsWithWord("CONNECT") ? kConnect : kOther;
+  }
+
+  void add(const HttpMessage& request) { add(kindOf(request.as<HttpRequest>()->method().asciiName())); }
+  void add(HttpMethodKind kind) {
+    if (kind != HttpMethodKind::kOther) {
+      kinds_.resize(first_ + size_, static_cast<char>(HttpMethodKind::kOther));
+      kinds_.push_back(static_cast<char>(kind));
+    }
+    ++size_;
   }
 
   // kOther if there is none.
   HttpMethodKind poll() {
-    if (size() == 0) return HttpMethodKind::kOther;
+    if (size_ > 0) --size_;
+    if (kinds_.empty()) return HttpMethodKind::kOther;
     const auto kind = static_cast<HttpMethodKind>(kinds_[first_++]);
-    if (first_ >= size()) kinds_.erase(0, std::exchange(first_, 0));
+    if (2 * first_ >= std::ssize(kinds_)) kinds_.erase(0, std::exchange(first_, 0));
     return kind;
   }
 
  private:
-  std::string kinds_;  // Holds the usual few without allocating.
+  std::string kinds_;  // Only as far as the last that is not kOther, so nearly always empty.
   int64_t first_ = 0;
+  int64_t size_ = 0;
 };
 
 }  // namespace netty::internal

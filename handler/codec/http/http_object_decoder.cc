@@ -12,21 +12,119 @@ namespace netty {
 
 using namespace internal::http;
 
+namespace {
+
+// Out of line, so that the strings of errors do not weigh on the code that every message runs.
+[[gnu::cold, gnu::noinline]] void setCorrupted(Throwable& error, const char* why) {
+  error = CorruptedFrameException(why);
+}
+
+[[gnu::cold, gnu::noinline]] void setBadStart(Throwable& error, char first) {
+  error = CorruptedFrameException("an HTTP message cannot start with " + excerpt({&first, 1}));
+}
+
+[[gnu::cold, gnu::noinline]] void setBadLine(Throwable& error, internal::HttpScan scan, int32_t maxLength) {
+  error = scan == internal::HttpScan::kBareLf
+              ? internal::bareLineFeedError()
+              : Throwable(TooLongHttpLineException("a line is longer than " + std::to_string(maxLength) + " bytes"));
+}
+
+}  // namespace
+
 HttpObjectDecoder::HttpObjectDecoder(const HttpDecoderConfig& config) : config_(config) {
   internal::checkAtLeast(1, config.maxInitialLineLength, "maxInitialLineLength");
   internal::checkAtLeast(1, config.maxHeaderSize, "maxHeaderSize");
   internal::checkAtLeast(1, config.maxChunkSize, "maxChunkSize");
 }
 
+void HttpObjectDecoder::decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
+  if (state_ == State::kBodyUntilClose) {
+    out.add(LastHttpContent::emptyLastContent());
+  } else if (state_ <= State::kHeaders && !isBetweenMessages()) {
+    fail(in, out, PrematureChannelClosureException("the connection ended in the middle of a message's head"));
+  }
+  if (state_ != State::kOtherProtocol) state_ = State::kFailed;
+}
+
+std::optional<HttpVersion> HttpObjectDecoder::parseVersion(std::string_view text, Throwable& error) {
+  const std::optional<HttpVersion> version = HttpVersion::tryParse(text);
+  if (version && version->majorVersion() == 1) return version;
+  error = CorruptedFrameException(excerpt(text) + " is not a version of HTTP/1");
+  return std::nullopt;
+}
+
+[[gnu::always_inline]] inline bool HttpObjectDecoder::readLine(const ByteBuf& in, std::string_view& line,
+                                                               Throwable& error) {
+  const internal::HttpScan scan = scanner_.next(in.readableView(), config_.maxInitialLineLength, line);
+  if (scan > internal::HttpScan::kIncomplete) setBadLine(error, scan, config_.maxInitialLineLength);
+  return scan == internal::HttpScan::kDone;
+}
+
+[[gnu::always_inline]] inline void HttpObjectDecoder::consumeLines(ByteBuf& in) {
+  in.skipBytes(scanner_.position());
+  scanner_ = {};
+  fields_ = {};
+}
+
+[[gnu::always_inline]] inline void HttpObjectDecoder::readFirstLine(ByteBuf& in, Throwable& error) {
+  // Another protocol, such as TLS, may wait for an answer without ever sending a line feed.
+  if (const char first = in.readableView().front(); !isTokenChar(first) && first != '\r' && first != '\n') {
+    return setBadStart(error, first);
+  }
+  std::string_view line;
+  if (!readLine(in, line, error)) return;
+  if (line.empty()) return consumeLines(in);
+  message_ = createMessage(line, error);
+  if (message_) state_ = State::kHeaders;
+}
+
+[[gnu::always_inline]] inline const char* HttpObjectDecoder::framingFault() const {
+  if (fields_.hasSeveralHosts() && message_.is<HttpRequest>()) return "there is more than one Host";
+  if (!fields_.hasTransferEncoding()) return nullptr;
+  if (fields_.contentLength()) return "there is both Transfer-Encoding and Content-Length";
+  if (message_->protocolVersion() == HttpVersion::kHttp10) return "HTTP/1.0 has no Transfer-Encoding";
+  return fields_.isChunked() ? nullptr : "Transfer-Encoding does not end with chunked";
+}
+
+[[gnu::always_inline]] inline void HttpObjectDecoder::readHeaders(ByteBuf& in, MessageList& out, Throwable& error) {
+  if (!fields_.parse(scanner_, in.readableView(), config_.maxHeaderSize, error)) return;
+  if (const char* fault = framingFault()) return setCorrupted(error, fault);
+  fields_.copyTo(message_->headers(), in, scanner_);
+
+  const Body body = bodyOf(*message_);
+  if (body == Body::kOtherProtocol) {
+    state_ = State::kOtherProtocol;
+  } else if (body == Body::kNone) {
+    state_ = State::kFirstLine;
+  } else if (fields_.isChunked()) {
+    state_ = State::kChunkLine;
+  } else if (!fields_.contentLength() && body == Body::kDeclaredOrUntilClose) {
+    state_ = State::kBodyUntilClose;
+    remaining_ = INT64_MAX;
+  } else {
+    remaining_ = fields_.contentLength().value_or(0);
+    state_ = remaining_ > 0 ? State::kFixedBody : State::kFirstLine;
+  }
+  consumeLines(in);
+  out.add(std::move(message_));
+  if (!isInBody()) out.add(LastHttpContent::emptyLastContent());
+}
+
 void HttpObjectDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
   Throwable error;
+  if (state_ > State::kHeaders) {
+    readAfterHead(in, out, error);
+  } else {
+    if (state_ == State::kFirstLine) readFirstLine(in, error);
+    if (state_ == State::kHeaders) readHeaders(in, out, error);
+  }
+  if (error) fail(in, out, std::move(error));
+}
+
+void HttpObjectDecoder::readAfterHead(ByteBuf& in, MessageList& out, Throwable& error) {
   switch (state_) {
     case State::kFirstLine:
-      readFirstLine(in, error);
-      if (state_ != State::kHeaders) break;
-      [[fallthrough]];
     case State::kHeaders:
-      readHeaders(in, out, error);
       break;
     case State::kFixedBody:
     case State::kBodyUntilClose:
@@ -49,90 +147,6 @@ void HttpObjectDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageL
       in.skipBytes(in.readableBytes());
       break;
   }
-  if (error) fail(in, out, std::move(error));
-}
-
-void HttpObjectDecoder::decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
-  if (state_ == State::kBodyUntilClose) {
-    out.add(LastHttpContent::emptyLastContent());
-  } else if (state_ <= State::kHeaders && !isBetweenMessages()) {
-    fail(in, out, PrematureChannelClosureException("the connection ended in the middle of a message's head"));
-  }
-  if (state_ != State::kOtherProtocol) state_ = State::kFailed;
-}
-
-std::optional<HttpVersion> HttpObjectDecoder::parseVersion(std::string_view text, Throwable& error) {
-  const std::optional<HttpVersion> version = HttpVersion::tryParse(text);
-  if (version && version->majorVersion() == 1) return version;
-  error = CorruptedFrameException(excerpt(text) + " is not a version of HTTP/1");
-  return std::nullopt;
-}
-
-bool HttpObjectDecoder::readLine(const ByteBuf& in, std::string_view& line, Throwable& error) {
-  const internal::HttpScan scan = scanner_.next(in.readableView(), config_.maxInitialLineLength, line);
-  if (scan == internal::HttpScan::kTooLong) {
-    error =
-        TooLongHttpLineException("a line is longer than " + std::to_string(config_.maxInitialLineLength) + " bytes");
-  } else if (scan == internal::HttpScan::kBareLf) {
-    error = internal::bareLineFeedError();
-  }
-  return scan == internal::HttpScan::kDone;
-}
-
-void HttpObjectDecoder::consumeLines(ByteBuf& in) {
-  in.skipBytes(scanner_.position());
-  scanner_ = {};
-  fields_ = {};
-}
-
-void HttpObjectDecoder::readFirstLine(ByteBuf& in, Throwable& error) {
-  // Another protocol, such as TLS, may wait for an answer without ever sending a line feed.
-  if (const char first = in.readableView().front(); !isTokenChar(first) && first != '\r' && first != '\n') {
-    error = CorruptedFrameException("an HTTP message cannot start with " + excerpt({&first, 1}));
-    return;
-  }
-  std::string_view line;
-  if (!readLine(in, line, error)) return;
-  if (line.empty()) return consumeLines(in);
-  message_ = createMessage(line, error);
-  if (message_) state_ = State::kHeaders;
-}
-
-Throwable HttpObjectDecoder::checkFraming() const {
-  if (fields_.hasSeveralHosts() && message_.is<HttpRequest>()) {
-    return CorruptedFrameException("there is more than one Host");
-  }
-  if (!fields_.hasTransferEncoding()) return {};
-  if (fields_.contentLength()) return CorruptedFrameException("there is both Transfer-Encoding and Content-Length");
-  if (message_->protocolVersion() == HttpVersion::kHttp10) {
-    return CorruptedFrameException("HTTP/1.0 has no Transfer-Encoding");
-  }
-  if (!fields_.isChunked()) return CorruptedFrameException("Transfer-Encoding does not end with chunked");
-  return {};
-}
-
-void HttpObjectDecoder::readHeaders(ByteBuf& in, MessageList& out, Throwable& error) {
-  if (!fields_.parse(scanner_, in.readableView(), config_.maxHeaderSize, error)) return;
-  if ((error = checkFraming())) return;
-  message_->headers() = fields_.headers(in, scanner_);
-
-  const Body body = bodyOf(*message_);
-  if (body == Body::kOtherProtocol) {
-    state_ = State::kOtherProtocol;
-  } else if (body == Body::kNone) {
-    state_ = State::kFirstLine;
-  } else if (fields_.isChunked()) {
-    state_ = State::kChunkLine;
-  } else if (!fields_.contentLength() && body == Body::kDeclaredOrUntilClose) {
-    state_ = State::kBodyUntilClose;
-    remaining_ = INT64_MAX;
-  } else {
-    remaining_ = fields_.contentLength().value_or(0);
-    state_ = remaining_ > 0 ? State::kFixedBody : State::kFirstLine;
-  }
-  consumeLines(in);
-  out.add(std::move(message_));
-  if (!isInBody()) out.add(LastHttpContent::emptyLastContent());
 }
 
 void HttpObjectDecoder::readContent(ByteBuf& in, MessageList& out) {
@@ -166,14 +180,14 @@ void HttpObjectDecoder::readChunkEnd(ByteBuf& in, Throwable& error) {
     in.skipBytes(kCrlf.size());
     state_ = State::kChunkLine;
   } else if (!kCrlf.starts_with(end)) {
-    error = CorruptedFrameException("a chunk's data is not followed by CRLF");
+    setCorrupted(error, "a chunk's data is not followed by CRLF");
   }
 }
 
 void HttpObjectDecoder::readTrailers(ByteBuf& in, MessageList& out, Throwable& error) {
   if (!fields_.parse(scanner_, in.readableView(), config_.maxHeaderSize, error)) return;
   Ref<LastHttpContent> last = LastHttpContent::emptyLastContent();
-  last->trailingHeaders() = fields_.headers(in, scanner_);
+  fields_.copyTo(last->trailingHeaders(), in, scanner_);
   // Whoever merges trailers into the headers must not find the framing changed.
   last->trailingHeaders()
       .remove(HttpHeaderNames::kContentLength)

@@ -1,5 +1,5 @@
 // HttpObjectDecoder, the base of HttpRequestDecoder and HttpResponseDecoder. It turns bytes into a head, any number of
-// HttpContent and a LastHttpContent, whose headers and content share the bytes that were read.
+// HttpContent and a LastHttpContent, whose content and longer headers share the bytes that were read.
 //
 // Malformed input gives one object with a failed decoderResult(): a FullHttpMessage if the fault is in the head, and
 // otherwise a LastHttpContent. All later input is dropped, so close the connection. If the input ends in the middle of
@@ -64,12 +64,14 @@ class HttpObjectDecoder : public ByteToMessageDecoder {
   bool readLine(const ByteBuf& in, std::string_view& line, Throwable& error);
   void readFirstLine(ByteBuf& in, Throwable& error);
   void readHeaders(ByteBuf& in, MessageList& out, Throwable& error);
+  void readAfterHead(ByteBuf& in, MessageList& out, Throwable& error);
   void readContent(ByteBuf& in, MessageList& out);
   void readChunkLine(ByteBuf& in, Throwable& error);
   void readChunkEnd(ByteBuf& in, Throwable& error);
   void readTrailers(ByteBuf& in, MessageList& out, Throwable& error);
 
-  Throwable checkFraming() const;
+  // Null if the headers leave no doubt about where the body ends.
+  const char* framingFault() const;
   void consumeLines(ByteBuf& in);
   void fail(ByteBuf& in, MessageList& out, Throwable cause);
 

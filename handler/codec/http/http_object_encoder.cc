@@ -20,15 +20,18 @@ constexpr size_t kChunkOverhead = 32;
 
 size_t copiedSize(const ByteBuf& bytes) { return bytes.isReadable(kMaxCopiedContent + 1) ? 0 : bytes.readableBytes(); }
 
-// Everything that could throw half-way through a message is tried here first.
-size_t checkedCopiedSize(const HttpContent& content) {
-  const auto* last = content.as<LastHttpContent>();
-  if (last != nullptr && !last->trailingHeaders().isEmpty()) {
-    for (const std::string_view name :
-         {HttpHeaderNames::kContentLength, HttpHeaderNames::kTransferEncoding, HttpHeaderNames::kTrailer}) {
-      if (last->trailingHeaders().contains(name)) throw EncoderException(std::string(name) + " cannot be a trailer");
-    }
+[[noreturn]] void refuseMessage(const char* why) { throw EncoderException(why); }
+
+[[gnu::noinline]] void checkTrailerNames(const HttpHeaders& trailers) {
+  for (const std::string_view name :
+       {HttpHeaderNames::kContentLength, HttpHeaderNames::kTransferEncoding, HttpHeaderNames::kTrailer}) {
+    if (trailers.contains(name)) throw EncoderException(std::string(name) + " cannot be a trailer");
   }
+}
+
+// Everything that could throw half-way through a message is tried here first.
+inline size_t checkedCopiedSize(const HttpContent& content, const LastHttpContent* last) {
+  if (last != nullptr && !last->trailingHeaders().isEmpty()) checkTrailerNames(last->trailingHeaders());
   return copiedSize(content.content());
 }
 
@@ -37,17 +40,13 @@ size_t checkedCopiedSize(const HttpContent& content) {
 // Gathers text and small content into as few buffers as it can.
 class HttpObjectEncoder::Output {
  public:
-  Output(ChannelHandlerContext& ctx, MessageList& out, size_t expected)
-      : alloc_(ctx.alloc()), out_(out), expected_(static_cast<int32_t>(expected + kChunkOverhead)) {}
+  Output(ChannelHandlerContext& ctx, MessageList& out, size_t expected, ByteBuf begun = {})
+      : alloc_(ctx.alloc()),
+        out_(out),
+        expected_(static_cast<int32_t>(expected + kChunkOverhead)),
+        buffer_(std::move(begun)) {}
 
   void copy(std::string_view text) { buffer().writeBytes(text); }
-  // Gives room for exactly `size` bytes, which the caller fills.
-  char* extend(size_t size) {
-    ByteBuf& bytes = buffer().ensureWritable(static_cast<int32_t>(size));
-    char* room = reinterpret_cast<char*>(bytes.writableSpan().data());
-    bytes.writerIndex(bytes.writerIndex() + static_cast<int32_t>(size));
-    return room;
-  }
   void openChunk(int64_t size) {
     char line[kChunkOverhead];
     copy({line, put(std::to_chars(line, line + 16, size, 16).ptr, kCrlf)});
@@ -80,13 +79,20 @@ bool HttpObjectEncoder::acceptOutboundMessage(const Message& msg) {
 }
 
 void HttpObjectEncoder::encode(ChannelHandlerContext& ctx, Message& msg, MessageList& out) {
-  if (const auto* message = msg.as<HttpMessage>()) {
+  const auto encodeParts = [&](const Parts& parts) {
     if (state_ != State::kBetweenMessages) {
-      throw EncoderException("a new HTTP message was written before the LastHttpContent of the previous one");
+      refuseMessage("a new HTTP message was written before the LastHttpContent of the previous one");
     }
-    if (const auto* content = msg.as<HttpContent>()) checkedCopiedSize(*content);
-    return encodeMessage(ctx, *message, out);
-  }
+    if (parts.content != nullptr) checkedCopiedSize(*parts.content, parts.last);
+    encodeMessage(ctx, parts, out);
+  };
+  if (const auto* full = msg.as<FullHttpMessage>()) return encodeParts({*full, full, full});
+  const auto* head = msg.as<HttpMessage>();
+  if (head == nullptr) return encodeWithoutHead(ctx, msg, out);
+  encodeParts({*head, msg.as<HttpContent>(), msg.as<LastHttpContent>()});
+}
+
+void HttpObjectEncoder::encodeWithoutHead(ChannelHandlerContext& ctx, Message& msg, MessageList& out) {
   const ByteBuf* bytes = msg.as<ByteBuf>();
   if (bytes != nullptr && !bytes->isReadable()) return out.add(std::move(msg));
   if (state_ == State::kBetweenMessages) {
@@ -95,9 +101,13 @@ void HttpObjectEncoder::encode(ChannelHandlerContext& ctx, Message& msg, Message
   }
 
   const auto* content = msg.as<HttpContent>();
-  Output output(ctx, out, content != nullptr ? checkedCopiedSize(*content) : bytes != nullptr ? copiedSize(*bytes) : 0);
+  const auto* last = msg.as<LastHttpContent>();
+  Output output(ctx, out,
+                content != nullptr ? checkedCopiedSize(*content, last)
+                : bytes != nullptr ? copiedSize(*bytes)
+                                   : 0);
   if (content != nullptr) {
-    encodeContent(output, *content);
+    encodeContent(output, *content, last);
   } else if (bytes != nullptr) {
     encodeBytes(output, *bytes);
   } else if (const auto* file = msg.as<FileRegion>(); file == nullptr) {
@@ -110,28 +120,39 @@ void HttpObjectEncoder::encode(ChannelHandlerContext& ctx, Message& msg, Message
   output.finish();
 }
 
-void HttpObjectEncoder::encodeHead(ChannelHandlerContext& ctx, const HttpMessage& message, FirstLine line,
-                                   const HttpHeaders& headers, bool dropBody, MessageList& out) {
+int32_t HttpObjectEncoder::capacityFor(size_t headSize, const Parts& parts) {
+  const size_t copied = parts.content != nullptr ? copiedSize(parts.content->content()) : 0;
+  const size_t capacity = headSize + 2 * kCrlf.size() + copied + kChunkOverhead;
+  if (capacity > INT32_MAX) refuseMessage("the head of an HTTP message does not fit in a buffer");
+  return static_cast<int32_t>(capacity);
+}
+
+// Nearly every message is whole, short and not chunked, and then `buffer` is known to have room for all of it.
+void HttpObjectEncoder::finishHead(ChannelHandlerContext& ctx, const Parts& parts, ByteBuf& buffer,
+                                   std::span<char> line, const HttpHeaders& headers, bool dropBody, MessageList& out) {
+  if (parts.last == nullptr || parts.last->content().isReadable(kMaxCopiedContent + 1) ||
+      headers.contains(HttpHeaderNames::kTransferEncoding)) {
+    return finishAnyHead(ctx, parts, buffer.writerIndex(static_cast<int32_t>(line.size())), headers, dropBody, out);
+  }
+  const std::string_view body = dropBody ? "" : parts.last->content().readableView();
+  const char* end = put(put(put(put(line.data() + line.size(), kCrlf), headers.wireText()), kCrlf), body);
+  out.add(std::move(buffer.writerIndex(static_cast<int32_t>(end - line.data()))));
+}
+
+void HttpObjectEncoder::finishAnyHead(ChannelHandlerContext& ctx, const Parts& parts, ByteBuf& buffer,
+                                      const HttpHeaders& headers, bool dropBody, MessageList& out) {
   const bool chunked = headers.containsValue(HttpHeaderNames::kTransferEncoding, HttpHeaderValues::kChunked, true);
   if (chunked && headers.contains(HttpHeaderNames::kContentLength)) {
-    return encodeHead(ctx, message, line, headers.copy().remove(HttpHeaderNames::kContentLength), dropBody, out);
+    return finishAnyHead(ctx, parts, buffer, headers.copy().remove(HttpHeaderNames::kContentLength), dropBody, out);
   }
-  const auto* content = message.as<HttpContent>();
-  size_t size = headers.wireText().size() + 2 * kCrlf.size();
-  for (const std::string_view piece : line) size += piece.size();
-
-  Output output(ctx, out, size + (content != nullptr ? copiedSize(content->content()) : 0));
-  char* next = output.extend(size);
-  for (const std::string_view piece : line) next = put(next, piece);
-  put(put(put(next, kCrlf), headers.wireText()), kCrlf);
+  Output output(ctx, out, 0, std::move(buffer.writeBytes(kCrlf).writeBytes(headers.wireText()).writeBytes(kCrlf)));
   state_ = dropBody ? State::kDroppedBody : chunked ? State::kChunkedBody : State::kPlainBody;
-  if (content != nullptr) encodeContent(output, *content);
+  if (parts.content != nullptr) encodeContent(output, *parts.content, parts.last);
   output.finish();
 }
 
-void HttpObjectEncoder::encodeContent(Output& output, const HttpContent& content) {
+void HttpObjectEncoder::encodeContent(Output& output, const HttpContent& content, const LastHttpContent* last) {
   encodeBytes(output, content.content());
-  const auto* last = content.as<LastHttpContent>();
   if (last == nullptr) return;
   if (state_ == State::kChunkedBody) {
     output.openChunk(0);

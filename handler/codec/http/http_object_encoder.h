@@ -6,8 +6,7 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
-#include <string_view>
+#include <span>
 
 #include "netty_cpp/handler/codec/http/full_http_message.h"
 #include "netty_cpp/handler/codec/message_to_message_encoder.h"
@@ -20,16 +19,27 @@ class HttpObjectEncoder : public MessageToMessageEncoder<Message> {
   bool isSharable() const final { return false; }
 
  protected:
-  // The pieces of a request line or a status line, without its CRLF.
-  using FirstLine = std::initializer_list<std::string_view>;
+  // A message that has a head, with what else it is.
+  struct Parts {
+    const HttpMessage& message;
+    const HttpContent* content;
+    const LastHttpContent* last;
+  };
 
   void encode(ChannelHandlerContext& ctx, Message& msg, MessageList& out) final;
 
   // Calls encodeHead() for a message of the subclass's kind, and throws for another.
-  virtual void encodeMessage(ChannelHandlerContext& ctx, const HttpMessage& message, MessageList& out) = 0;
-  // Encodes a head with these headers in place of its own, and its content too if it has any.
-  void encodeHead(ChannelHandlerContext& ctx, const HttpMessage& message, FirstLine line, const HttpHeaders& headers,
-                  bool dropBody, MessageList& out);
+  virtual void encodeMessage(ChannelHandlerContext& ctx, const Parts& parts, MessageList& out) = 0;
+  // Encodes a head with these headers in place of its own, and its content too if it has any. `writeLine(char*)` puts a
+  // first line of `lineSize` bytes there, without its CRLF.
+  template <class WriteLine>
+  void encodeHead(ChannelHandlerContext& ctx, const Parts& parts, size_t lineSize, WriteLine writeLine,
+                  const HttpHeaders& headers, bool dropBody, MessageList& out) {
+    ByteBuf buffer = ctx.alloc().buffer(capacityFor(lineSize + headers.wireText().size(), parts));
+    char* line = reinterpret_cast<char*>(buffer.writableSpan().data());
+    writeLine(line);
+    finishHead(ctx, parts, buffer, {line, lineSize}, headers, dropBody, out);
+  }
   // If so, bytes that are written between messages pass through as they are.
   virtual bool hasSwitchedProtocol() const { return false; }
 
@@ -37,7 +47,13 @@ class HttpObjectEncoder : public MessageToMessageEncoder<Message> {
   enum class State : uint8_t { kBetweenMessages, kPlainBody, kChunkedBody, kDroppedBody };
   class Output;
 
-  void encodeContent(Output& output, const HttpContent& content);
+  static int32_t capacityFor(size_t headSize, const Parts& parts);
+  void finishHead(ChannelHandlerContext& ctx, const Parts& parts, ByteBuf& buffer, std::span<char> line,
+                  const HttpHeaders& headers, bool dropBody, MessageList& out);
+  void finishAnyHead(ChannelHandlerContext& ctx, const Parts& parts, ByteBuf& buffer, const HttpHeaders& headers,
+                     bool dropBody, MessageList& out);
+  void encodeWithoutHead(ChannelHandlerContext& ctx, Message& msg, MessageList& out);
+  void encodeContent(Output& output, const HttpContent& content, const LastHttpContent* last);
   void encodeBytes(Output& output, const ByteBuf& bytes) const;
 
   State state_ = State::kBetweenMessages;

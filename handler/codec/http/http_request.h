@@ -9,6 +9,15 @@
 #include "netty_cpp/handler/codec/http/http_method.h"
 
 namespace netty {
+namespace internal {
+
+// What a decoder has already found to be well-formed.
+struct CheckedRequestLine {
+  std::string_view method;
+  std::string_view uri;
+};
+
+}  // namespace internal
 
 class HttpRequest : public virtual HttpMessage {
  public:
@@ -32,6 +41,10 @@ class HttpRequest : public virtual HttpMessage {
     setProtocolVersion(version);
     setUri(std::move(uri));
   }
+  HttpRequest(HttpVersion version, const internal::CheckedRequestLine& line)
+      : method_(HttpMethod::valueOf(line.method)), uri_(line.uri) {
+    setProtocolVersion(version);
+  }
 
  private:
   HttpMethod method_;
@@ -44,6 +57,8 @@ class DefaultHttpRequest : public HttpRequest {
       : HttpRequest(version, std::move(method), std::move(uri)) {}
   DefaultHttpRequest(HttpVersion version, HttpMethod method, std::string_view uri)
       : HttpRequest(version, std::move(method), AsciiString(uri)) {}
+  DefaultHttpRequest(HttpVersion version, const internal::CheckedRequestLine& line) : HttpRequest(version, line) {}
+  ~DefaultHttpRequest() override;
 };
 
 }  // namespace netty

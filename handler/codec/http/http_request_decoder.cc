@@ -1,25 +1,36 @@
 #include "netty_cpp/handler/codec/http/http_request_decoder.h"
 
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/http_scan.h"
 
 namespace netty {
 
 using namespace internal::http;
 
-Ref<HttpMessage> HttpRequestDecoder::createMessage(std::string_view line, Throwable& error) {
-  const std::string_view method = line.substr(0, tokenLength(line));
-  // A good line ends with a version of eight characters. If it has another space after this one, it is refused anyway.
-  const size_t lastSpace = line.size() > 9 && line[line.size() - 9] == ' ' ? line.size() - 9 : line.rfind(' ');
-  if (!method.empty() && lastSpace != line.npos && lastSpace > method.size() + 1 && line[method.size()] == ' ') {
-    const std::string_view uri = line.substr(method.size() + 1, lastSpace - method.size() - 1);
-    if (isTargetText(uri)) {
-      const std::optional<HttpVersion> version = parseVersion(line.substr(lastSpace + 1), error);
-      if (!version) return nullptr;
-      return make<DefaultHttpRequest>(*version, HttpMethod::valueOf(method), uri);
-    }
-  }
+namespace {
+
+[[gnu::cold, gnu::noinline]] Ref<HttpMessage> refuseLine(std::string_view line, Throwable& error) {
   error = CorruptedFrameException(excerpt(line) + " is not a method, a URI and a version with one space between each");
   return nullptr;
+}
+
+[[gnu::flatten]] Ref<HttpMessage> newRequest(HttpVersion version, std::string_view method, std::string_view uri) {
+  return make<DefaultHttpRequest>(version, internal::CheckedRequestLine{method, uri});
+}
+
+}  // namespace
+
+Ref<HttpMessage> HttpRequestDecoder::createMessage(std::string_view line, Throwable& error) {
+  const size_t firstSpace = line.starts_with("GET ") ? 3 : tokenLength(line);
+  if (firstSpace == 0 || firstSpace == line.size() || line[firstSpace] != ' ') return refuseLine(line, error);
+  const size_t secondSpace = findFirst<ControlOrSpace>(line, firstSpace + 1);
+  if (secondSpace == firstSpace + 1 || secondSpace == line.size() || line[secondSpace] != ' ') {
+    return refuseLine(line, error);
+  }
+  const std::string_view versionText = line.substr(secondSpace + 1);
+  const std::optional<HttpVersion> version =
+      versionText == "HTTP/1.1" ? HttpVersion::kHttp11 : parseVersion(versionText, error);
+  if (!version) return versionText.find(' ') == line.npos ? nullptr : refuseLine(line, error);
+  return newRequest(*version, line.substr(0, firstSpace), line.substr(firstSpace + 1, secondSpace - firstSpace - 1));
 }
 
 Ref<FullHttpMessage> HttpRequestDecoder::createInvalidMessage(const HttpMessage* partial) {

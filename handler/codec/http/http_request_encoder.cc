@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "netty_cpp/handler/codec/http/http_syntax.h"
+
 namespace netty {
 namespace {
 
@@ -17,16 +19,21 @@ size_t missingPathIndex(std::string_view uri) {
 
 }  // namespace
 
-void HttpRequestEncoder::encodeMessage(ChannelHandlerContext& ctx, const HttpMessage& message, MessageList& out) {
-  const auto* request = message.as<HttpRequest>();
+void HttpRequestEncoder::encodeMessage(ChannelHandlerContext& ctx, const Parts& parts, MessageList& out) {
+  const auto* request = parts.message.as<HttpRequest>();
   if (request == nullptr) throw EncoderException("HttpRequestEncoder was given a message that is not an HttpRequest");
   const std::string_view uri = request->uri();
   const size_t gap = missingPathIndex(uri);
-  const HttpVersion version = message.protocolVersion();
-  encodeHead(ctx, message,
-             {request->method().asciiName(), " ", uri.substr(0, gap), gap != uri.npos ? "/" : "",
-              uri.substr(std::min(gap, uri.size())), " ", version.view()},
-             message.headers(), false, out);
+  const HttpVersion version = request->protocolVersion();
+  const std::string_view pieces[] = {
+      request->method().asciiName(),         " ", uri.substr(0, gap), gap != uri.npos ? "/" : "",
+      uri.substr(std::min(gap, uri.size())), " ", version.view()};
+  size_t lineSize = 0;
+  for (const std::string_view piece : pieces) lineSize += piece.size();
+  const auto writeLine = [&](char* next) {
+    for (const std::string_view piece : pieces) next = internal::http::put(next, piece);
+  };
+  encodeHead(ctx, parts, lineSize, writeLine, request->headers(), false, out);
 }
 
 }  // namespace netty

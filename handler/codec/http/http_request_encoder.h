@@ -9,7 +9,7 @@ namespace netty {
 
 class HttpRequestEncoder : public HttpObjectEncoder {
  protected:
-  void encodeMessage(ChannelHandlerContext& ctx, const HttpMessage& message, MessageList& out) override;
+  void encodeMessage(ChannelHandlerContext& ctx, const Parts& parts, MessageList& out) override;
 };
 
 }  // namespace netty

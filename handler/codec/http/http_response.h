@@ -21,9 +21,7 @@ class HttpResponse : public virtual HttpMessage {
   std::string toString() const override;
 
  protected:
-  HttpResponse(HttpVersion version, HttpResponseStatus&& status) : status_(std::move(status)) {
-    setProtocolVersion(version);
-  }
+  HttpResponse(HttpVersion version, const HttpResponseStatus& status) : status_(status) { setProtocolVersion(version); }
 
  private:
   HttpResponseStatus status_;
@@ -31,7 +29,7 @@ class HttpResponse : public virtual HttpMessage {
 
 class DefaultHttpResponse : public HttpResponse {
  public:
-  DefaultHttpResponse(HttpVersion version, HttpResponseStatus status) : HttpResponse(version, std::move(status)) {}
+  DefaultHttpResponse(HttpVersion version, const HttpResponseStatus& status) : HttpResponse(version, status) {}
 };
 
 }  // namespace netty

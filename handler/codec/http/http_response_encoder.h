@@ -12,7 +12,7 @@ namespace netty {
 
 class HttpResponseEncoder : public HttpObjectEncoder {
  protected:
-  void encodeMessage(ChannelHandlerContext& ctx, const HttpMessage& message, MessageList& out) override;
+  void encodeMessage(ChannelHandlerContext& ctx, const Parts& parts, MessageList& out) override;
   bool hasSwitchedProtocol() const override { return switched_; }
 
  private:

@@ -54,8 +54,13 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
     HttpRequestDecoder::decode(ctx, in, out);
   }
 
+  Ref<HttpMessage> createMessage(std::string_view line, Throwable& error) override {
+    latest_ = internal::HttpMethodQueue::kindOf(line);
+    return HttpRequestDecoder::createMessage(line, error);
+  }
+
   Body bodyOf(const HttpMessage& message) override {
-    unanswered_.add(message);
+    unanswered_.add(latest_);
     return HttpRequestDecoder::bodyOf(message);
   }
 
@@ -69,7 +74,7 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
     if (std::exchange(paused_, false) && ctx.channel().isActive()) releaseHeld(ctx);
   }
 
-  void pause(ChannelHandlerContext& ctx) {
+  [[gnu::noinline]] void pause(ChannelHandlerContext& ctx) {
     paused_ = true;
     if (!ctx.channel().config().isAutoRead()) return;
     autoReadHeld_ = true;
@@ -77,7 +82,7 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
   }
 
   // In a task, so that a handler gets no request from inside its own write().
-  void resumeLater(ChannelHandlerContext& ctx) {
+  [[gnu::noinline]] void resumeLater(ChannelHandlerContext& ctx) {
     if (std::exchange(resumeQueued_, true)) return;
     ctx.executor().executeCleanup(ctx.pin([this, &ctx] { resume(ctx); }));
   }
@@ -106,6 +111,7 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
   }
 
   internal::HttpMethodQueue unanswered_;
+  internal::HttpMethodKind latest_ = internal::HttpMethodKind::kOther;
   bool paused_ = false;
   bool resumeQueued_ = false;
   // What is owed when the pause ends.

@@ -17,6 +17,11 @@ bool allowsAnother(const HttpResponse& response) {
           response.status().isContentAlwaysEmpty() || response.status() == HttpResponseStatus::kResetContent);
 }
 
+[[gnu::noinline]] void writeAndClose(ChannelHandlerContext& ctx, Message&& msg, const ChannelPromise& promise) {
+  internal::addTidyingListener(ChannelFuture(ctx.write(std::move(msg), promise.unvoid())),
+                               ChannelFutureListener::kClose);
+}
+
 }  // namespace
 
 void HttpServerKeepAliveHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
@@ -57,8 +62,7 @@ void HttpServerKeepAliveHandler::write(ChannelHandlerContext& ctx, Message msg, 
       inResponse_ && msg.is<LastHttpContent>() && (response == nullptr || !response->status().isInterim());
   if (ends) inResponse_ = false;
   if (ends && inLastResponse_) {
-    internal::addTidyingListener(ChannelFuture(ctx.write(std::move(msg), promise.unvoid())),
-                                 ChannelFutureListener::kClose);
+    writeAndClose(ctx, std::move(msg), promise);
   } else {
     ctx.write(std::move(msg), promise);
   }

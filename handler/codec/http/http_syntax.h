@@ -26,12 +26,12 @@ constexpr bool isDigit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool isControl(char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; }
 
 // How many characters at the start of `text` are a token's.
-inline size_t tokenLength(std::string_view text) {
+constexpr size_t tokenLength(std::string_view text) {
   size_t length = 0;
   while (length < text.size() && isTokenChar(text[length])) ++length;
   return length;
 }
-inline bool isToken(std::string_view text) { return !text.empty() && tokenLength(text) == text.size(); }
+constexpr bool isToken(std::string_view text) { return !text.empty() && tokenLength(text) == text.size(); }
 
 // No control character other than a tab: fit for a header's value or a reason phrase.
 bool isFieldText(std::string_view text);
@@ -65,9 +65,26 @@ std::optional<int64_t> parseUnsigned(std::string_view digits, int base = 10);
 // The start of `text`, quoted and escaped for an error message.
 std::string excerpt(std::string_view text);
 
-// Copies `text` to `out`, and gives its end.
-inline char* put(char* out, std::string_view text) {
-  if (!text.empty()) std::memcpy(out, text.data(), text.size());
+// For a text of one to two words, which may overlap.
+template <size_t kWordSize>
+[[gnu::always_inline]] inline void putEnds(char* out, std::string_view text) {
+  std::memcpy(out, text.data(), kWordSize);
+  std::memcpy(out + text.size() - kWordSize, text.data() + text.size() - kWordSize, kWordSize);
+}
+
+// Copies `text` to `out`, and gives its end. Most texts are too short to be worth a call.
+[[gnu::always_inline]] inline char* put(char* out, std::string_view text) {
+  if (text.size() > 16) {
+    std::memcpy(out, text.data(), text.size());
+  } else if (text.size() >= 8) {
+    putEnds<8>(out, text);
+  } else if (text.size() >= 4) {
+    putEnds<4>(out, text);
+  } else if (text.size() >= 2) {
+    putEnds<2>(out, text);
+  } else if (!text.empty()) {
+    *out = text.front();
+  }
   return out + text.size();
 }
 

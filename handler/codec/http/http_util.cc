@@ -1,7 +1,5 @@
 #include "netty_cpp/handler/codec/http/http_util.h"
 
-#include "netty_cpp/handler/codec/http/http_header_names.h"
-#include "netty_cpp/handler/codec/http/http_header_values.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
 #include "netty_cpp/handler/codec/http/http_syntax.h"
 
@@ -15,7 +13,7 @@ using Names = HttpHeaderNames;
 using Values = HttpHeaderValues;
 
 // Takes `removed` out of a header that is a list, and puts `added`, unless that is empty, at its end.
-void editList(HttpHeaders& headers, std::string_view name, std::string_view removed, std::string_view added) {
+void editList(HttpHeaders& headers, const HttpHeaderName& name, std::string_view removed, std::string_view added) {
   if (!headers.contains(name)) {
     if (!added.empty()) headers.add(name, added);
     return;
@@ -44,7 +42,7 @@ bool hasExpectation(const HttpMessage& message) {
 
 }  // namespace
 
-bool HttpUtil::isKeepAlive(const HttpMessage& message) {
+bool HttpUtil::optionsKeepAlive(const HttpMessage& message) {
   const HttpHeaders& headers = message.headers();
   return !headers.containsValue(Names::kConnection, Values::kClose, true) &&
          (message.protocolVersion().isKeepAliveDefault() ||
@@ -76,20 +74,12 @@ void HttpUtil::setContentLength(HttpMessage& message, int64_t length) {
   message.headers().setInt(Names::kContentLength, length);
 }
 
-bool HttpUtil::isContentLengthSet(const HttpMessage& message) {
-  return message.headers().contains(Names::kContentLength);
-}
-
-bool HttpUtil::isTransferEncodingChunked(const HttpMessage& message) {
-  return message.headers().containsValue(Names::kTransferEncoding, Values::kChunked, true);
-}
-
 void HttpUtil::setTransferEncodingChunked(HttpMessage& message, bool chunked) {
   editList(message.headers(), Names::kTransferEncoding, Values::kChunked, chunked ? Values::kChunked : "");
   if (chunked) message.headers().remove(Names::kContentLength);
 }
 
-bool HttpUtil::is100ContinueExpected(const HttpMessage& message) {
+bool HttpUtil::expectsContinue(const HttpMessage& message) {
   return hasExpectation(message) && message.headers().contains(Names::kExpect, Values::kContinue, true);
 }
 

@@ -21,10 +21,11 @@ class HttpVersion {
 
   int32_t majorVersion() const { return text_[5] - '0'; }
   int32_t minorVersion() const { return text_[7] - '0'; }
-  bool isKeepAliveDefault() const { return majorVersion() > 1 || (majorVersion() == 1 && minorVersion() > 0); }
+  bool isKeepAliveDefault() const { return majorVersion() == 1 ? minorVersion() != 0 : majorVersion() > 1; }
   std::string text() const { return {text_, sizeof text_}; }
   std::string toString() const { return text(); }
 
+  bool operator==(const HttpVersion& other) const { return view() == other.view(); }
   auto operator<=>(const HttpVersion&) const = default;
 
  private:

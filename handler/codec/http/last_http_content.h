@@ -18,6 +18,7 @@ class LastHttpContent : public HttpContent {
   const HttpHeaders& trailingHeaders() const { return trailers_; }
 
  protected:
+  LastHttpContent() = default;
   explicit LastHttpContent(ByteBuf&& content) : HttpContent(std::move(content)) {}
 
  private:
@@ -26,7 +27,10 @@ class LastHttpContent : public HttpContent {
 
 class DefaultLastHttpContent : public LastHttpContent {
  public:
-  explicit DefaultLastHttpContent(ByteBuf content = Unpooled::emptyBuffer()) : LastHttpContent(std::move(content)) {}
+  DefaultLastHttpContent() {}  // NOLINT(modernize-use-equals-default): spares zeroing it first.
+  explicit DefaultLastHttpContent(ByteBuf content) : LastHttpContent(std::move(content)) {}
+  ~DefaultLastHttpContent() override;
+
   Ref<ByteBufHolder> replace(ByteBuf content) const override;
 };
 

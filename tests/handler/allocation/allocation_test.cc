@@ -1,4 +1,4 @@
-// What framing and HTTP take from the heap and from the buffer allocator.
+// What framing, HTTP and WebSocket take from the heap and from the buffer allocator.
 #include <cstdlib>
 
 #include "gtest/gtest.h"
@@ -8,6 +8,10 @@
 #include "netty_cpp/handler/codec/http/http_server_keep_alive_handler.h"
 #include "netty_cpp/handler/codec/length_field_based_frame_decoder.h"
 #include "netty_cpp/handler/codec/length_field_prepender.h"
+#include "netty_cpp/handler/codec/websocket/utf8_frame_validator.h"
+#include "netty_cpp/handler/codec/websocket/web_socket13_frame_decoder.h"
+#include "netty_cpp/handler/codec/websocket/web_socket13_frame_encoder.h"
+#include "netty_cpp/handler/codec/websocket/web_socket_frame_aggregator.h"
 #include "netty_cpp/transport/embedded/embedded_channel.h"
 
 namespace {
@@ -75,6 +79,39 @@ TEST(HttpCostTest, AnsweringPipelinedRequestsTakesNothingFromTheHeap) {
     requests.writeBytes("GET /plaintext?longer=than-a-short-string HTTP/1.1\r\nHost: localhost\r\nAccept: */*\r\n\r\n");
   EXPECT_EQ(heapCallsOfSecondPass(channel, requests), 0);
   EXPECT_EQ(sink->written, 2 * 1000 * 78);
+}
+
+TEST(HttpCostTest, AnsweringABrowserTakesNothingFromTheHeap) {
+  if (heapCalls == 0) GTEST_SKIP() << "not under a sanitizer";
+  const auto sink = make<Sink>();
+  EmbeddedChannel channel(sink);
+  example::serveHttp1(channel.pipeline());
+  ByteBuf requests = channel.alloc().buffer();
+  for (int i = 0; i < 1000; ++i) {
+    requests.writeBytes(
+        "GET /plaintext HTTP/1.1\r\nHost: localhost:8007\r\nConnection: keep-alive\r\n"
+        "sec-ch-ua: \"Chromium\";v=\"130\", \"Not?A_Brand\";v=\"99\"\r\nsec-ch-ua-mobile: ?0\r\n"
+        "Upgrade-Insecure-Requests: 1\r\n"
+        "User-Agent: Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/130.0.0.0\r\n"
+        "Accept: text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,*/*;q=0.8\r\n"
+        "Sec-Fetch-Site: none\r\nSec-Fetch-Mode: navigate\r\nAccept-Encoding: gzip, deflate, br, zstd\r\n"
+        "Accept-Language: en-US,en;q=0.9\r\nCookie: session=0123456789abcdef0123456789abcdef; theme=dark\r\n\r\n");
+  }
+  EXPECT_EQ(heapCallsOfSecondPass(channel, requests), 0);
+  EXPECT_EQ(sink->written, 2 * 1000 * 78);
+}
+
+TEST(WebSocketCostTest, EchoingMessagesTakesNothingFromTheHeap) {
+  if (heapCalls == 0) GTEST_SKIP() << "not under a sanitizer";
+  for (const int32_t size : {200, 5000}) {
+    const auto sink = make<Sink>();
+    EmbeddedChannel channel(sink, make<WebSocket13FrameEncoder>(false), make<WebSocket13FrameDecoder>(),
+                            make<Utf8FrameValidator>(), make<WebSocketFrameAggregator>(1 << 20), make<FrameEcho>());
+    ByteBuf stream = channel.alloc().buffer();
+    for (int i = 0; i < 1000; ++i) stream.writeShort(0x81FE).writeShort(size).writeInt(0x61626364).writeZero(size);
+    EXPECT_EQ(heapCallsOfSecondPass(channel, stream), 0) << "messages of " << size;
+    EXPECT_EQ(sink->written, 2 * 1000 * (4 + size));
+  }
 }
 
 class MeasuringAllocator final : public ByteBufAllocator {

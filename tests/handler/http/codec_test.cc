@@ -1,3 +1,4 @@
+#include <deque>
 #include <fstream>
 #include <random>
 
@@ -126,17 +127,78 @@ TEST(HttpDecoderTest, AnEndlessLineIsRefusedWithoutWaitingForItsEnd) {
               EndsWith("!TooLongHttpHeaderException"));
 }
 
-TEST(HttpDecoderTest, HeadersAndContentShareTheInput) {
+TEST(HttpDecoderTest, LongHeadersAndContentShareTheInput) {
   EmbeddedChannel channel(make<HttpRequestDecoder>());
-  const ByteBuf input = bytesOf("PUT / HTTP/1.1\r\nContent-Length: 9000\r\n\r\n" + std::string(9000, 'x'));
+  const std::string head = "PUT / HTTP/1.1\r\nA: " + std::string(400, 'a') + "\r\nContent-Length: 9000\r\n\r\n";
+  const ByteBuf input = bytesOf(head + std::string(9000, 'x'));
   channel.writeInbound(input.retain());
   const char* start = input.readableView().data();
   const Ref<HttpRequest> request = channel.readInbound<HttpRequest>();
   EXPECT_TRUE(request->headers().wireText().data() == start + 16);
-  request->headers().add("New", "1");
-  EXPECT_EQ(input.readableView().substr(36, 5), "\r\n\r\nx");
+  EXPECT_EQ(request->headers().add("New", "1").size(), 3);
+  EXPECT_EQ(input.readableView().substr(0, head.size() + 1), head + "x");
   EXPECT_EQ(channel.readInbound<HttpContent>()->content().readableBytes(), 8192);
-  EXPECT_TRUE(channel.readInbound<LastHttpContent>()->content().readableView().data() == start + 40 + 8192);
+  EXPECT_TRUE(channel.readInbound<LastHttpContent>()->content().readableView().data() == start + head.size() + 8192);
+}
+
+TEST(HttpDecoderTest, ShortHeadersDoNotKeepTheInputAlive) {
+  for (const int32_t size : {336, 337}) {
+    EmbeddedChannel channel(make<HttpRequestDecoder>());
+    const std::string value(size - 5, 'a');
+    const ByteBuf input = bytesOf("GET / HTTP/1.1\r\nA: " + value + "\r\n\r\n");
+    channel.writeInbound(input.retain());
+    const Ref<HttpRequest> request = channel.readInbound<HttpRequest>();
+    EXPECT_EQ(input.isShared(), size == 337);
+    EXPECT_EQ(request->headers().add("B", "1").toString(), "A: " + value + "\nB: 1");
+  }
+}
+
+// Whole lines and lines that trickle in are checked by different code.
+TEST(HttpDecoderTest, AnOddByteAnywhereInAHeadGetsTheSameVerdictHoweverItIsCut) {
+  const std::string good =
+      "GET /longer/than/a/vector HTTP/1.1\r\nA-Name-Of-Over-16-Bytes: and a value as long\r\nHost: h\r\n\r\n";
+  for (size_t at = 0; at < good.size(); ++at) {
+    for (const char odd : {'\0', '\t', '\n', '\r', ' ', ':', '_', '@', '\x7f', '\xC1'}) {
+      std::string input = good;
+      input[at] = odd;
+      const std::string words = decoded(input);
+      if (odd != '\0' && odd != '\x7f') continue;
+      EXPECT_THAT(words, EndsWith("Exception")) << at;
+    }
+  }
+}
+
+TEST(HttpDecoderTest, AHeadDecodesTheSameWhereverItIsCutInTwo) {
+  const std::string input =
+      "PUT / HTTP/1.1\r\nHost: h\r\nX_B3.1: a\r\nContent-Length: 2\r\nTab:\tb\r\nLast: c\r\n\r\nhi" + kGet;
+  for (size_t at = 0; at < input.size(); ++at) {
+    HttpProbe probe(make<HttpRequestDecoder>());
+    const std::string first = probe.feed(input.substr(0, at));
+    EXPECT_EQ(first + probe.feed(input.substr(at)),
+              "<PUT / HTTP/1.1|Host: h|X_B3.1: a|Content-Length: 2|Tab: b|Last: c>hi$" + kGetSeen)
+        << at;
+  }
+}
+
+TEST(HttpDecoderTest, DecodedAndAddedConnectionHeadersMeanTheSame) {
+  const std::tuple<std::string, bool, bool> cases[] = {{"keep-alive", true, true},
+                                                       {"Keep-Alive ", true, true},
+                                                       {"close", false, false},
+                                                       {"keep-alivE, close", false, false},
+                                                       {"keep_alive", false, true},
+                                                       {"a, keep-alive", true, true},
+                                                       {"", false, true}};
+  for (const auto& [value, keepsOld, keepsNew] : cases) {
+    for (const HttpVersion version : {HttpVersion::kHttp10, HttpVersion::kHttp11}) {
+      const bool expected = version == HttpVersion::kHttp10 ? keepsOld : keepsNew;
+      EmbeddedChannel channel(make<HttpRequestDecoder>());
+      channel.writeInbound(bytesOf(absl::StrCat("GET / ", version.text(), "\r\nCONNECTION: ", value, "\r\n\r\n")));
+      EXPECT_EQ(HttpUtil::isKeepAlive(*channel.readInbound<HttpRequest>()), expected) << value;
+      DefaultHttpRequest built(version, HttpMethod::kGet, "/");
+      built.headers().add(HttpHeaderNames::kConnection, value).add("A", "1").remove("A");
+      EXPECT_EQ(HttpUtil::isKeepAlive(built), expected) << value;
+    }
+  }
 }
 
 TEST(HttpDecoderTest, AMessageThatIsCutShortDoesNotLookWhole) {
@@ -198,6 +260,20 @@ TEST(HttpEncoderTest, ASmallResponseIsOneBufferAndCanBeWrittenAgain) {
   EXPECT_EQ(probe.sent(), repeat("HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nhi", 2));
 }
 
+TEST(HttpEncoderTest, AWholeMessageMayBeLongOrChunked) {
+  HttpProbe probe(make<HttpResponseEncoder>());
+  for (const size_t size : {1024, 1025}) {
+    const std::string body(size, 'x');
+    probe.writeOutbound(responseOf(body, 799));
+    EXPECT_EQ(probe.outboundMessages().size(), size == 1024 ? 1 : 2);
+    EXPECT_EQ(probe.sent(),
+              absl::StrCat("HTTP/1.1 799 Unknown Status (799)\r\ncontent-length: ", size, "\r\n\r\n", body));
+  }
+  const Ref<FullHttpResponse> response = responseOf("hi");
+  response->headers().add("Transfer-Encoding", "chunked");
+  EXPECT_EQ(probe.send(response), "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nhi\r\n0\r\n\r\n");
+}
+
 TEST(HttpEncoderTest, SomeStatusesHaveNoBody) {
   HttpProbe probe(make<HttpResponseEncoder>());
   EXPECT_EQ(probe.send(responseOf("hi", 103)), "HTTP/1.1 103 Early Hints\r\n\r\n");
@@ -238,6 +314,21 @@ TEST(HttpServerCodecTest, TheAnswerToHeadHasNoBodyAndNoTerminator) {
   server.writeOutbound(chunkedHead(), bytesOf("hi"), make<DefaultLastHttpContent>(bytesOf("hi")));
   EXPECT_EQ(server.sent(), "HTTP/1.1 200 OK\r\ntransfer-encoding: chunked\r\n\r\n");
   EXPECT_THAT(server.send(responseOf("hi")), EndsWith("\r\n\r\nhi"));
+}
+
+TEST(HttpServerCodecTest, MatchesAnyMixOfHeadAndOtherRequests) {
+  HttpProbe server(make<HttpServerCodec>());
+  std::deque<std::string> methods;
+  std::mt19937 random(3);
+  for (int step = 0; step < 500; ++step) {
+    if (methods.empty() || random() % 2 == 0) {
+      methods.emplace_back(std::array{"GET", "GET", "HEAD", "HEADS"}[random() % 4]);
+      server.feed(methods.back() + " / HTTP/1.1\r\n\r\n");
+    } else {
+      ASSERT_EQ(server.send(responseOf("hi")).ends_with("hi"), methods.front() != "HEAD") << step;
+      methods.pop_front();
+    }
+  }
 }
 
 TEST(HttpServerCodecTest, ATunnelHasNoFraming) {

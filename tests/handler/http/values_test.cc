@@ -58,6 +58,30 @@ TEST(HttpHeadersTest, CopiesValuesAndLoopsOutliveChanges) {
   EXPECT_EQ(AsciiString(kept), value);
 }
 
+TEST(HttpHeadersTest, GrowsWithoutDisturbingCopiesOrItsOwnArguments) {
+  HttpHeaders headers;
+  headers.add("N", "value");
+  for (size_t count = 1; count < 200; ++count) {
+    const HttpHeaders copy = count % 50 == 0 ? headers : HttpHeaders();
+    headers.add(headers.wireText().substr(0, 1), headers.wireText().substr(3, 5));
+    ASSERT_EQ(headers.wireText(), repeat("N: value\r\n", count + 1));
+    ASSERT_EQ(copy.size(), count % 50 == 0 ? count : 0);
+  }
+}
+
+TEST(HttpHeadersTest, ConstantNamesActLikeTheirText) {
+  constexpr HttpHeaderName kOwn("X-Own");
+  HttpHeaders headers;
+  headers.add(kOwn, " a, b ").addInt(HttpHeaderNames::kHost, 1).setInt(HttpHeaderNames::kHost, 2);
+  EXPECT_TRUE(headers.contains("x-own") && headers.contains(kOwn) && headers.containsValue(kOwn, "b", false));
+  EXPECT_FALSE(headers.contains(HttpHeaderName("X-Owl")));
+  EXPECT_THROW(headers.add(kOwn, "a\r\nb"), IllegalArgumentException);
+  EXPECT_THROW(headers.set(HttpHeaderNames::kAge, "a\n"), IllegalArgumentException);
+  EXPECT_EQ(headers.set(kOwn, "c").toString(), "host: 2\nX-Own: c");
+  const HttpHeaders taken = std::move(headers);
+  EXPECT_FALSE(headers.contains(HttpHeaderNames::kHost));  // NOLINT(bugprone-use-after-move)
+}
+
 TEST(HttpMessageTest, LineBreaksAreRefusedWhereverTheyAreSet) {
   const Ref<FullHttpRequest> request = requestOf(HttpMethod::kGet);
   request->headers().add("A", "1");
