@@ -4,7 +4,7 @@
 #include <cstdio>
 
 #include "absl/flags/flag.h"
-#include "absl/strings/match.h"
+#include "netty_cpp/handler/codec/http/absolute_uri.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_response.h"
 #include "netty_cpp/handler/ssl/ssl_completion_events.h"
@@ -68,13 +68,12 @@ void awaitDownload(const Future<int32_t>& status) {
 
 Url Url::fromFlag() {
   const std::string text = absl::GetFlag(FLAGS_url);
-  const bool isSecure = absl::StartsWithIgnoreCase(text, "https://");
-  if (!isSecure && !absl::StartsWithIgnoreCase(text, "http://")) {
+  const AbsoluteUri uri = AbsoluteUri::tryParse(text).value_or(AbsoluteUri());
+  if (!uri.hasScheme("http") && !uri.hasScheme("https")) {
     throw IllegalArgumentException("--url must start with http:// or https://");
   }
-  const std::string rest = text.substr(0, text.find('#')).substr(text.find("//") + 2);
-  const std::string authority = rest.substr(0, rest.find_first_of("/?"));
-  return {isSecure, authority, rest.substr(authority.size())};
+  if (uri.userInfo) throw IllegalArgumentException("--url must not have a user name");
+  return {uri.hasScheme("https"), std::string(uri.authority), uri.target()};
 }
 
 InetSocketAddress Url::address() const {

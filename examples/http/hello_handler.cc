@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "netty_cpp/handler/codec/http/absolute_uri.h"
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_header_values.h"
@@ -47,9 +48,8 @@ Ref<HttpResponse> echoHead(const HttpRequest& request) {
 
 // A server must also take "http://host/path".
 std::string_view pathOf(std::string_view uri) {
-  uri = uri.substr(0, uri.find('?'));
-  const size_t scheme = uri.starts_with('/') ? uri.npos : uri.find("://");
-  return scheme == uri.npos ? uri : uri.substr(std::min(uri.size(), uri.find('/', scheme + 3)));
+  if (const std::optional<AbsoluteUri> absolute = AbsoluteUri::tryParse(uri)) uri = absolute->pathAndQuery;
+  return uri.substr(0, uri.find('?'));
 }
 
 }  // namespace

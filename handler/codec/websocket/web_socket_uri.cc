@@ -1,7 +1,7 @@
 #include "netty_cpp/handler/codec/websocket/web_socket_uri.h"
 
+#include "netty_cpp/handler/codec/http/absolute_uri.h"
 #include "netty_cpp/handler/codec/http/http_syntax.h"
-#include "netty_cpp/util/ascii_string.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {
@@ -10,19 +10,15 @@ WebSocketUri::WebSocketUri(std::string_view text) {
   const auto require = [&](bool holds, const char* otherwise) {
     if (!holds) throw IllegalArgumentException("the URI " + internal::http::excerpt(text) + " " + otherwise);
   };
-  const auto hasPrefix = [&](std::string_view prefix) {
-    return AsciiString::contentEqualsIgnoreCase(text.substr(0, prefix.size()), prefix);
-  };
-  secure_ = hasPrefix("wss://");
-  require(secure_ || hasPrefix("ws://"), "must start with ws:// or wss://");
+  const AbsoluteUri uri = AbsoluteUri::tryParse(text).value_or(AbsoluteUri());
+  secure_ = uri.hasScheme("wss");
+  require(secure_ || uri.hasScheme("ws"), "must start with ws:// or wss://");
   require(internal::http::isTargetText(text) && text.find('#') == text.npos, "has a blank, a control character or a #");
 
-  const std::string_view rest = text.substr(text.find("://") + 3);
-  const std::string_view authority = rest.substr(0, rest.find_first_of("/?"));
-  target_ = rest.substr(authority.size());
-  if (!target_.starts_with('/')) target_ = "/" + target_;
+  require(!uri.userInfo, "has a user name; send credentials in a header");
+  target_ = uri.target();
 
-  require(authority.find('@') == authority.npos, "has a user name; send credentials in a header");
+  const std::string_view authority = uri.authority;
   const bool bracketed = authority.starts_with('[');
   host_ = authority.substr(0, bracketed ? authority.find(']') + 1 : authority.find(':'));
   require(host_.size() > (bracketed ? 2 : 0), "has no host");

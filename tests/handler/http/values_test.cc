@@ -1,3 +1,4 @@
+#include "netty_cpp/handler/codec/http/absolute_uri.h"
 #include "netty_cpp/handler/codec/http/client_cookie_decoder.h"
 #include "netty_cpp/handler/codec/http/client_cookie_encoder.h"
 #include "netty_cpp/handler/codec/http/date_formatter.h"
@@ -117,6 +118,21 @@ TEST(HttpMessageTest, RetainingAFullMessageGivesItsOwnHeadersAndIndexes) {
   EXPECT_EQ(other->headers().add("A", "1").size(), 2);
   EXPECT_EQ(original.as<FullHttpResponse>()->headers().size(), 1);
   EXPECT_EQ(original.as<FullHttpResponse>()->content().readableView(), "hi");
+}
+
+TEST(AbsoluteUriTest, FindsEachPart) {
+  const auto partsOf = [](std::string_view text) -> std::string {
+    const std::optional<AbsoluteUri> uri = AbsoluteUri::tryParse(text);
+    return uri ? fmt::format("{} {} {} {}", uri->scheme, uri->userInfo.value_or("-"), uri->authority, uri->target())
+               : "";
+  };
+  EXPECT_EQ(partsOf("HTTP://u:p@x@[::1]:80/a@b?c=/#d"), "HTTP u:p@x [::1]:80 /a@b?c=/");
+  EXPECT_EQ(partsOf("a+1://h?x=/@y"), "a+1 - h /?x=/@y");
+  EXPECT_EQ(partsOf("http://h#@evil/"), "http - h /");
+  for (const char* other : {"", "*", "h:443", "/r/http://h", "a?x=http://h", "a#://h", "1a://h", "://h", "http:/h"}) {
+    EXPECT_EQ(partsOf(other), "") << other;
+  }
+  EXPECT_TRUE(AbsoluteUri::tryParse("HTTP://h").value().hasScheme("http"));
 }
 
 TEST(HttpUtilTest, EditsOnlyItsOwnPartOfAHeader) {
