@@ -3,9 +3,7 @@
 // and it and all later frames are dropped.
 #pragma once
 
-#include <cstdint>
-#include <string_view>
-
+#include "netty_cpp/handler/codec/websocket/utf8_checker.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_exceptions.h"
 #include "netty_cpp/transport/channel_inbound_handler_adapter.h"
 
@@ -19,16 +17,10 @@ class Utf8FrameValidator : public ChannelInboundHandlerAdapter {
   void channelRead(ChannelHandlerContext& ctx, Message msg) override;
 
  private:
-  bool accept(std::string_view bytes);
-  bool acceptByte(uint8_t byte);
-
   const bool closeOnViolation_;
   bool inText_ = false;
   bool failed_ = false;
-  // How many bytes the present character still needs, and the range of the next.
-  uint8_t missing_ = 0;
-  uint8_t lowest_ = 0;
-  uint8_t highest_ = 0;
+  internal::Utf8Checker checker_;
 };
 
 }  // namespace netty

@@ -108,13 +108,14 @@ Ref<WebSocketFrame> WebSocket13FrameDecoder::readFrame(ChannelHandlerContext& ct
     return nullptr;
   }
   in.skipBytes(header->size);
-  if (header->masked) in.readBytes(mask);
-  ByteBuf payload = in.readSlice(static_cast<int32_t>(header->length));
+  const auto length = static_cast<int32_t>(header->length);
+  // Not unmasked in place, since the input may have other owners.
+  ByteBuf payload = header->masked ? ctx.alloc().buffer(length) : in.slice(in.readerIndex(), length);
   if (header->masked) {
-    // Not in place, since the input may have other owners.
-    const ByteBuf masked = std::exchange(payload, ctx.alloc().buffer(payload.readableBytes()));
-    internal::writeMasked(payload, masked.readableView(), mask);
+    in.readBytes(mask);
+    internal::writeMasked(payload, in.readableView().substr(0, length), mask);
   }
+  in.skipBytes(length);
 
   auto frame = WebSocketFrame::create(header->opcode, header->finalFragment, header->rsv, std::move(payload));
   if (header->opcode == WebSocketOpcode::kClose) {

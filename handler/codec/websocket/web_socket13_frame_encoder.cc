@@ -17,7 +17,7 @@ void WebSocket13FrameEncoder::write(ChannelHandlerContext& ctx, Message msg, con
 
 void WebSocket13FrameEncoder::encode(ChannelHandlerContext& ctx, WebSocketFrame& frame, MessageList& out) {
   // Copying this much costs less than a second write and its promise do.
-  constexpr int32_t kMaxCopiedPayload = 1024;
+  constexpr int32_t kMaxCopiedPayload = 8192;
   const ByteBuf& payload = frame.content();
   const int32_t length = payload.readableBytes();
   if (frame.isControl() && (!frame.isFinalFragment() || length > WebSocketFrame::kMaxControlPayloadLength)) {
@@ -27,15 +27,11 @@ void WebSocket13FrameEncoder::encode(ChannelHandlerContext& ctx, WebSocketFrame&
   const bool copied = maskPayload_ || length <= kMaxCopiedPayload;
   const int32_t extraLengthBytes = length < 126 ? 0 : length < 65'536 ? 2 : 8;
   ByteBuf bytes = ctx.alloc().buffer(2 + extraLengthBytes + (maskPayload_ ? 4 : 0) + (copied ? length : 0));
-  bytes.writeByte((frame.isFinalFragment() ? 0x80 : 0) | frame.rsv() << 4 | static_cast<int32_t>(frame.opcode()));
-  const int32_t maskBit = maskPayload_ ? 0x80 : 0;
-  if (extraLengthBytes == 0) {
-    bytes.writeByte(maskBit | length);
-  } else if (extraLengthBytes == 2) {
-    bytes.writeByte(maskBit | 126).writeShort(length);
-  } else {
-    bytes.writeByte(maskBit | 127).writeLong(length);
-  }
+  const int32_t flags = (frame.isFinalFragment() ? 0x80 : 0) | frame.rsv() << 4 | static_cast<int32_t>(frame.opcode());
+  const int32_t shortLength = extraLengthBytes == 0 ? length : extraLengthBytes == 2 ? 126 : 127;
+  bytes.writeShort(flags << 8 | (maskPayload_ ? 0x80 : 0) | shortLength);
+  if (extraLengthBytes == 2) bytes.writeShort(length);
+  if (extraLengthBytes == 8) bytes.writeLong(length);
 
   if (maskPayload_) {
     const internal::WebSocketMask mask = internal::newWebSocketMask();

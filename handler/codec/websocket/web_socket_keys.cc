@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "absl/strings/escaping.h"
+#include "netty_cpp/handler/codec/websocket/byte_vector.h"
 #include "netty_cpp/handler/codec/websocket/sha1.h"
 #include "netty_cpp/util/exceptions.h"
 
@@ -47,13 +48,19 @@ std::string newWebSocketKey() {
 void writeMasked(ByteBuf& out, std::string_view bytes, WebSocketMask mask) {
   const auto size = static_cast<int32_t>(bytes.size());
   char* target = reinterpret_cast<char*>(out.ensureWritable(size).writableSpan().data());
-  const uint64_t wideMask = uint64_t{std::bit_cast<uint32_t>(mask)} * 0x1'0000'0001;
+  const auto word = std::bit_cast<uint32_t>(mask);
+  const auto wideMask = std::bit_cast<ByteVector>(std::array{word, word, word, word});
+  const auto maskVector = [&](size_t index) {
+    storeVector(target + index, loadVector(bytes.data() + index) ^ wideMask);
+  };
   size_t i = 0;
-  for (uint64_t word = 0; i + sizeof word <= bytes.size(); i += sizeof word) {
-    std::memcpy(&word, bytes.data() + i, sizeof word);
-    word ^= wideMask;
-    std::memcpy(target + i, &word, sizeof word);
+  for (; i + 4 * kVectorSize <= bytes.size(); i += 4 * kVectorSize) {
+    maskVector(i);
+    maskVector(i + kVectorSize);
+    maskVector(i + 2 * kVectorSize);
+    maskVector(i + 3 * kVectorSize);
   }
+  for (; i + kVectorSize <= bytes.size(); i += kVectorSize) maskVector(i);
   for (; i < bytes.size(); ++i) target[i] = static_cast<char>(bytes[i] ^ mask[i % mask.size()]);
   out.writerIndex(out.writerIndex() + size);
 }

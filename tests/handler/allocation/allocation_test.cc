@@ -103,7 +103,7 @@ TEST(HttpCostTest, AnsweringABrowserTakesNothingFromTheHeap) {
 
 TEST(WebSocketCostTest, EchoingMessagesTakesNothingFromTheHeap) {
   if (heapCalls == 0) GTEST_SKIP() << "not under a sanitizer";
-  for (const int32_t size : {200, 5000}) {
+  for (const int32_t size : {200, 9000}) {
     const auto sink = make<Sink>();
     EmbeddedChannel channel(sink, make<WebSocket13FrameEncoder>(false), make<WebSocket13FrameDecoder>(),
                             make<Utf8FrameValidator>(), make<WebSocketFrameAggregator>(1 << 20), make<FrameEcho>());

@@ -67,7 +67,7 @@ TEST(FrameDecoderTest, GivesTheSameFramesWhereverInputIsCut) {
 }
 
 TEST(FrameCodecTest, EveryFormOfLengthInBothDirections) {
-  for (const size_t size : {0, 1, 7, 8, 9, 125, 126, 1024, 1025, 65'535, 65'536}) {
+  for (const size_t size : {0, 1, 7, 8, 9, 125, 126, 1024, 1025, 8192, 8193, 65'535, 65'536}) {
     const std::string body = randomBytes(size);
     const auto frame = make<BinaryWebSocketFrame>(Unpooled::copiedBuffer(body));
     Endpoint server = framer(), client(make<WebSocket13FrameEncoder>(true));
