@@ -10,6 +10,14 @@
 #include "netty_cpp/buffer/unpooled.h"
 
 namespace netty::internal {
+namespace {
+
+// SSL_get_error() needs the thread's queue to be empty. Looking costs a fraction of what clearing does.
+void clearErrors() {
+  if (ERR_peek_error() != 0) ERR_clear_error();
+}
+
+}  // namespace
 
 OpenSslEngine::OpenSslEngine(NativeSslContext& context, ByteBufAllocator& alloc, std::string_view peerHost,
                              int32_t peerPort)
@@ -123,7 +131,7 @@ void OpenSslEngine::beginHandshake() {
 
 void OpenSslEngine::continueHandshake() {
   SSL* ssl = ssl_.get();
-  ERR_clear_error();
+  clearErrors();
   if (const int result = SSL_do_handshake(ssl); result != 1) return checkIncomplete(result);
 
   session_.protocol_ = SSL_get_version(ssl);
@@ -145,7 +153,7 @@ ByteBuf OpenSslEngine::unwrap(std::span<const std::byte> record) {
   ByteBuf plainText = alloc_.buffer(static_cast<int32_t>(input_.size()));
   while (isEstablished() && (!input_.empty() || SSL_pending(ssl_.get()) > 0)) {
     const std::span<std::byte> room = plainText.ensureWritable(1).writableSpan();
-    ERR_clear_error();
+    clearErrors();
     const int count = SSL_read(ssl_.get(), room.data(), static_cast<int>(room.size()));
     if (count <= 0) {
       checkIncomplete(count);
@@ -165,7 +173,7 @@ ByteBuf OpenSslEngine::unwrap(std::span<const std::byte> record) {
 
 void OpenSslEngine::wrap(std::span<const std::byte> plainText) {
   if (plainText.empty()) return;
-  ERR_clear_error();
+  clearErrors();
   if (SSL_write(ssl_.get(), plainText.data(), static_cast<int>(plainText.size())) > 0) return;
   failed_ = true;
   throw SSLException("cannot encrypt: " + takeOpenSslError());

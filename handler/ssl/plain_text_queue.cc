@@ -1,6 +1,7 @@
 #include "netty_cpp/handler/ssl/plain_text_queue.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "netty_cpp/handler/codec/codec_exceptions.h"
 #include "netty_cpp/transport/channel.h"
@@ -42,7 +43,7 @@ std::span<const std::byte> PlainTextQueue::peek(std::span<std::byte> scratch) co
   for (size_t i = 0; i < flushed_ && size < scratch.size(); ++i) {
     const std::span<const std::byte> bytes = writes_[i].bytes.readableSpan();
     const size_t count = std::min(bytes.size(), scratch.size() - size);
-    std::ranges::copy(bytes.first(count), scratch.data() + size);
+    if (count > 0) std::memcpy(scratch.data() + size, bytes.data(), count);
     size += count;
   }
   return scratch.first(size);
