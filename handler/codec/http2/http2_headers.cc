@@ -3,40 +3,54 @@
 #include <algorithm>
 #include <string>
 
+#include "netty_cpp/handler/codec/http/http_header_name.h"
 #include "netty_cpp/handler/codec/http/http_syntax.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {
-namespace {
 
 namespace http = internal::http;
 
-Http2Headers::Entry checkedEntry(std::string_view name, std::string_view value) {
+AsciiString Http2Headers::lowerCaseOf(std::string_view name) {
+  if (std::ranges::none_of(name, [](char c) { return c >= 'A' && c <= 'Z'; })) return AsciiString(name);
+  std::string lowerCase(name);
+  std::ranges::transform(lowerCase, lowerCase.begin(), AsciiString::toLowerCase);
+  return AsciiString(lowerCase);
+}
+
+Http2Headers::Entry Http2Headers::checkedEntry(std::string_view name, std::string_view value) {
   value = http::trim(value);
   if (!http::isToken(name.substr(name.starts_with(':') ? 1 : 0))) {
     throw IllegalArgumentException(http::excerpt(name) + " is not a header's name");
   }
-  std::string lowerCase(name);
-  std::ranges::transform(lowerCase, lowerCase.begin(), AsciiString::toLowerCase);
-  if (!http::isFieldText(value))
-    throw IllegalArgumentException("the value of " + lowerCase + " has a control character");
-  if (Http2Headers::isConnectionSpecific(name, value)) throw IllegalArgumentException("HTTP/2 forbids " + lowerCase);
-  return {AsciiString(lowerCase), AsciiString(value)};
+  AsciiString lowerCase = lowerCaseOf(name);
+  if (!http::isFieldText(value)) {
+    throw IllegalArgumentException("the value of " + lowerCase.toString() + " has a control character");
+  }
+  if (isConnectionSpecific(name, value)) throw IllegalArgumentException("HTTP/2 forbids " + lowerCase.toString());
+  return {std::move(lowerCase), AsciiString(value)};
 }
 
-}  // namespace
-
 bool Http2Headers::isConnectionSpecific(std::string_view name, std::string_view value) {
-  const auto is = [name](std::string_view other) { return AsciiString::contentEqualsIgnoreCase(name, other); };
-  if (is("te")) return !AsciiString::contentEqualsIgnoreCase(value, "trailers");
-  return is("connection") || is("keep-alive") || is("proxy-connection") || is("transfer-encoding") || is("upgrade");
+  using http::spells;
+  if (name.size() == 2) {
+    return AsciiString::contentEqualsIgnoreCase(name, "te") && !spells(value, "trailers");
+  }
+  return spells(name, "connection") || spells(name, "keep-alive") || spells(name, "proxy-connection") ||
+         spells(name, "transfer-encoding") || spells(name, "upgrade");
+}
+
+const AsciiString* Http2Headers::find(std::string_view name) const {
+  for (const Entry& entry : entries_) {
+    if (entry.name.view().size() != name.size()) continue;
+    if (entry.name == name || entry.name.contentEqualsIgnoreCase(name)) return &entry.value;
+  }
+  return nullptr;
 }
 
 std::optional<AsciiString> Http2Headers::get(std::string_view name) const {
-  for (const Entry& entry : entries_) {
-    if (entry.name.contentEqualsIgnoreCase(name)) return entry.value;
-  }
-  return std::nullopt;
+  const AsciiString* value = find(name);
+  return value != nullptr ? std::optional(*value) : std::nullopt;
 }
 
 std::vector<AsciiString> Http2Headers::getAll(std::string_view name) const {
@@ -63,6 +77,12 @@ Http2Headers& Http2Headers::remove(std::string_view name) {
   const AsciiString kept(name);  // It may be the name of an entry that goes.
   std::erase_if(entries_, [&](const Entry& entry) { return entry.name.contentEqualsIgnoreCase(kept); });
   return *this;
+}
+
+void Http2Headers::append(AsciiString&& name, AsciiString&& value) {
+  constexpr size_t kUsualCount = 10;
+  if (entries_.empty()) entries_.reserve(kUsualCount);
+  entries_.push_back({std::move(name), std::move(value)});
 }
 
 void Http2Headers::insert(Entry entry) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "netty_cpp/handler/codec/http2/pooled_containers.h"
 #include "netty_cpp/util/ascii_string.h"
 
 namespace netty {
@@ -27,7 +28,7 @@ class Http2Headers {
   // Names match in any case.
   std::optional<AsciiString> get(std::string_view name) const;
   std::vector<AsciiString> getAll(std::string_view name) const;
-  bool contains(std::string_view name) const { return get(name).has_value(); }
+  bool contains(std::string_view name) const { return find(name) != nullptr; }
   bool isEmpty() const { return entries_.empty(); }
   int32_t size() const { return static_cast<int32_t>(entries_.size()); }
   // Valid until the next change.
@@ -56,11 +57,19 @@ class Http2Headers {
   static bool isConnectionSpecific(std::string_view name, std::string_view value);
 
  private:
+  friend class Http2StreamFrameToHttpObjectCodec;
+  friend struct HttpConversionUtil;
   friend class internal::Http2Session;
 
+  // Valid until the next change.
+  const AsciiString* find(std::string_view name) const;
+  static Entry checkedEntry(std::string_view name, std::string_view value);
   void insert(Entry entry);
+  // For a field that is known to be fit for HTTP/2, and to belong at the end.
+  void append(AsciiString&& name, AsciiString&& value);
+  static AsciiString lowerCaseOf(std::string_view name);
 
-  std::vector<Entry> entries_;
+  internal::PooledVector<Entry> entries_;
 };
 
 using DefaultHttp2Headers = Http2Headers;

@@ -6,11 +6,11 @@
 // It keeps the children alive until their streams close, as they all do with the connection.
 #pragma once
 
-#include <unordered_map>
 #include <vector>
 
 #include "netty_cpp/handler/codec/http2/http2_frame_codec.h"
 #include "netty_cpp/handler/codec/http2/http2_stream_channel.h"
+#include "netty_cpp/handler/codec/http2/pooled_containers.h"
 #include "netty_cpp/transport/bootstrap/abstract_bootstrap.h"
 
 namespace netty {
@@ -50,7 +50,7 @@ class Http2MultiplexHandler final : public ChannelInboundHandlerAdapter {
 
   Ref<ChannelHandler> inboundStreamHandler_;
   Ref<Http2FrameCodec> codec_;
-  std::unordered_map<const Http2FrameStream*, Child> children_;
+  internal::PooledMap<const Http2FrameStream*, Child> children_;
   std::vector<Child> reading_;
 };
 

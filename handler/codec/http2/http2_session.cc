@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "fmt/core.h"
+#include "netty_cpp/handler/codec/http2/nghttp2_memory.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 
 namespace netty::internal {
@@ -41,10 +42,11 @@ Http2Session::Http2Session(const Http2Options& options)
   nghttp2_session_callbacks* on = callbacks.get();
   nghttp2_session_callbacks_set_on_begin_frame_callback(on, Callback<&Http2Session::onBeginFrame>::call);
   nghttp2_session_callbacks_set_on_begin_headers_callback(on, Callback<&Http2Session::onBeginHeaders>::call);
-  nghttp2_session_callbacks_set_on_header_callback(on, Callback<&Http2Session::onHeader>::call);
+  nghttp2_session_callbacks_set_on_header_callback2(on, Callback<&Http2Session::onHeader>::call);
   nghttp2_session_callbacks_set_on_invalid_header_callback(on, Callback<&Http2Session::onInvalidHeader>::call);
   nghttp2_session_callbacks_set_on_data_chunk_recv_callback(on, Callback<&Http2Session::onDataChunk>::call);
   nghttp2_session_callbacks_set_on_frame_recv_callback(on, Callback<&Http2Session::onFrameReceived>::call);
+  nghttp2_session_callbacks_set_send_data_callback(on, Callback<&Http2Session::sendData>::call);
   nghttp2_session_callbacks_set_on_frame_send_callback(on, Callback<&Http2Session::onFrameSent>::call);
   nghttp2_session_callbacks_set_on_frame_not_send_callback(on, Callback<&Http2Session::onFrameNotSent>::call);
   nghttp2_session_callbacks_set_on_stream_close_callback(on, Callback<&Http2Session::onStreamClose>::call);
@@ -64,8 +66,9 @@ Http2Session::Http2Session(const Http2Options& options)
   nghttp2_option_set_max_continuations(
       option.get(), options_.maxSmallContinuationFrames + largestBlock / Http2FloodGuard::kSmallContinuation + 2);
 
-  const auto create = options_.isServer ? nghttp2_session_server_new2 : nghttp2_session_client_new2;
-  if (create(&session_, on, this, option.get()) != 0) throw std::bad_alloc();
+  const auto create = options_.isServer ? nghttp2_session_server_new3 : nghttp2_session_client_new3;
+  nghttp2_mem memory = pooledNghttp2Memory();
+  if (create(&session_, on, this, option.get(), &memory) != 0) throw std::bad_alloc();
   try {
     submitSettings(settings);
   } catch (...) {
@@ -106,13 +109,13 @@ std::optional<Http2Session::Event> Http2Session::nextEvent() {
 
 // From here on, whatever nghttp2 says of the stream is ignored.
 void Http2Session::closeStream(Stream& stream) {
-  const Ref<Stream> kept = stream;
+  Ref<Stream> kept = stream;
   stream.close();
   streams_.erase(stream.id());
   for (; !stream.writes.empty(); stream.writes.pop_front()) {
     events_.emplace_back(FailedWrite{stream.writes.front().promise, ClosedChannelException("the stream is closed")});
   }
-  events_.emplace_back(Http2FrameStreamEvent{kept, Http2FrameStreamEvent::Type::kClosed});
+  events_.emplace_back(Http2FrameStreamEvent{std::move(kept), Http2FrameStreamEvent::Type::kClosed});
 }
 
 void Http2Session::reset(int32_t id, Http2Error error) {

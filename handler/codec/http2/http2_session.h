@@ -6,15 +6,14 @@
 
 #include <nghttp2/nghttp2.h>
 
-#include <deque>
 #include <memory>
 #include <optional>
-#include <unordered_map>
 #include <variant>
 #include <vector>
 
 #include "netty_cpp/handler/codec/http2/http2_flood_guard.h"
 #include "netty_cpp/handler/codec/http2/http2_frames.h"
+#include "netty_cpp/handler/codec/http2/pooled_containers.h"
 #include "netty_cpp/transport/channel_future.h"
 
 namespace netty::internal {
@@ -73,8 +72,7 @@ class Http2Session {
   // In http2_session_reading.cc.
   int onBeginFrame(const nghttp2_frame_hd* header);
   int onBeginHeaders(const nghttp2_frame* frame);
-  int onHeader(const nghttp2_frame* frame, const uint8_t* name, size_t nameSize, const uint8_t* value, size_t valueSize,
-               uint8_t flags);
+  int onHeader(const nghttp2_frame* frame, nghttp2_rcbuf* name, nghttp2_rcbuf* value, uint8_t flags);
   int onInvalidHeader(const nghttp2_frame* frame, const uint8_t*, size_t, const uint8_t*, size_t, uint8_t);
   int onDataChunk(uint8_t flags, int32_t id, const uint8_t* data, size_t size);
   int onFrameReceived(const nghttp2_frame* frame);
@@ -90,6 +88,8 @@ class Http2Session {
   void finishFirstWrite(Stream& stream);
   void addQueuedBytes(Stream& stream, int64_t count);
   ssize_t readData(int32_t id, uint8_t* into, size_t size, uint32_t* flags, nghttp2_data_source*);
+  int sendData(nghttp2_frame* frame, const uint8_t* header, size_t size, nghttp2_data_source*);
+  ByteBuf& outputWithRoom(int64_t size);
   int onFrameSent(const nghttp2_frame* frame);
   int onFrameNotSent(const nghttp2_frame* frame, int error);
 
@@ -98,8 +98,8 @@ class Http2Session {
   Http2FloodGuard guard_{options_};
   nghttp2_session* session_ = nullptr;
   nghttp2_data_source_read_callback dataReader_;
-  std::unordered_map<int32_t, Ref<Stream>> streams_;
-  std::deque<Event> events_;
+  PooledMap<int32_t, Ref<Stream>> streams_;
+  PooledDeque<Event> events_;
   std::vector<ChannelPromise> sent_;
   Throwable thrown_;  // By a callback, which had to give nghttp2 a code instead.
 
@@ -109,6 +109,8 @@ class Http2Session {
   int64_t headerListSize_ = 0;
   int64_t maxHeaderListSize_ = 8192;
 
+  ByteBufAllocator* alloc_ = nullptr;  // These two are for takeOutput() and its callbacks.
+  ByteBuf output_;
   size_t queuedHeaders_ = 0;  // The application's share of nghttp2's queue.
   size_t queuedOwnResets_ = 0;
   size_t queuedOwnGoAways_ = 0;
@@ -135,10 +137,16 @@ class Http2Session::Stream final : public Http2FrameStream {
   void endRemote() { state_ = state_ == State::kOpen ? State::kHalfClosedRemote : State::kClosed; }
   void close() { state_ = State::kClosed; }
   void setWritable(bool writable) { writable_ = writable; }
+  // nghttp2 has its own copy of them.
+  void noteSubmittedHeaders(bool endStream, const ChannelPromise& promise) {
+    writes.push_back({Http2Headers(), {}, endStream, promise});
+    submitted = true;
+    endWritten = endStream;
+  }
 
   const uint64_t session;
   // nghttp2 is given one write at a time, because it would send headers ahead of the data before them.
-  std::deque<Write> writes;
+  PooledDeque<Write> writes;
   int64_t queuedBytes = 0;
   bool submitted = false;
   bool dataDone = false;  // Whether the DATA frame on its way out is the last of what was submitted.

@@ -7,6 +7,16 @@ namespace {
 
 std::string_view textOf(const uint8_t* bytes, size_t size) { return {reinterpret_cast<const char*>(bytes), size}; }
 
+std::string_view textOf(nghttp2_rcbuf* text) {
+  const nghttp2_vec bytes = nghttp2_rcbuf_get_buf(text);
+  return textOf(bytes.base, bytes.len);
+}
+
+// Most names, and some values, are in HPACK's static table, which lasts as long as the program.
+AsciiString keep(nghttp2_rcbuf* source, std::string_view text) {
+  return nghttp2_rcbuf_is_static(source) != 0 ? AsciiString::cached(text) : AsciiString(text);
+}
+
 bool endsStream(const nghttp2_frame& frame) { return (frame.hd.flags & NGHTTP2_FLAG_END_STREAM) != 0; }
 bool isAck(const nghttp2_frame& frame) { return (frame.hd.flags & NGHTTP2_FLAG_ACK) != 0; }
 
@@ -53,16 +63,16 @@ int Http2Session::onBeginHeaders(const nghttp2_frame* /*frame*/) {
 }
 
 // nghttp2 has checked it against RFC 9113, section 8, except that some versions take any three digits for a status.
-int Http2Session::onHeader(const nghttp2_frame* frame, const uint8_t* name, size_t nameSize, const uint8_t* value,
-                           size_t valueSize, uint8_t /*flags*/) {
-  if (textOf(name, nameSize) == ":status" && textOf(value, valueSize).starts_with('0')) {
+int Http2Session::onHeader(const nghttp2_frame* frame, nghttp2_rcbuf* name, nghttp2_rcbuf* value, uint8_t /*flags*/) {
+  const std::string_view nameText = textOf(name), valueText = textOf(value);
+  if (valueText.starts_with('0') && nameText == ":status") {
     reset(frame->hd.stream_id, Http2Error::kProtocolError);
     return NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE;
   }
   constexpr size_t kOverhead = 32;  // Section 6.5.2.
-  headerListSize_ += static_cast<int64_t>(nameSize + valueSize + kOverhead);
+  headerListSize_ += static_cast<int64_t>(nameText.size() + valueText.size() + kOverhead);
   if (headerListSize_ <= maxHeaderListSize_) {
-    headers_.entries_.push_back({AsciiString(textOf(name, nameSize)), AsciiString(textOf(value, valueSize))});
+    headers_.append(keep(name, nameText), keep(value, valueText));
   } else if (headerListSize_ > maxHeaderListSize_ + Http2FloodGuard::kHeaderListSlack) {
     throw Http2Exception(Http2Error::kEnhanceYourCalm,
                          fmt::format("a header list is far over {} bytes", maxHeaderListSize_));

@@ -11,6 +11,7 @@ namespace netty::internal {
 namespace {
 
 constexpr int32_t kEnoughOutput = 32 * 1024;
+constexpr int32_t kFrameHeaderSize = 9;
 
 const uint8_t* bytesOf(std::string_view text) { return reinterpret_cast<const uint8_t*>(text.data()); }
 
@@ -80,13 +81,14 @@ void Http2Session::writeToStream(Http2StreamFrame& frame, const ChannelPromise& 
     }
     stream->open(submitHeaders(-1, headers->headers(), headers->isEndStream()));
     streams_[stream->id()] = *stream;
-    stream->writes.push_back({Http2Headers(), {}, headers->isEndStream(), promise});
-    stream->submitted = true;
-    stream->endWritten = headers->isEndStream();
+    stream->noteSubmittedHeaders(headers->isEndStream(), promise);
   } else if (!isLive) {
     events_.emplace_back(FailedWrite{promise, ClosedChannelException("the stream is closed")});
   } else if (stream->endWritten) {
     throw IllegalStateException(fmt::format("{} was written after the end of stream {}", frame.name(), id));
+  } else if (headers != nullptr && !stream->submitted && stream->writes.empty()) {
+    submitHeaders(id, headers->headers(), headers->isEndStream());
+    stream->noteSubmittedHeaders(headers->isEndStream(), promise);
   } else {
     stream->writes.push_back(headers != nullptr
                                  ? Stream::Write{headers->headers(), {}, headers->isEndStream(), promise}
@@ -120,7 +122,7 @@ void Http2Session::submitNext(Stream& stream) {
 }
 
 int32_t Http2Session::submitHeaders(int32_t id, const Http2Headers& headers, bool endStream) {
-  std::vector<nghttp2_nv> fields;
+  PooledVector<nghttp2_nv> fields;
   fields.reserve(headers.size());
   for (const auto& [name, value] : headers) {
     fields.push_back({const_cast<uint8_t*>(bytesOf(name)), const_cast<uint8_t*>(bytesOf(value)), name.view().size(),
@@ -147,17 +149,21 @@ void Http2Session::addQueuedBytes(Stream& stream, int64_t count) {
   events_.emplace_back(Http2FrameStreamEvent{stream, Http2FrameStreamEvent::Type::kWritability});
 }
 
-// Fills one DATA frame from the writes at the front, as far as the next headers.
-ssize_t Http2Session::readData(int32_t id, uint8_t* into, size_t size, uint32_t* flags, nghttp2_data_source*) {
+// Fills one DATA frame from the writes at the front, as far as the next headers. The data goes straight to its place in
+// the output, not through nghttp2's buffer, and sendData() follows at once with the frame's header.
+ssize_t Http2Session::readData(int32_t id, uint8_t* /*into*/, size_t size, uint32_t* flags, nghttp2_data_source*) {
   Stream* stream = find(id);
   if (stream == nullptr) return NGHTTP2_ERR_DEFERRED;
+  const int64_t room = kFrameHeaderSize + std::min<int64_t>(stream->queuedBytes, static_cast<int64_t>(size));
+  std::byte* into = outputWithRoom(room).writableSpan().data() + kFrameHeaderSize;
+  *flags |= NGHTTP2_DATA_FLAG_NO_COPY;
   size_t filled = 0;
   bool ended = false;
   const auto hasData = [stream] { return !stream->writes.empty() && !stream->writes.front().headers; };
   while (hasData()) {
     ByteBuf& data = stream->writes.front().data;
     const size_t count = std::min<size_t>(data.readableBytes(), size - filled);
-    data.readBytes(std::as_writable_bytes(std::span(into + filled, count)));
+    data.readBytes(std::span(into + filled, count));
     filled += count;
     if (data.isReadable()) break;
     ended = stream->writes.front().endStream;
@@ -167,6 +173,23 @@ ssize_t Http2Session::readData(int32_t id, uint8_t* into, size_t size, uint32_t*
   stream->dataDone = !hasData();
   addQueuedBytes(*stream, -static_cast<int64_t>(filled));
   return static_cast<ssize_t>(filled);
+}
+
+int Http2Session::sendData(nghttp2_frame* /*frame*/, const uint8_t* header, size_t size, nghttp2_data_source*) {
+  output_.writeBytes({header, kFrameHeaderSize});
+  output_.writerIndex(output_.writerIndex() + static_cast<int32_t>(size));
+  return output_.readableBytes() < kEnoughOutput ? 0 : NGHTTP2_ERR_PAUSE;
+}
+
+// Output that outgrows the first size is usually bulk data, so it moves only once, to a buffer that is sure to do.
+ByteBuf& Http2Session::outputWithRoom(int64_t size) {
+  constexpr int32_t kFirstSize = 2048, kFullSize = kEnoughOutput + 16 * 1024 + kFrameHeaderSize;
+  if (!output_.isValid() || output_.writableBytes() < size) {
+    ByteBuf larger = alloc_->buffer(!output_.isValid() && size <= kFirstSize ? kFirstSize : kFullSize);
+    if (output_.isValid()) larger.writeBytes(output_.readableSpan());
+    output_ = std::move(larger);
+  }
+  return output_.ensureWritable(static_cast<int32_t>(size));
 }
 
 int Http2Session::onFrameSent(const nghttp2_frame* frame) {
@@ -227,15 +250,15 @@ int Http2Session::onFrameNotSent(const nghttp2_frame* frame, int error) {
 }
 
 std::optional<Http2Session::Output> Http2Session::takeOutput(ByteBufAllocator& alloc) {
-  ByteBuf bytes;
-  while (!bytes.isValid() || bytes.readableBytes() < kEnoughOutput) {
+  alloc_ = &alloc;
+  while (!output_.isValid() || output_.readableBytes() < kEnoughOutput) {
     const uint8_t* data = nullptr;
     const ssize_t size = nghttp2_session_mem_send(session_, &data);
     if (size < 0) failBecauseOf(static_cast<int>(size));
     if (size <= 0) break;
-    if (!bytes.isValid()) bytes = alloc.buffer(std::max(static_cast<int32_t>(size), 1024));
-    bytes.writeBytes(std::as_bytes(std::span(data, size)));
+    outputWithRoom(size).writeBytes(std::as_bytes(std::span(data, size)));
   }
+  ByteBuf bytes = std::move(output_);
   if (!bytes.isValid() && sent_.empty()) return std::nullopt;
   return Output{bytes.isValid() ? std::move(bytes) : Unpooled::emptyBuffer(), std::exchange(sent_, {})};
 }

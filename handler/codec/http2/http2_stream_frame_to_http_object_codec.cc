@@ -18,15 +18,15 @@ AttributeKey<bool> bodilessKey() {
   return key;
 }
 
-Ref<HttpMessage> requestOf(const Http2Headers& headers, bool isWhole) {
-  HttpMethod method = HttpMethod::valueOf(headers.method().value());
-  AsciiString uri = method == HttpMethod::kConnect ? headers.authority().value() : headers.path().value();
+Ref<HttpMessage> requestOf(const Http2Headers& headers, std::string_view methodName, bool isWhole) {
+  HttpMethod method = HttpMethod::valueOf(methodName);
+  AsciiString uri = (method == HttpMethod::kConnect ? headers.authority() : headers.path()).value();
   if (isWhole) return make<DefaultFullHttpRequest>(HttpVersion::kHttp11, std::move(method), std::move(uri));
   return make<DefaultHttpRequest>(HttpVersion::kHttp11, std::move(method), std::move(uri));
 }
 
-Ref<HttpMessage> responseOf(const Http2Headers& headers, bool isWhole) {
-  const auto code = static_cast<int32_t>(internal::http::parseUnsigned(headers.status().value()).value());
+Ref<HttpMessage> responseOf(std::string_view digits, bool isWhole) {
+  const auto code = static_cast<int32_t>(internal::http::parseUnsigned(digits).value());
   const HttpResponseStatus status = HttpResponseStatus::valueOf(code);
   if (isWhole || status.isInterim()) return make<DefaultFullHttpResponse>(HttpVersion::kHttp11, status);
   return make<DefaultHttpResponse>(HttpVersion::kHttp11, status);
@@ -46,23 +46,25 @@ void Http2StreamFrameToHttpObjectCodec::decode(ChannelHandlerContext& ctx, Http2
   }
   const Http2HeadersFrame& head = *frame.as<Http2HeadersFrame>();
   const Http2Headers& headers = head.headers();
-  if (!(isServer_ ? headers.method() : headers.status())) {
+  const AsciiString* kind = headers.find(isServer_ ? ":method" : ":status");
+  if (kind == nullptr) {
     Ref<LastHttpContent> last = LastHttpContent::emptyLastContent();
     HttpConversionUtil::addHttp2ToHttpHeaders(headers, last->trailingHeaders());
     // Whoever merges trailers into the headers must not find the framing changed.
     last->trailingHeaders().remove(HttpHeaderNames::kContentLength).remove(HttpHeaderNames::kTrailer);
     return out.add(std::move(last));
   }
-  Ref<HttpMessage> message = (isServer_ ? requestOf : responseOf)(headers, head.isEndStream());
+  Ref<HttpMessage> message =
+      isServer_ ? requestOf(headers, *kind, head.isEndStream()) : responseOf(*kind, head.isEndStream());
   HttpConversionUtil::addHttp2ToHttpHeaders(headers, message->headers());
   // nghttp2 does not hold CONNECT to its length, so over HTTP/1 the excess would be taken for another request.
-  if (isServer_ && *headers.method() == "CONNECT") message->headers().remove(HttpHeaderNames::kContentLength);
+  if (isServer_ && *kind == "CONNECT") message->headers().remove(HttpHeaderNames::kContentLength);
   if (frame.stream())
     message->headers().addInt(HttpConversionUtil::ExtensionHeaderNames::kStreamId, frame.stream()->id());
   if (!message.is<FullHttpMessage>() && !HttpUtil::isContentLengthSet(*message)) {
     HttpUtil::setTransferEncodingChunked(*message, true);
   }
-  if (isServer_ && *headers.method() == "HEAD") ctx.channel().attr(bodilessKey()).set(true);
+  if (isServer_ && *kind == "HEAD") ctx.channel().attr(bodilessKey()).set(true);
   out.add(std::move(message));
 }
 

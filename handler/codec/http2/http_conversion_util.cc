@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "netty_cpp/handler/codec/http/absolute_uri.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
 #include "netty_cpp/handler/codec/http/http_response.h"
@@ -12,21 +13,9 @@ namespace {
 using Extension = HttpConversionUtil::ExtensionHeaderNames;
 
 bool isExtension(std::string_view name) {
-  return AsciiString::contentEqualsIgnoreCase(name, Extension::kStreamId) ||
-         AsciiString::contentEqualsIgnoreCase(name, Extension::kScheme);
-}
-
-void addRegularHeaders(const HttpHeaders& from, Http2Headers& to) {
-  const bool hasConnection = from.contains(HttpHeaderNames::kConnection);
-  for (const auto [name, value] : from) {
-    if (AsciiString::contentEqualsIgnoreCase(name, "te")) {
-      if (from.containsValue(name, "trailers", true)) to.set(name, "trailers");
-    } else if (!Http2Headers::isConnectionSpecific(name, value) && !isExtension(name) &&
-               !AsciiString::contentEqualsIgnoreCase(name, HttpHeaderNames::kHost) &&
-               !(hasConnection && from.containsValue(HttpHeaderNames::kConnection, name, true))) {
-      to.add(name, value);
-    }
-  }
+  return (name.starts_with('x') || name.starts_with('X')) &&
+         (AsciiString::contentEqualsIgnoreCase(name, Extension::kStreamId) ||
+          AsciiString::contentEqualsIgnoreCase(name, Extension::kScheme));
 }
 
 void addRequestLine(const HttpRequest& request, std::string_view defaultScheme, Http2Headers& to) {
@@ -36,23 +25,32 @@ void addRequestLine(const HttpRequest& request, std::string_view defaultScheme, 
     to.authority(target);
     return;
   }
-  target = target.substr(0, target.find('#'));
-  const size_t schemeEnd = target.starts_with('/') ? target.npos : target.find("://");
-  if (schemeEnd != target.npos) {
-    to.scheme(target.substr(0, schemeEnd));
-    target.remove_prefix(schemeEnd + 3);
-    const std::string_view authority = target.substr(0, target.find_first_of("/?"));
-    to.authority(authority.substr(authority.rfind('@') + 1));
-    target.remove_prefix(authority.size());
-  } else {
-    const std::optional<AsciiString> host = request.headers().get(HttpHeaderNames::kHost);
-    if (!host) throw IllegalArgumentException("a request needs a Host header, or a URI with a host");
-    to.scheme(request.headers().get(Extension::kScheme, defaultScheme)).authority(*host);
+  if (const std::optional<AbsoluteUri> uri = AbsoluteUri::tryParse(target)) {
+    to.scheme(uri->scheme).authority(uri->authority).path(uri->target());
+    return;
   }
+  const std::optional<AsciiString> host = request.headers().get(HttpHeaderNames::kHost);
+  if (!host) throw IllegalArgumentException("a request needs a Host header, or a URI with a host");
+  to.scheme(request.headers().get(Extension::kScheme, defaultScheme)).authority(*host);
+  target = target.substr(0, target.find('#'));
   to.path(target.empty() || target.starts_with('?') ? "/" + std::string(target) : std::string(target));
 }
 
 }  // namespace
+
+// HttpHeaders has checked the characters already.
+void HttpConversionUtil::addRegularHeaders(const HttpHeaders& from, Http2Headers& to) {
+  const bool hasConnection = from.contains(HttpHeaderNames::kConnection);
+  for (const auto [name, value] : from) {
+    if (name.size() == 2 && AsciiString::contentEqualsIgnoreCase(name, "te")) {
+      if (from.containsValue(name, "trailers", true)) to.set(name, "trailers");
+    } else if (!Http2Headers::isConnectionSpecific(name, value) && !isExtension(name) &&
+               !internal::http::spells(name, "host") &&
+               !(hasConnection && from.containsValue(HttpHeaderNames::kConnection, name, true))) {
+      to.append(Http2Headers::lowerCaseOf(name), AsciiString(value));
+    }
+  }
+}
 
 Http2Headers HttpConversionUtil::toHttp2Headers(const HttpMessage& message, std::string_view defaultScheme) {
   Http2Headers headers;
@@ -61,7 +59,7 @@ Http2Headers HttpConversionUtil::toHttp2Headers(const HttpMessage& message, std:
     if (response->status() == HttpResponseStatus::kSwitchingProtocols) {
       throw IllegalArgumentException("HTTP/2 cannot switch protocols");
     }
-    headers.status(std::to_string(response->status().code()));
+    headers.append(AsciiString::cached(":status"), AsciiString(std::to_string(response->status().code())));
   }
   addRegularHeaders(message.headers(), headers);
   return headers;
@@ -74,7 +72,7 @@ Http2Headers HttpConversionUtil::toHttp2Headers(const HttpHeaders& headers) {
 }
 
 void HttpConversionUtil::addHttp2ToHttpHeaders(const Http2Headers& from, HttpHeaders& to) {
-  const std::optional<AsciiString> authority = from.authority();
+  const AsciiString* authority = from.find(":authority");
   if (authority) to.add(HttpHeaderNames::kHost, *authority);
   std::string cookies;
   for (const auto& [name, value] : from) {
@@ -85,7 +83,7 @@ void HttpConversionUtil::addHttp2ToHttpHeaders(const Http2Headers& from, HttpHea
     }
   }
   if (!cookies.empty()) to.add(HttpHeaderNames::kCookie, cookies);
-  if (const std::optional<AsciiString> scheme = from.scheme()) to.add(Extension::kScheme, *scheme);
+  if (const AsciiString* scheme = from.find(":scheme")) to.add(Extension::kScheme, *scheme);
 }
 
 }  // namespace netty

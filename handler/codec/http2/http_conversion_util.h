@@ -12,8 +12,8 @@ namespace netty {
 struct HttpConversionUtil {
   // Headers of an HttpMessage that stand for what only HTTP/2 has. They are never sent, nor taken from the peer.
   struct ExtensionHeaderNames {
-    static constexpr std::string_view kStreamId = "x-http2-stream-id";
-    static constexpr std::string_view kScheme = "x-http2-scheme";
+    static constexpr HttpHeaderName kStreamId{"x-http2-stream-id"};
+    static constexpr HttpHeaderName kScheme{"x-http2-scheme"};
   };
 
   // Host becomes :authority, and the headers of an HTTP/1 connection are left out. A request's scheme is that of its
@@ -23,6 +23,9 @@ struct HttpConversionUtil {
   static Http2Headers toHttp2Headers(const HttpHeaders& headers);
   // :authority becomes Host, and cookies are joined into one header.
   static void addHttp2ToHttpHeaders(const Http2Headers& from, HttpHeaders& to);
+
+ private:
+  static void addRegularHeaders(const HttpHeaders& from, Http2Headers& to);
 };
 
 }  // namespace netty

@@ -1,7 +1,5 @@
 #include "netty_cpp/handler/codec/http2/multiplexed_channel.h"
 
-#include <vector>
-
 #include "netty_cpp/handler/codec/codec_exceptions.h"
 
 namespace netty::internal {
@@ -119,7 +117,8 @@ void MultiplexedChannel::doFinishWrites() {
 void MultiplexedChannel::passWrites(ChannelOutboundBuffer& in, size_t maxInFlight) {
   if (std::exchange(passing_, true)) return;
   while (isOpen() && !(holdsWritesBack_ = inFlight_.size() > maxInFlight)) {
-    std::vector<Message> messages;
+    PooledVector<Message> messages;
+    messages.reserve(4);
     in.forEachFlushedMessage([&, seen = size_t{0}](Message& msg) mutable {
       if (++seen > inFlight_.size()) messages.push_back(std::move(msg));
       return true;

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <atomic>
-#include <deque>
 
 #include "netty_cpp/handler/codec/http2/http2_frames.h"
 #include "netty_cpp/handler/codec/http2/http2_stream_channel.h"
+#include "netty_cpp/handler/codec/http2/pooled_containers.h"
 #include "netty_cpp/transport/abstract_channel.h"
 
 namespace netty::internal {
@@ -49,9 +49,9 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
   const Ref<ChannelHandlerContext> connection_;
   const Ref<Http2FrameStream> stream_;
   ChannelConfig config_{*this};
-  std::deque<Ref<Http2StreamFrame>> unread_;
+  PooledDeque<Ref<Http2StreamFrame>> unread_;
   // One for each of the flushed messages at the front of the outbound buffer, which stay there until they are sent.
-  std::deque<ChannelFuture> inFlight_;
+  PooledDeque<ChannelFuture> inFlight_;
   std::atomic<bool> open_ = true;
   const bool isServer_;
   bool readPending_ = false;

@@ -79,6 +79,24 @@ TEST_F(Http2StreamsTest, AStreamThatIsNotReadHoldsUpItsWriterAndNobodyElse) {
   EXPECT_TRUE(waiting.isSuccess() && stalled->isWritable());
 }
 
+// The session's output moves when it passes 2 KiB, and is handed on at 32 KiB.
+TEST_F(Http2StreamsTest, DataSurvivesEverySeamOfTheOutput) {
+  const Ref<Http2StreamChannel> other = begin();
+  for (const size_t size : {1, 2000, 2030, 2039, 2040, 16'384, 16'385, 32'750, 32'768, 60'000}) {
+    const std::string text = randomBytes(size);
+    const Ref<Http2StreamChannel> stream = client.open();
+    stream->write(request("/", false));
+    const ChannelFuture first = stream->writeAndFlush(dataFrame(text, true));
+    exchange();
+    EXPECT_TRUE(std::exchange(server.body, {}) == text) << "after headers: " << size;
+    const ChannelFuture second = other->writeAndFlush(dataFrame(text));
+    server.streams.back()->writeAndFlush(response("200", true));
+    exchange();
+    EXPECT_TRUE(std::exchange(server.body, {}) == text) << "alone: " << size;
+    EXPECT_TRUE(first.isSuccess() && second.isSuccess()) << size;
+  }
+}
+
 TEST_F(Http2StreamsTest, ManySmallFlushesBehindAFullWindowKeepTheirOrder) {
   const Ref<Http2StreamChannel> stream = begin();
   std::string all(70'000, 'x');
