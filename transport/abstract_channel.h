@@ -68,4 +68,17 @@ class AbstractChannel : public virtual Channel {
   bool abandoned_ = false;
 };
 
+namespace internal {
+
+// For a reactor that will serve this channel next. It may be null.
+inline void prefetchChannel(const AbstractChannel* channel) {
+  constexpr size_t kChannelBytes = 704;  // About a socket channel, with its pipeline's ends and its configuration.
+  constexpr size_t kCacheLineBytes = 64;
+  if (channel == nullptr) return;
+  for (size_t offset = 0; offset < kChannelBytes; offset += kCacheLineBytes) {
+    __builtin_prefetch(reinterpret_cast<const std::byte*>(channel) + offset);
+  }
+}
+
+}  // namespace internal
 }  // namespace netty

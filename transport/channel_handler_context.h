@@ -25,6 +25,8 @@ namespace internal {
 
 class Dispatcher;
 
+inline void passWrite(ChannelHandlerContext& ctx, Message&& msg, const ChannelPromise& promise);
+
 }  // namespace internal
 
 class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandlerContext>, public internal::Pooled {
@@ -69,6 +71,7 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   friend class ChannelPipeline;
   friend class internal::Dispatcher;
   friend struct internal::RefAccess;
+  friend void internal::passWrite(ChannelHandlerContext&, Message&&, const ChannelPromise&);
 
   enum class State : uint8_t { kAddPending, kAdded, kRemoved };
 
@@ -141,5 +144,10 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   std::unique_ptr<const std::string> givenName_;
   internal::WeakHandler* formerHandler_ = nullptr;  // Owned.
 };
+
+// ctx.write(msg, promise) for the very promise that a write() callback was handed, which needs no copy to outlast it.
+inline void internal::passWrite(ChannelHandlerContext& ctx, Message&& msg, const ChannelPromise& promise) {
+  ctx.startWrite<WriteEvent>(std::move(msg), promise);
+}
 
 }  // namespace netty

@@ -39,6 +39,7 @@ constexpr int32_t kMergedGrowth = 4;
     if (earlier.listensOnLoop()) entry.spare = std::move(entry.promise);
   } else {
     ++entry.earlierVoidWrites;
+    if (internal::stateOf(promise).isVoid()) return room;  // One is as good as another.
   }
   entry.promise = promise;
   return room;

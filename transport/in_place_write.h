@@ -15,7 +15,7 @@ inline constexpr int32_t kMaxMergedWrite = 1024;
 
 class InPlaceWrite {
  public:
-  // ctx.write() of the `size` bytes that `fill(std::byte*)` stores. It must not throw or run user code.
+  // passWrite() of the `size` bytes that `fill(std::byte*)` stores. It must not throw or run user code.
   template <class Fill>
   static void write(ChannelHandlerContext& ctx, int32_t size, const ChannelPromise& promise, Fill fill) {
     ChannelOutboundBuffer& queue = ctx.channel().unsafe().outboundBuffer_;
@@ -30,7 +30,7 @@ class InPlaceWrite {
   [[gnu::noinline]] static void writeInBuffer(ChannelHandlerContext& ctx, int32_t size, const ChannelPromise& promise, Fill fill) {
     ByteBuf buffer = ctx.alloc().buffer(size);
     fill(buffer.writableSpan().data());
-    ctx.write(std::move(buffer.writerIndex(size)), promise);
+    passWrite(ctx, std::move(buffer.writerIndex(size)), promise);
   }
 
   // In channel_outbound_buffer_merging.cc.

@@ -36,14 +36,14 @@ class LoopMeter {
   class InHandler {
    public:
     // `event` is a bit of HandlerMask.
-    InHandler(const ChannelHandlerContext& context, uint32_t event) noexcept : meter_(current_) {
+    [[gnu::always_inline]] InHandler(const ChannelHandlerContext& context, uint32_t event) noexcept : meter_(current_) {
       if (meter_ == nullptr) return;
       outer_ = meter_->activity_.load(std::memory_order_relaxed);
       meter_->activity_.store(reinterpret_cast<uintptr_t>(&context) | uint64_t(std::countr_zero(event)) << kEventShift,
                               std::memory_order_release);
     }
     InHandler(const InHandler&) = delete;
-    ~InHandler() {
+    [[gnu::always_inline]] ~InHandler() {
       if (meter_ != nullptr) meter_->activity_.store(outer_, std::memory_order_release);
     }
 

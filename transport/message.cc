@@ -31,7 +31,7 @@ constinit const MessageType kCompositeMessage = MessageValue<CompositeByteBuf>::
 
 constinit const MessageType kCountedMessage = {
     .type = &typeid(ReferenceCounted),
-    .destroy = [](MessageStorage& storage) noexcept { storage.get<CountedRef>().~CountedRef(); },
+    .destroy = nullptr,  // Message does it inline.
     .share = shareCounted,
     .throwPointer = nullptr,
     .toString = [](MessageStorage& storage) { return storage.get<CountedRef>()->toString(); },

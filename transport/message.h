@@ -192,6 +192,8 @@ class Message {
   void destroy() noexcept {
     if (type_ == &internal::kByteBufMessage) {
       storage_.get<ByteBuf>().~ByteBuf();
+    } else if (type_ == &internal::kCountedMessage) {
+      storage_.get<Ref<ReferenceCounted>>().~Ref();
     } else if (type_->destroy != nullptr) {
       type_->destroy(storage_);
     }

@@ -46,7 +46,7 @@ struct FlushEvent : DroppableEvent<kMaskFlush, &ChannelHandler::flush> {
 template <uint32_t kBit, void (ChannelHandler::*kCallback)(ChannelHandlerContext&, Message)>
 struct MessageEvent {
   static constexpr uint32_t kMask = kBit;
-  static void call(ChannelHandler& handler, ChannelHandlerContext& ctx, Message& msg) {
+  [[gnu::always_inline]] static void call(ChannelHandler& handler, ChannelHandlerContext& ctx, Message& msg) {
     (handler.*kCallback)(ctx, std::move(msg));
   }
   static void threw(ChannelHandlerContext& ctx, const Throwable& cause, const Message&) { reportToHandler(ctx, cause); }
@@ -93,7 +93,7 @@ struct CloseEvent : OperationEvent<kMaskClose, &ChannelHandler::close> {
 
 struct WriteEvent {
   static constexpr uint32_t kMask = kMaskWrite;
-  static void call(ChannelHandler& handler, ChannelHandlerContext& ctx, Message& msg, const ChannelPromise& promise) {
+  [[gnu::always_inline]] static void call(ChannelHandler& handler, ChannelHandlerContext& ctx, Message& msg, const ChannelPromise& promise) {
     handler.write(ctx, std::move(msg), promise);
   }
   static void atHead(AbstractUnsafe& unsafe, Message& msg, const ChannelPromise& promise) {

@@ -30,7 +30,7 @@ class WithByteEncoder : public Base {
         currentAs<EncoderException>().rethrow();
       }
     }
-    ctx.write(std::move(msg), promise);
+    passWrite(ctx, std::move(msg), promise);
   }
 
  protected:

@@ -61,7 +61,7 @@ void writeParts(const ChannelHandler& encoder, ChannelHandlerContext& ctx, Messa
                 const ChannelPromise& promise) {
   PartsInFlight::catchUp(ctx);
   if (parts.size() == 1) [[likely]] {
-    ctx.write(MessageListAccess::takeFirst(parts), promise);
+    passWrite(ctx, MessageListAccess::takeFirst(parts), promise);
   } else {
     writeSeveral(encoder, ctx, parts, promise);
   }

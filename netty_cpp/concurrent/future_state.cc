@@ -35,7 +35,7 @@ WaitRoom& waitRoomOf(const FutureState* state) {
 void throwNullFuture() { throw NullPointerException("this future or promise is null: default-made or moved from"); }
 
 [[gnu::hot]] void FutureState::releaseShared(HandleKind kind) noexcept {
-  if (isSoleHandle(kind) && status() == kSucceeded) {
+  if (isSoleHandle(kind) && (status() == kSucceeded || isVoid())) {
     delete this;
     return;
   }

@@ -47,15 +47,15 @@ bool SingleThreadEventExecutor::offer(AnyRunnable& task, TaskKind kind, bool wak
   if (state_.load() == State::kNotStarted) [[unlikely]] {
     startThread();
   }
-  // Once queued, the task may run and drop the reference that the caller reached this executor through.
-  const Ref<EventExecutor> self(*this);
-  if (!tasks_.offer(task, kind)) return false;
-  if (addTaskWakesUp_.load()) {
-    endAwaitTasks();
-  } else if (wake) {
-    wakeup(false);
-  }
-  return true;
+  // Once queued, the task may run and drop the reference that the caller reached this executor through. The thread has
+  // one too, and awaits producers before it ends.
+  return tasks_.offer(task, kind, [&] {
+    if (addTaskWakesUp_.load()) {
+      endAwaitTasks();
+    } else if (wake) {
+      wakeup(false);
+    }
+  });
 }
 
 void SingleThreadEventExecutor::wakeup(bool inEventLoop) {

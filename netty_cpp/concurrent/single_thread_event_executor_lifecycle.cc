@@ -85,6 +85,7 @@ void SingleThreadEventExecutor::threadMain() {
   }
   internal::currentExecutor = previous;
   announceTermination();
+  tasks_.awaitProducers();
 }
 
 Future<void> SingleThreadEventExecutor::shutdownGracefully(Duration quietPeriod, Duration timeout) {

@@ -1,19 +1,16 @@
 #include "netty_cpp/concurrent/task_queue.h"
 
-#include <algorithm>
+#include <thread>
 
 namespace netty::internal {
 
-bool TaskQueue::offer(AnyRunnable& task, Kind kind) noexcept {
+bool TaskQueue::push(AnyRunnable& task, Kind kind) noexcept {
   static_assert(alignof(TaskNode) > kFlags);
   TaskNode* node = task.detach();
   uintptr_t head = head_.load();
   while ((head & static_cast<uintptr_t>(kind)) == 0) {
     node->next = reinterpret_cast<TaskNode*>(head & ~kFlags);
-    if (head_.compare_exchange_weak(head, reinterpret_cast<uintptr_t>(node) | (head & kFlags))) {
-      stackedCount_.fetch_add(1, std::memory_order_relaxed);
-      return true;
-    }
+    if (head_.compare_exchange_weak(head, reinterpret_cast<uintptr_t>(node) | (head & kFlags))) return true;
   }
   task = AnyRunnable::adopt(node);
   return false;
@@ -39,8 +36,7 @@ size_t TaskQueue::size() noexcept {
 }
 
 int64_t TaskQueue::approximateSize() const noexcept {
-  return std::max<int64_t>(
-      0, stackedCount_.load(std::memory_order_relaxed) + collectedCount_.load(std::memory_order_relaxed));
+  return counts_.load(std::memory_order_relaxed) / kOneStacked + collectedCount_.load(std::memory_order_relaxed);
 }
 
 void TaskQueue::addCollected(int64_t count) noexcept {
@@ -50,6 +46,10 @@ void TaskQueue::addCollected(int64_t count) noexcept {
 bool TaskQueue::closeIfEmpty() noexcept {
   uintptr_t flagsAlone = head_.load() & kFlags;
   return collected_.empty() && head_.compare_exchange_strong(flagsAlone, kFlags);
+}
+
+void TaskQueue::awaitProducers() const noexcept {
+  while (counts_.load(std::memory_order_acquire) % kOneStacked != 0) std::this_thread::yield();
 }
 
 uintptr_t TaskQueue::collect() noexcept {
@@ -69,7 +69,7 @@ uintptr_t TaskQueue::collect() noexcept {
     collected_.push(AnyRunnable::adopt(node));
     ++count;
   }
-  stackedCount_.fetch_sub(count, std::memory_order_relaxed);
+  counts_.fetch_sub(count * kOneStacked, std::memory_order_relaxed);
   addCollected(count);
   return flags;
 }

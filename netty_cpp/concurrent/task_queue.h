@@ -5,6 +5,7 @@
 // sequentially consistent, which sleep and wake-up protocols rely on.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -21,8 +22,23 @@ class TaskQueue {
   TaskQueue() = default;
   TaskQueue(const TaskQueue&) = delete;
 
-  // For any thread. Takes the task, or leaves it and returns false if the queue is closed to its kind.
-  bool offer(AnyRunnable& task, Kind kind) noexcept;
+  // For any thread. Takes the task and calls `afterwards()`, or leaves it and returns false if the queue is closed to
+  // its kind. The task may already have run by then, but awaitProducers() has not returned.
+  template <class Afterwards>
+  bool offer(AnyRunnable& task, Kind kind, Afterwards afterwards) {
+    struct Producer {
+      std::atomic<int64_t>& counts;
+      int64_t undo = kOneProducer;
+      ~Producer() { counts.fetch_sub(undo, std::memory_order_release); }
+    } producer{counts_};
+    counts_.fetch_add(kOneProducer + kOneStacked, std::memory_order_relaxed);
+    if (!push(task, kind)) {
+      producer.undo += kOneStacked;
+      return false;
+    }
+    afterwards();
+    return true;
+  }
 
   // For any thread. It may be behind by the tasks that are being offered or taken.
   int64_t approximateSize() const noexcept;
@@ -39,18 +55,28 @@ class TaskQueue {
   void closeToOrdinaryTasks() noexcept { head_.fetch_or(static_cast<uintptr_t>(Kind::kOrdinary)); }
   // Closes it to every kind, unless a task is waiting.
   bool closeIfEmpty() noexcept;
+  // Once it is closed: returns when no offer() that succeeded is still under way.
+  void awaitProducers() const noexcept;
 
  private:
   static constexpr uintptr_t kFlags = 3;
+  static constexpr int64_t kOneProducer = 1;
+  static constexpr int64_t kOneStacked = int64_t{1} << 20;
+  // Wherever the queue lies, what two sides write is then in different pairs of cache lines.
+  using Gap = std::array<std::byte, 128>;
 
+  bool push(AnyRunnable& task, Kind kind) noexcept;
   // Moves the stack to the end of the list, and returns the flags.
   uintptr_t collect() noexcept;
   void addCollected(int64_t count) noexcept;
 
+  [[maybe_unused]] Gap beforeHead_;
+  std::atomic<uintptr_t> head_ = 0;
+  std::atomic<int64_t> counts_ = 0;  // Of the tasks on the stack and, below that, of the threads in offer().
+  [[maybe_unused]] Gap afterHead_;
   TaskList collected_;
   std::atomic<int64_t> collectedCount_ = 0;  // Only the consumer writes it.
-  std::atomic<uintptr_t> head_ = 0;
-  std::atomic<int64_t> stackedCount_ = 0;
+  [[maybe_unused]] Gap afterList_;
 };
 
 }  // namespace netty::internal

@@ -66,7 +66,7 @@ inline constinit CastCache castCacheFor;
 
 // dynamic_cast, cached by the object's virtual table, whose address opens every polymorphic object in the Itanium ABI.
 template <class T, class Source>
-T* cachedDynamicCast(Source* source) {
+inline T* cachedDynamicCast(Source* source) {
   static_assert(std::is_polymorphic_v<Source>);
   if constexpr (std::is_convertible_v<Source*, T*>) {
     return source;

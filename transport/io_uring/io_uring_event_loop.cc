@@ -62,6 +62,7 @@ void IoUringEventLoop::serveChannels() {
   for (size_t i = 0; i < count; ++i) {
     AbstractIoUringChannel* channel = ready_[i];
     if (channel == nullptr) continue;
+    if (i + 1 < count) prefetchChannel(ready_[i + 1]);
     forget(*channel);
     try {
       channel->serve();

@@ -14,17 +14,6 @@ namespace {
 
 constexpr InternalLogger kLogger("netty.NioEventLoop");
 
-// A socket channel with its pipeline's ends and its configuration is about this large.
-constexpr size_t kChannelBytes = 640;
-constexpr size_t kCacheLineBytes = 64;
-
-void prefetchChannel(const AbstractNioChannel* channel) {
-  if (channel == nullptr) return;
-  for (size_t offset = 0; offset < kChannelBytes; offset += kCacheLineBytes) {
-    __builtin_prefetch(reinterpret_cast<const std::byte*>(channel) + offset);
-  }
-}
-
 }  // namespace
 
 NioEventLoop::NioEventLoop(Ref<Executor> executor, Ref<SelectorProvider> provider)
@@ -64,7 +53,7 @@ void NioEventLoop::run() {
   for (size_t i = 0; i < events.size(); ++i) {
     // The kernel's work since a connection's last turn has pushed it out of the cache. It can return meanwhile.
     if (i + 2 < events.size()) __builtin_prefetch(events[i + 2].key);
-    if (i + 1 < events.size()) prefetchChannel(events[i + 1].key->channel_);
+    if (i + 1 < events.size()) internal::prefetchChannel(events[i + 1].key->channel_);
     processSelectedKey(*events[i].key, events[i].flags);
   }
   // Not before: the events point to keys that may have been cancelled on the way.

@@ -78,21 +78,37 @@ bool HttpObjectEncoder::acceptOutboundMessage(const Message& msg) {
   return msg.is<HttpObject>() || msg.is<ByteBuf>() || msg.is<FileRegion>();
 }
 
-void HttpObjectEncoder::encode(ChannelHandlerContext& ctx, Message& msg, MessageList& out) {
-  const auto encodeParts = [&](const Parts& parts) {
-    if (state_ != State::kBetweenMessages) {
-      refuseMessage("a new HTTP message was written before the LastHttpContent of the previous one");
-    }
-    if (parts.content != nullptr) checkedCopiedSize(*parts.content, parts.last);
-    encodeMessage(ctx, parts, out);
-  };
-  if (const auto* full = msg.as<FullHttpMessage>()) return encodeParts({*full, full, full});
-  const auto* head = msg.as<HttpMessage>();
-  if (head == nullptr) return encodeWithoutHead(ctx, msg, out);
-  encodeParts({*head, msg.as<HttpContent>(), msg.as<LastHttpContent>()});
+void HttpObjectEncoder::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
+  if (!acceptOutboundMessage(msg)) {
+    internal::finishPartsInFlight(ctx);
+    internal::passWrite(ctx, std::move(msg), promise);
+  } else if (const auto* full = msg.as<FullHttpMessage>()) {
+    writeWithHead(ctx, msg, {*full, full, full, promise});
+  } else if (const auto* head = msg.as<HttpMessage>()) {
+    writeWithHead(ctx, msg, {*head, msg.as<HttpContent>(), msg.as<LastHttpContent>(), promise});
+  } else {
+    MessageToMessageEncoder::write(ctx, std::move(msg), promise);
+  }
 }
 
-void HttpObjectEncoder::encodeWithoutHead(ChannelHandlerContext& ctx, Message& msg, MessageList& out) {
+void HttpObjectEncoder::writeWithHead(ChannelHandlerContext& ctx, Message& msg, const Parts& parts) {
+  internal::finishPartsInFlight(ctx);
+  if (state_ != State::kBetweenMessages) {
+    refuseMessage("a new HTTP message was written before the LastHttpContent of the previous one");
+  }
+  MessageList out;
+  try {
+    if (parts.content != nullptr) checkedCopiedSize(*parts.content, parts.last);
+    encodeMessage(ctx, parts, out);
+  } catch (...) {
+    internal::currentAs<EncoderException>().rethrow();
+  }
+  if (out.isEmpty()) return;
+  msg.reset();
+  internal::writeParts(*this, ctx, out, parts.promise);
+}
+
+void HttpObjectEncoder::encode(ChannelHandlerContext& ctx, Message& msg, MessageList& out) {
   const ByteBuf* bytes = msg.as<ByteBuf>();
   if (bytes != nullptr && !bytes->isReadable()) return out.add(std::move(msg));
   if (state_ == State::kBetweenMessages) {
@@ -120,30 +136,30 @@ void HttpObjectEncoder::encodeWithoutHead(ChannelHandlerContext& ctx, Message& m
   output.finish();
 }
 
-int32_t HttpObjectEncoder::capacityFor(size_t headSize, const Parts& parts) {
-  const size_t copied = parts.content != nullptr ? copiedSize(parts.content->content()) : 0;
-  const size_t capacity = headSize + 2 * kCrlf.size() + copied + kChunkOverhead;
-  if (capacity > INT32_MAX) refuseMessage("the head of an HTTP message does not fit in a buffer");
-  return static_cast<int32_t>(capacity);
+bool HttpObjectEncoder::isWholeAndShort(const Parts& parts, const HttpHeaders& headers) {
+  return parts.last != nullptr && !parts.last->content().isReadable(kMaxCopiedContent + 1) &&
+         !headers.contains(HttpHeaderNames::kTransferEncoding);
 }
 
-// Nearly every message is whole, short and not chunked, and then `buffer` is known to have room for all of it.
+int32_t HttpObjectEncoder::sizeOfHead(size_t lineAndFields, size_t extra) {
+  const size_t size = lineAndFields + 2 * kCrlf.size() + extra;
+  if (size > INT32_MAX) refuseMessage("the head of an HTTP message does not fit in a buffer");
+  return static_cast<int32_t>(size);
+}
+
+int32_t HttpObjectEncoder::capacityFor(size_t lineAndFields, const Parts& parts) {
+  return sizeOfHead(lineAndFields, (parts.content != nullptr ? copiedSize(parts.content->content()) : 0) + kChunkOverhead);
+}
+
+void HttpObjectEncoder::putAfterLine(char* next, std::string_view fields, std::string_view body) {
+  put(put(put(put(next, kCrlf), fields), kCrlf), body);
+}
+
 void HttpObjectEncoder::finishHead(ChannelHandlerContext& ctx, const Parts& parts, ByteBuf& buffer,
-                                   std::span<char> line, const HttpHeaders& headers, bool dropBody, MessageList& out) {
-  if (parts.last == nullptr || parts.last->content().isReadable(kMaxCopiedContent + 1) ||
-      headers.contains(HttpHeaderNames::kTransferEncoding)) {
-    return finishAnyHead(ctx, parts, buffer.writerIndex(static_cast<int32_t>(line.size())), headers, dropBody, out);
-  }
-  const std::string_view body = dropBody ? "" : parts.last->content().readableView();
-  const char* end = put(put(put(put(line.data() + line.size(), kCrlf), headers.wireText()), kCrlf), body);
-  out.add(std::move(buffer.writerIndex(static_cast<int32_t>(end - line.data()))));
-}
-
-void HttpObjectEncoder::finishAnyHead(ChannelHandlerContext& ctx, const Parts& parts, ByteBuf& buffer,
                                       const HttpHeaders& headers, bool dropBody, MessageList& out) {
   const bool chunked = headers.containsValue(HttpHeaderNames::kTransferEncoding, HttpHeaderValues::kChunked, true);
   if (chunked && headers.contains(HttpHeaderNames::kContentLength)) {
-    return finishAnyHead(ctx, parts, buffer, headers.copy().remove(HttpHeaderNames::kContentLength), dropBody, out);
+    return finishHead(ctx, parts, buffer, headers.copy().remove(HttpHeaderNames::kContentLength), dropBody, out);
   }
   Output output(ctx, out, 0, std::move(buffer.writeBytes(kCrlf).writeBytes(headers.wireText()).writeBytes(kCrlf)));
   state_ = dropBody ? State::kDroppedBody : chunked ? State::kChunkedBody : State::kPlainBody;
