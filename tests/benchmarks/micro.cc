@@ -11,6 +11,7 @@
 #include "netty_cpp/transport/channel_inbound_handler_adapter.h"
 #include "netty_cpp/transport/embedded/embedded_channel.h"
 #include "netty_cpp/transport/nio/nio_event_loop_group.h"
+#include "netty_cpp/transport/nio/nio_socket_channel.h"
 
 namespace netty {
 namespace {
@@ -23,7 +24,7 @@ void finish(State& state, int64_t items, bool isRight) {
   if (!isRight) state.SkipWithError("the operations did not have their effect");
 }
 
-// Buffers, promises and timers are at home on a loop's thread, where the pools and the timers' heap are.
+// Handlers run on a loop's thread, where dispatch, the pools and the timers need no lock.
 template <void (*kCase)(State&, EventLoop&)>
 void onLoop(State& state) {
   NioEventLoopGroup group(1);
@@ -42,9 +43,10 @@ struct Counter : ChannelInboundHandlerAdapter {
 };
 
 // One message through one handler, in a pipeline of that many.
-void pipelineHop(State& state) {
-  EmbeddedChannel channel;
-  ChannelPipeline& pipeline = channel.pipeline();
+void pipelineHop(State& state, EventLoop& loop) {
+  const auto channel = make<NioSocketChannel>();
+  loop.registerChannel(*channel);
+  ChannelPipeline& pipeline = channel->pipeline();
   for (int64_t added = 1; added < state.range(); ++added) pipeline.addLast(make<Forwarder>());
   const auto counter = make<Counter>();
   pipeline.addLast(counter);
@@ -112,7 +114,7 @@ void queuedWrite(State& state) {
   finish(state, state.iterations() * state.range(), flushed == state.iterations() * state.range() * 64);
 }
 
-BENCHMARK(pipelineHop)->Name("pipeline_hop")->Arg(10)->Arg(100);
+BENCHMARK(onLoop<pipelineHop>)->Name("pipeline_hop")->Arg(10)->Arg(100);
 BENCHMARK(typeTest<ByteBufHolder, true>)->Name("type_test_hit");
 BENCHMARK(typeTest<ChannelHandler, false>)->Name("type_test_miss");
 BENCHMARK(onLoop<bufferAllocation>)->Name("buffer");

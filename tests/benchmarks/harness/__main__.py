@@ -90,9 +90,10 @@ def run(options: argparse.Namespace, scratch: Path) -> None:
 
     settings = Settings(tools, cpus[0], cpus[-1], options.rounds, options.seconds, options.warmup, options.syscalls)
     print(report.heading(settings), flush=True)
-    verdicts = judge({title: measure(title, names, settings) for title, names in plan.items()})
-    if verdicts:
+    results = {title: measure(title, names, settings) for title, names in plan.items()}
+    if verdicts := judge(results):
         print(report.summary(verdicts))
+    print(report.cold_servers(results), end="")
     if options.chart:
         if java is None or not (leads := [verdict for verdict in verdicts if verdict.is_lead]):
             raise BenchmarkError("--chart needs a workload that cpp-epoll or cpp-io_uring ran beside Java Netty")

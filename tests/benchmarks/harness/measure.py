@@ -1,7 +1,6 @@
 """The ways to measure: short turns in rotation, so that a ratio compares moments that are close together."""
 
 import json
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -54,7 +53,7 @@ class Race:
             servers = {}
             for name, command in commands.items():
                 servers[name] = running.enter_context(serve(name, command, *cpus))
-                self._warm_up(servers[name], settings)
+                results[name].is_warm = self._warm_up(servers[name], settings)
             for name in _rotation(list(servers), max(1, round(settings.rounds * self.share))):
                 sample = self._take_turn(servers[name], settings.seconds, settings)
                 results[name].samples.append({self.lead: sample[self.lead], **sample})
@@ -67,16 +66,18 @@ class Race:
         with self.load.connect(server, settings) as turn:
             return _meter(server, turn, seconds)
 
-    def _warm_up(self, server: Server, settings: Settings) -> None:
+    def _warm_up(self, server: Server, settings: Settings) -> bool:
         """One turn; for a JVM, as many as it takes until its compilers have been all but idle for three."""
         start, quiet = time.monotonic(), 0
         while quiet < (3 if server.compilers else 1):
             if time.monotonic() - start > settings.warmup:
-                print(f"  {server.child.name} was still compiling at the end of --warmup", file=sys.stderr)
-                return
-            before = server.compiler_seconds()
+                return False
+            compiling, serving = server.compiler_seconds(), server.cpu_seconds()
             self._take_turn(server, 0.25, settings)
-            quiet = quiet + 1 if server.compiler_seconds() - before < 0.025 else 0
+            compiling, serving = server.compiler_seconds() - compiling, server.cpu_seconds() - serving
+            quiet = quiet + 1 if compiling < serving / 10 else 0
+        print("DEBUG", server.child.name, time.monotonic() - start, server.compiler_seconds(), server.cpu_seconds())
+        return True
 
     def _trace(self, server: Server, settings: Settings) -> dict[str, float]:
         with self.load.connect(server, settings) as turn, count_syscalls(server) as counts:

@@ -55,8 +55,14 @@ class Child:
 @contextmanager
 def spawn(name: str, command: list[str], *cpus: int) -> Iterator[Child]:
     """Runs a command on those CPUs until the block ends. Its standard error is the harness's."""
-    pinned = ["taskset", "--cpu-list", ",".join(map(str, cpus)), *command]
-    with subprocess.Popen(pinned, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+    # The child inherits them. Going through taskset would add a program's start to the time to listen.
+    own_cpus = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cpus)
+    try:
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+    finally:
+        os.sched_setaffinity(0, own_cpus)
+    with process:
         try:
             yield Child(name, process)
         finally:
@@ -70,7 +76,7 @@ def _ticks_in_user_mode(stat: Path) -> int:
 
 @dataclass(frozen=True)
 class Server:
-    """A JVM's compiler threads are left out of its times, since a server that has run for long has stopped compiling."""
+    """Its times leave out a JVM's compiler threads, which go quiet in a server that has run for long."""
 
     child: Child
     port: int  # 0 for a program that is its own load.
@@ -118,7 +124,10 @@ def serve(name: str, command: list[str], *cpus: int) -> Iterator[Server]:
         elapsed = time.perf_counter() - start
         if not (address := re.fullmatch(r"listening on 127\.0\.0\.1:(\d+)|ready", line)):
             raise BenchmarkError(f"{name} printed {line!r} instead of its loopback address")
-        yield Server(child, int(address[1] or 0), elapsed, list(_compiler_threads(child.process.pid)))
+        compilers = list(_compiler_threads(child.process.pid))
+        for thread in compilers:  # So that they finish sooner, and need not hold up the loop.
+            os.sched_setaffinity(int(thread.name), os.sched_getaffinity(0))
+        yield Server(child, int(address[1] or 0), elapsed, compilers)
 
 
 @contextmanager

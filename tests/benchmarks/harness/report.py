@@ -64,6 +64,12 @@ def table(title: str, results: Results) -> str:
     return _markdown(f"{title} ({len(first.samples)} rounds)", rows)
 
 
+def cold_servers(run: dict[str, Results]) -> str:
+    """A warning, or nothing."""
+    cold = [f"`{name}` in `{title}`" for title, rows in run.items() for name, row in rows.items() if not row.is_warm]
+    return f"\nStill compiling when `--warmup` ran out, which flatters us: {', '.join(cold)}.\n" if cold else ""
+
+
 def _summary_row(verdict: Verdict) -> dict[str, str]:
     def show(value: float | None) -> str:
         if value is None:

@@ -20,6 +20,7 @@ class Result:
     samples: list[Sample] = field(default_factory=list)  # One for each round.
     syscalls_per_message: dict[str, float] = field(default_factory=dict)
     baseline: str = ""  # The row that its ratio is to; by default, the first.
+    is_warm: bool = True  # False for a JVM that was still compiling when its warm-up ran out.
 
     def typical(self, column: str) -> float:
         values = [sample[column] for sample in self.samples]

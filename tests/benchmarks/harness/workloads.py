@@ -8,9 +8,9 @@ from .measure import Crowds, Idle, Method, Micro, Race, Starts
 from .results import P99
 from .servers import SERVERS
 
-_ALL = tuple(SERVERS)
 _OURS = ("cpp-epoll", "cpp-io_uring")
 _NATIVE_TRANSPORTS = (*_OURS, "java-epoll", "java-io_uring")
+_WITH_FLOORS = (*_NATIVE_TRANSPORTS, "bare-epoll", "bare-io_uring", "asio")
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Workload:
     description: str
     protocol: str  # Empty if it has no server.
     measure: Method
-    usual: tuple[str, ...] = _NATIVE_TRANSPORTS  # Its servers, of those that speak the protocol, unless others are named.
+    usual: tuple[str, ...] = _NATIVE_TRANSPORTS  # Its servers, unless --servers names others.
 
     def servers(self, usable: list[str], were_named: bool) -> list[str]:
         usual = self.usual
@@ -31,40 +31,44 @@ _SMALL = scripts.echo(64)
 _CLOSING = scripts.repeat(scripts.HELLO_AND_CLOSE)
 
 WORKLOADS = {
-    "echo64": Workload("64 connections, round trips of 64 B", "echo", Race(Scripted(_SMALL, 64), share=1.5), _ALL),
+    "echo64": Workload(
+        "64 connections, round trips of 64 B", "echo", Race(Scripted(_SMALL, 64), share=1.5), _WITH_FLOORS
+    ),
     "echo16k": Workload(
-        "16 connections, round trips of 16 KiB", "echo", Race(Scripted(scripts.echo(16 << 10), 16)), _ALL
+        "16 connections, round trips of 16 KiB", "echo", Race(Scripted(scripts.echo(16 << 10), 16)), _WITH_FLOORS
     ),
     "frames": Workload(
         "16 connections, round trips of 128 frames of 64 B",
         "frames",
         Race(Scripted(scripts.frames(128, 64), 16, batch=128)),
-        _ALL,
+        (*_WITH_FLOORS, "java-nio"),
     ),
-    "http16": Workload("wrk, 64 connections, 16 pipelined GETs", "http", Race(Wrk(64, pipelined=16)), _ALL),
+    "http16": Workload(
+        "wrk, 64 connections, 16 pipelined GETs", "http", Race(Wrk(64, 16)), (*_NATIVE_TRANSPORTS, "java-nio")
+    ),
     "browser": Workload(
-        "64 connections, GETs with 12 headers", "http", Race(Scripted(scripts.browser(), 64), share=0.5)
+        "64 connections, GETs with 12 headers", "http", Race(Scripted(scripts.browser(), 64), share=0.4)
     ),
-    "http2": Workload("h2load, 8 connections of 32 streams", "http2", Race(H2load(8, streams=32), share=0.5)),
+    "http2": Workload("h2load, 8 connections of 32 streams", "http2", Race(H2load(8, streams=32), share=0.4)),
     "websocket": Workload(
         "16 connections, round trips of 32 text messages of 64 B",
         "websocket",
-        Race(Scripted(scripts.websocket(32, 64), 16, batch=32), share=0.5),
+        Race(Scripted(scripts.websocket(32, 64), 16, batch=32), share=0.4),
     ),
     "tls": Workload(
         "16 connections, POSTs of 32 KiB that are echoed",
         "https",
-        Race(Scripted(scripts.post(32 << 10), 16, tls=True), share=0.5),
+        Race(Scripted(scripts.post(32 << 10), 16, tls=True), share=0.4),
     ),
     "handshakes": Workload(
         "8 at a time: a full TLS handshake, a GET and a close",
         "https",
-        Race(Scripted(_CLOSING, 8, tls=True, reconnect=True), share=0.5),
+        Race(Scripted(_CLOSING, 8, tls=True, reconnect=True), share=0.4),
     ),
     "accept": Workload(
-        "16 at a time: a connection, a GET and a close", "http", Race(Scripted(_CLOSING, 16, reconnect=True), share=0.5)
+        "16 at a time: a connection, a GET and a close", "http", Race(Scripted(_CLOSING, 16, reconnect=True), share=0.4)
     ),
-    "handoff": Workload("two loops on two CPUs, 256 tasks going to and fro", "handoff", Race(OwnLoad(), share=0.5)),
+    "handoff": Workload("two loops on two CPUs, 256 tasks going to and fro", "handoff", Race(OwnLoad(), share=0.4)),
     "latency": Workload(
         "64 connections, 20,000 GETs a second, each timed from when it was due",
         "http",
