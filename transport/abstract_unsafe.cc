@@ -54,7 +54,7 @@ RecvByteBufAllocator::Handle& AbstractUnsafe::newRecvHandle() {
   return *recvHandle_;
 }
 
-void AbstractUnsafe::beginRead() {
+[[gnu::hot]] void AbstractUnsafe::beginRead() {
   assertOnLoop();
   try {
     channel_.doBeginRead();
@@ -72,21 +72,28 @@ void AbstractUnsafe::autoReadCleared() {
   });
 }
 
-void AbstractUnsafe::write(Message&& msg, const ChannelPromise& promise) {
+[[gnu::hot]] void AbstractUnsafe::write(Message&& msg, const ChannelPromise& promise) {
   assertOnLoop();
+  if (outboundBuffer_.firstUnflushed_ != nullptr && tryMerge(msg, promise)) return;
+  Message owned = std::move(msg);
   if (outboundBuffer_.isClosed()) [[unlikely]] {
     // Not for a void promise, as in Netty: an exceptionCaught() that answers with such a write would never end.
     if (!promise.isVoid()) promise.tryFailure(closedException());
     return;
   }
-  channel_.filterOutboundMessage(msg);
-  if (admitsWrite(msg, promise)) outboundBuffer_.addMessage(std::move(msg), promise);
+  channel_.filterOutboundMessage(owned);
+  if (admitsWrite(owned, promise)) outboundBuffer_.addMessage(std::move(owned), promise);
+}
+
+bool AbstractUnsafe::isWithinLimit(int64_t limit, int64_t size) const {
+  return !overflowed_ && (limit == 0 || outboundBuffer_.totalPendingWriteBytes() + size <= limit);
 }
 
 bool AbstractUnsafe::admitsWriteUnderLimit(const Message& msg, const ChannelPromise& promise) {
   const int64_t limit = maxPendingBytes_;
-  const int64_t total = outboundBuffer_.totalPendingWriteBytes() + ChannelOutboundBuffer::pendingSizeOf(msg);
-  if (!overflowed_ && (total <= limit || limit == 0)) return true;
+  const int64_t size = ChannelOutboundBuffer::pendingSizeOf(msg);
+  if (isWithinLimit(limit, size)) return true;
+  const int64_t total = outboundBuffer_.totalPendingWriteBytes() + size;
   // From another thread the close is only queued, and no write may slip through before it, or the stream has a hole.
   if (overflowed_.exchange(true)) {
     if (!promise.isVoid()) promise.tryFailure(ClosedChannelException("the channel is closed: too much was queued"));
@@ -99,7 +106,7 @@ bool AbstractUnsafe::admitsWriteUnderLimit(const Message& msg, const ChannelProm
   return false;
 }
 
-void AbstractUnsafe::flush() {
+[[gnu::hot]] void AbstractUnsafe::flush() {
   assertOnLoop();
   if (outboundBuffer_.isClosed()) return;
   outboundBuffer_.addFlush();
@@ -111,7 +118,7 @@ void AbstractUnsafe::forceFlush() {
   flush0();
 }
 
-void AbstractUnsafe::flush0() {
+[[gnu::hot]] void AbstractUnsafe::flush0() {
   if (inFlush_ || outboundBuffer_.isClosed() || outboundBuffer_.isEmpty()) return;
   inFlush_ = true;
   if (channel_.isActive()) [[likely]] {

@@ -40,7 +40,10 @@ void ByteToMessageDecoder::decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, M
 bool ByteToMessageDecoder::decodeStep(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
   const int32_t before = in.readableBytes();
   decode(ctx, in, out);
-  if (cumulation_.size() != before) return true;
+  return cumulation_.size() != before || endStepWithoutProgress(out);
+}
+
+[[gnu::noinline]] bool ByteToMessageDecoder::endStepWithoutProgress(const MessageList& out) const {
   if (out.isEmpty() || (postponed_ & kRemoval) != 0) return false;
   throw DecoderException(internal::simpleTypeName(typeid(*this)) + "::decode() added a message but consumed no bytes");
 }
@@ -91,10 +94,10 @@ Throwable ByteToMessageDecoder::decodeAvailable(ChannelHandlerContext& ctx, Thro
   return earlierError;
 }
 
-void ByteToMessageDecoder::deliver(ChannelHandlerContext& ctx) {
+inline void ByteToMessageDecoder::deliver(ChannelHandlerContext& ctx) {
   while (!out_->isEmpty()) {
     batchHadOutput_ = true;
-    ctx.fireChannelRead(out_->poll());
+    ctx.fireChannelRead(internal::MessageListAccess::takeFirst(*out_));
   }
 }
 
@@ -117,7 +120,7 @@ void ByteToMessageDecoder::channelRead(ChannelHandlerContext& ctx, Message msg) 
   batchHadInput_ = true;
   if (overflowed_) return;
   (inSubclass_ ? lateInput_ : cumulation_).append(ctx.alloc(), std::move(*input));
-  msg = Message();
+  msg.reset();
   if (out_ != nullptr) {
     if (inSubclass_) postponed_ |= kInput;
     gotNestedInput_ = true;

@@ -1,3 +1,4 @@
+#include "netty_cpp/handler/codec/http/absolute_uri.h"
 #include "netty_cpp/handler/codec/http/client_cookie_decoder.h"
 #include "netty_cpp/handler/codec/http/client_cookie_encoder.h"
 #include "netty_cpp/handler/codec/http/date_formatter.h"
@@ -58,6 +59,30 @@ TEST(HttpHeadersTest, CopiesValuesAndLoopsOutliveChanges) {
   EXPECT_EQ(AsciiString(kept), value);
 }
 
+TEST(HttpHeadersTest, GrowsWithoutDisturbingCopiesOrItsOwnArguments) {
+  HttpHeaders headers;
+  headers.add("N", "value");
+  for (size_t count = 1; count < 200; ++count) {
+    const HttpHeaders copy = count % 50 == 0 ? headers : HttpHeaders();
+    headers.add(headers.wireText().substr(0, 1), headers.wireText().substr(3, 5));
+    ASSERT_EQ(headers.wireText(), repeat("N: value\r\n", count + 1));
+    ASSERT_EQ(copy.size(), count % 50 == 0 ? count : 0);
+  }
+}
+
+TEST(HttpHeadersTest, ConstantNamesActLikeTheirText) {
+  constexpr HttpHeaderName kOwn("X-Own");
+  HttpHeaders headers;
+  headers.add(kOwn, " a, b ").addInt(HttpHeaderNames::kHost, 1).setInt(HttpHeaderNames::kHost, 2);
+  EXPECT_TRUE(headers.contains("x-own") && headers.contains(kOwn) && headers.containsValue(kOwn, "b", false));
+  EXPECT_FALSE(headers.contains(HttpHeaderName("X-Owl")));
+  EXPECT_THROW(headers.add(kOwn, "a\r\nb"), IllegalArgumentException);
+  EXPECT_THROW(headers.set(HttpHeaderNames::kAge, "a\n"), IllegalArgumentException);
+  EXPECT_EQ(headers.set(kOwn, "c").toString(), "host: 2\nX-Own: c");
+  const HttpHeaders taken = std::move(headers);
+  EXPECT_FALSE(headers.contains(HttpHeaderNames::kHost));  // NOLINT(bugprone-use-after-move)
+}
+
 TEST(HttpMessageTest, LineBreaksAreRefusedWhereverTheyAreSet) {
   const Ref<FullHttpRequest> request = requestOf(HttpMethod::kGet);
   request->headers().add("A", "1");
@@ -93,6 +118,21 @@ TEST(HttpMessageTest, RetainingAFullMessageGivesItsOwnHeadersAndIndexes) {
   EXPECT_EQ(other->headers().add("A", "1").size(), 2);
   EXPECT_EQ(original.as<FullHttpResponse>()->headers().size(), 1);
   EXPECT_EQ(original.as<FullHttpResponse>()->content().readableView(), "hi");
+}
+
+TEST(AbsoluteUriTest, FindsEachPart) {
+  const auto partsOf = [](std::string_view text) -> std::string {
+    const std::optional<AbsoluteUri> uri = AbsoluteUri::tryParse(text);
+    return uri ? fmt::format("{} {} {} {}", uri->scheme, uri->userInfo.value_or("-"), uri->authority, uri->target())
+               : "";
+  };
+  EXPECT_EQ(partsOf("HTTP://u:p@x@[::1]:80/a@b?c=/#d"), "HTTP u:p@x [::1]:80 /a@b?c=/");
+  EXPECT_EQ(partsOf("a+1://h?x=/@y"), "a+1 - h /?x=/@y");
+  EXPECT_EQ(partsOf("http://h#@evil/"), "http - h /");
+  for (const char* other : {"", "*", "h:443", "/r/http://h", "a?x=http://h", "a#://h", "1a://h", "://h", "http:/h"}) {
+    EXPECT_EQ(partsOf(other), "") << other;
+  }
+  EXPECT_TRUE(AbsoluteUri::tryParse("HTTP://h").value().hasScheme("http"));
 }
 
 TEST(HttpUtilTest, EditsOnlyItsOwnPartOfAHeader) {
