@@ -1,4 +1,4 @@
-"""Draws our lead over Java Netty as an SVG bar chart. It has no background, and its colours suit light and dark pages."""
+"""Draws our lead over Java Netty as an SVG bar chart. Its colours suit light and dark pages."""
 
 import math
 from collections.abc import Iterator

@@ -14,8 +14,10 @@ from pathlib import Path
 from typing import ClassVar
 
 from .process import PATIENCE_SECONDS, BenchmarkError, Child, Server, spawn
-from .scripts import HELLO, Script
+from .scripts import BODY, HELLO, Script
 from .settings import Settings
+
+_URL = "http://127.0.0.1:{}/plaintext"
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class OwnLoad:
 
 @dataclass(frozen=True)
 class Wrk:
-    """wrk runs only for whole seconds, so it is stopped and resumed, and its responses are counted by the bytes it read."""
+    """wrk runs only for whole seconds, so it is stopped and resumed. Responses are counted by the bytes it read."""
 
     connections: int
     pipelined: int
@@ -90,8 +92,7 @@ class Wrk:
             "done = function(s) print('totals', s.requests, s.bytes) end\n"
         )
         options = f"--threads=1 --connections={self.connections} --duration=1h --timeout=10s".split()
-        url = f"http://127.0.0.1:{server.port}/plaintext"
-        with spawn("wrk", ["wrk", *options, f"--script={script}", url], settings.load_cpu) as wrk:
+        with spawn("wrk", ["wrk", *options, f"--script={script}", _URL.format(server.port)], settings.load_cpu) as wrk:
             # By then every connection is open. What wrk reads as it starts is small beside this.
             give_up = time.monotonic() + PATIENCE_SECONDS
             while self._responses(wrk) < 4 * self.connections * self.pipelined:
@@ -158,7 +159,7 @@ class H2load:
     connections: int
     streams: int
     targets: ClassVar[tuple[str, ...]] = ()
-    _REQUESTS_FOR_A_SECOND: ClassVar[int] = 150_000
+    _REQUESTS_FOR_A_SECOND: ClassVar[int] = 60_000
 
     @contextmanager
     def connect(self, server: Server, settings: Settings) -> Iterator[Turn]:
@@ -167,10 +168,10 @@ class H2load:
     def _take_turn(self, server: Server, settings: Settings, seconds: float) -> Outcome:
         count = max(round(seconds * self._REQUESTS_FOR_A_SECOND), self.connections)
         options = [f"--requests={count}", f"--clients={self.connections}", f"--max-concurrent-streams={self.streams}"]
-        with spawn("h2load", ["h2load", *options, f"http://127.0.0.1:{server.port}/plaintext"], settings.load_cpu) as run:
+        with spawn("h2load", ["h2load", *options, _URL.format(server.port)], settings.load_cpu) as run:
             report = run.read_rest(seconds)
         rate = re.search(r"^finished in \S+ ([\d.]+) req/s", report, re.MULTILINE)
-        proofs = [f" {count} succeeded, 0 failed", f"status codes: {count} 2xx", f"({count * len('Hello, World!')}) data"]
+        proofs = [f" {count} succeeded, 0 failed", f"status codes: {count} 2xx", f"({count * len(BODY)}) data"]
         if not rate or not all(proof in report for proof in proofs):
             raise BenchmarkError(f"h2load got errors or wrong responses from {server.child.name}:\n{report}")
         return Outcome(count, count / float(rate[1]))

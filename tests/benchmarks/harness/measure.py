@@ -76,7 +76,6 @@ class Race:
             self._take_turn(server, 0.25, settings)
             compiling, serving = server.compiler_seconds() - compiling, server.cpu_seconds() - serving
             quiet = quiet + 1 if compiling < serving / 10 else 0
-        print("DEBUG", server.child.name, time.monotonic() - start, server.compiler_seconds(), server.cpu_seconds())
         return True
 
     def _trace(self, server: Server, settings: Settings) -> dict[str, float]:

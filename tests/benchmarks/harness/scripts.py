@@ -8,8 +8,9 @@ from collections.abc import Callable
 Exchange = tuple[bytes, bytes]  # A request and its reply.
 Script = list[Exchange]  # The first opens a connection.
 
+BODY = b"Hello, World!"
 _GET = b"GET /plaintext HTTP/1.1\r\nHost: 127.0.0.1\r\n%s\r\n"
-_HELLO = b"HTTP/1.1 200 OK\r\ncontent-type: text/plain\r\ncontent-length: 13\r\n%s\r\nHello, World!"
+_HELLO = b"HTTP/1.1 200 OK\r\ncontent-type: text/plain\r\ncontent-length: 13\r\n%s\r\n" + BODY
 
 HELLO: Exchange = (_GET % b"", _HELLO % b"")
 HELLO_AND_CLOSE: Exchange = (_GET % b"Connection: close\r\n", _HELLO % b"connection: close\r\n")
