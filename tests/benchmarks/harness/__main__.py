@@ -39,7 +39,7 @@ def parse_options() -> argparse.Namespace:
     add("--netty-classpath", help="Java Netty's jars, as tools/netty_jars prints them (default: Debian's)")
     add("--rounds", type=int, default=30, help="turns for each server, which workloads scale (default: 30)")
     add("--seconds", type=float, default=0.1, help="length of a turn (default: 0.1)")
-    add("--warmup", type=float, default=12, help="the most seconds that a JVM gets for compiling (default: 12)")
+    add("--warmup", type=float, default=15, help="the most seconds that a JVM gets for compiling (default: 15)")
     add("--chart", type=Path, metavar="FILE", help="also draw the lead over Java Netty, as SVG")
     add("--syscalls", action="store_true", help="also count system calls per message, in a turn of their own")
     options = parser.parse_args()

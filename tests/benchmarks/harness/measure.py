@@ -67,16 +67,20 @@ class Race:
             return _meter(server, turn, seconds)
 
     def _warm_up(self, server: Server, settings: Settings) -> bool:
-        """One turn; for a JVM, as many as it takes until its compilers have been all but idle for three."""
-        start, quiet = time.monotonic(), 0
-        while quiet < (3 if server.compilers else 1):
-            if time.monotonic() - start > settings.warmup:
-                return False
-            compiling, serving = server.compiler_seconds(), server.cpu_seconds()
-            self._take_turn(server, 0.25, settings)
-            compiling, serving = server.compiler_seconds() - compiling, server.cpu_seconds() - serving
-            quiet = quiet + 1 if compiling < serving / 10 else 0
-        return True
+        """Goes on, for a JVM, until its compilers have been all but idle for three spells of load in a row."""
+        give_up, spell = time.monotonic() + settings.warmup, 0.25
+        # On connections of its own, so that the JIT has seen some come and go before it compiles the rest.
+        self._take_turn(server, spell, settings)
+        if not server.compilers:
+            return True
+        quiet = 0
+        with self.load.connect(server, settings) as turn:
+            while quiet < 3 and time.monotonic() < give_up:
+                compiling, serving = server.compiler_seconds(), server.cpu_seconds()
+                turn(spell)
+                compiling, serving = server.compiler_seconds() - compiling, server.cpu_seconds() - serving
+                quiet = quiet + 1 if compiling < serving / 10 else 0
+        return quiet == 3
 
     def _trace(self, server: Server, settings: Settings) -> dict[str, float]:
         with self.load.connect(server, settings) as turn, count_syscalls(server) as counts:
