@@ -11,7 +11,7 @@ namespace {
 #ifdef ABSL_HAVE_ADDRESS_SANITIZER
 constexpr size_t kBytesPerList = 0;
 #else
-constexpr size_t kBytesPerList = size_t{128} * 1024;
+constexpr size_t kBytesPerList = size_t{1} << 20;  // Enough for one write to each of 10,000 connections.
 #endif
 
 constinit thread_local bool threadHasOwner = false;

@@ -24,7 +24,7 @@ void finish(State& state, int64_t items, bool isRight) {
   if (!isRight) state.SkipWithError("the operations did not have their effect");
 }
 
-// Pipelines, buffers, promises and timers are at home on a loop's thread, where the pools and the timers' heap are.
+// Handlers run on a loop's thread, where dispatch, the pools and the timers need no lock.
 template <void (*kCase)(State&, EventLoop&)>
 void onLoop(State& state) {
   NioEventLoopGroup group(1);

@@ -1,4 +1,5 @@
 // Ref, the object pool, attributes and thread-locals: who keeps what alive.
+#include <array>
 #include <atomic>
 #include <cstring>
 #include <memory>
@@ -120,6 +121,27 @@ TEST(RefTest, CountsAreThreadSafe) {
     for (int i = 0; i < 10000; ++i) Ref<Plain>(shared).reset();
   });
   EXPECT_EQ(shared->refCnt(), 1);
+}
+
+struct Marker {
+  virtual ~Marker() = default;
+};
+
+// Every other one is a Marker, and some hold it further from their start than a slot of the cache can say.
+template <size_t kIndex>
+struct Filler : ReferenceCounted {
+  std::array<char, kIndex % 5 == 0 ? 40'000 : 8 * kIndex> bytes;
+};
+template <size_t kIndex>
+struct Kind : Filler<kIndex>, std::conditional_t<kIndex % 2 == 0, Marker, std::false_type> {};
+
+TEST(CastCacheTest, HoldsMoreTypesThanSlotsAndAnyOffset) {
+  const auto objects = []<size_t... kIndexes>(std::index_sequence<kIndexes...>) {
+    return std::vector<Ref<ReferenceCounted>>{make<Kind<kIndexes>>()...};
+  }(std::make_index_sequence<36>());
+  for (int pass = 0; pass < 2; ++pass) {
+    for (const auto& object : objects) EXPECT_EQ(object.as<Marker>(), dynamic_cast<Marker*>(object.get()));
+  }
 }
 
 TEST(ObjectPoolTest, BlocksOfEverySizeKeepTheirBytesAndMayBeFreedElsewhere) {

@@ -39,7 +39,7 @@ def parse_options() -> argparse.Namespace:
     add("--netty-classpath", help="Java Netty's jars, as tools/netty_jars prints them (default: Debian's)")
     add("--rounds", type=int, default=30, help="turns for each server, which workloads scale (default: 30)")
     add("--seconds", type=float, default=0.1, help="length of a turn (default: 0.1)")
-    add("--warmup", type=float, default=12, help="the most seconds that a JVM gets for compiling (default: 12)")
+    add("--warmup", type=float, default=15, help="the most seconds that a JVM gets for compiling (default: 15)")
     add("--chart", type=Path, metavar="FILE", help="also draw the lead over Java Netty, as SVG")
     add("--syscalls", action="store_true", help="also count system calls per message, in a turn of their own")
     options = parser.parse_args()
@@ -90,9 +90,10 @@ def run(options: argparse.Namespace, scratch: Path) -> None:
 
     settings = Settings(tools, cpus[0], cpus[-1], options.rounds, options.seconds, options.warmup, options.syscalls)
     print(report.heading(settings), flush=True)
-    verdicts = judge({title: measure(title, names, settings) for title, names in plan.items()})
-    if verdicts:
+    results = {title: measure(title, names, settings) for title, names in plan.items()}
+    if verdicts := judge(results):
         print(report.summary(verdicts))
+    print(report.cold_servers(results), end="")
     if options.chart:
         if java is None or not (leads := [verdict for verdict in verdicts if verdict.is_lead]):
             raise BenchmarkError("--chart needs a workload that cpp-epoll or cpp-io_uring ran beside Java Netty")
