@@ -181,15 +181,14 @@ int Http2Session::sendData(nghttp2_frame* /*frame*/, const uint8_t* header, size
   return output_.readableBytes() < kEnoughOutput ? 0 : NGHTTP2_ERR_PAUSE;
 }
 
-// Output that outgrows the first size is usually bulk data, so it moves only once, to a buffer that is sure to do.
+// It grows in large steps, so that bulk data seldom moves, but a short output does not hold a large buffer.
 ByteBuf& Http2Session::outputWithRoom(int64_t size) {
-  constexpr int32_t kFirstSize = 2048, kFullSize = kEnoughOutput + 16 * 1024 + kFrameHeaderSize;
-  if (!output_.isValid() || output_.writableBytes() < size) {
-    ByteBuf larger = alloc_->buffer(!output_.isValid() && size <= kFirstSize ? kFirstSize : kFullSize);
-    if (output_.isValid()) larger.writeBytes(output_.readableSpan());
-    output_ = std::move(larger);
-  }
-  return output_.ensureWritable(static_cast<int32_t>(size));
+  if (output_.isValid() && output_.writableBytes() >= size) return output_;
+  constexpr int64_t kLeast = 2048, kMostUsed = kEnoughOutput + kFrameHeaderSize + 16 * 1024;
+  const int64_t needed = (output_.isValid() ? output_.readableBytes() : 0) + size;
+  ByteBuf larger = alloc_->buffer(static_cast<int32_t>(std::max(needed, std::clamp(4 * needed, kLeast, kMostUsed))));
+  if (output_.isValid()) larger.writeBytes(output_.readableSpan());
+  return output_ = std::move(larger);
 }
 
 int Http2Session::onFrameSent(const nghttp2_frame* frame) {
