@@ -19,8 +19,8 @@ class FrameDecoder : public ByteToMessageDecoder {
   // The next frame, as a slice of `in`, or a null message. A subclass may call it and return something else.
   virtual Message decode(ChannelHandlerContext& ctx, ByteBuf& in) = 0;
 
-  void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) final {
-    if (Message frame = decode(ctx, in)) out.add(std::move(frame));
+  [[gnu::always_inline]] void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) final {
+    MessageListAccess::addResultOf(out, [&] { return decode(ctx, in); });
   }
 
   // Skips as many of `count` bytes as have arrived, and returns how many are still to come.
@@ -31,6 +31,12 @@ class FrameDecoder : public ByteToMessageDecoder {
   }
 
  private:
+  // The base's, with decode() inline.
+  bool decodeStep(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) final {
+    const int32_t before = in.readableBytes();
+    decode(ctx, in, out);
+    return cumulation_.size() != before || endStepWithoutProgress(out);
+  }
   bool recoversFromErrors() const final { return true; }
 };
 

@@ -20,22 +20,17 @@ struct Sent {
 };
 
 // Not inline, so that the array is off the stack when listeners run.
-[[gnu::noinline]] Sent sendBuffers(int fd, ChannelOutboundBuffer& in) {
+[[gnu::noinline]] Sent sendGathered(int fd, ChannelOutboundBuffer& in) {
   IovArray array;
   array.gather(in, IovArray::SmallPieces::kCopy);
   return {array.size(), array.size() == 0 ? 0 : SystemCalls::current().send(fd, array.pieces())};
-}
-
-WriteOutcome failed(Channel& channel, std::string_view call, int64_t result) {
-  if (result == -EAGAIN) return {.socketFull = true};
-  return {socketFailure(call, channel.remoteAddress(), static_cast<int>(-result))};
 }
 
 WriteOutcome sendRegion(Channel& channel, int fd, ChannelOutboundBuffer& in, FileRegion& region) {
   const int64_t attempted = std::min(region.remaining(), kMaxFileBytesPerCall);
   const int64_t result =
       attempted == 0 ? 0 : SystemCalls::current().sendfile(fd, region.fd(), region.nextOffset(), attempted);
-  if (result < 0) return failed(channel, "sendfile", result);
+  if (result < 0) return failedWrite(channel, "sendfile", result);
   if (result == 0 && attempted > 0) return {fileTooShort(region)};
   consumeRegion(in, region, result);
   return {.socketFull = result < attempted};
@@ -43,9 +38,8 @@ WriteOutcome sendRegion(Channel& channel, int fd, ChannelOutboundBuffer& in, Fil
 
 }  // namespace
 
-void checkStreamMessage(const Message& msg) {
-  if (msg.is<ByteBuf>() || msg.is<FileRegion>()) [[likely]]
-    return;
+void checkFileRegion(const Message& msg) {
+  if (msg.is<FileRegion>()) return;
   throw UnsupportedOperationException("a socket writes ByteBufs and FileRegions, and no encoder turned this " +
                                       typeName(msg.type()) + " into one");
 }
@@ -53,12 +47,13 @@ void checkStreamMessage(const Message& msg) {
 WriteOutcome writeOnce(Channel& channel, Socket& socket, ChannelOutboundBuffer& in) {
   if (auto* region = in.current()->as<FileRegion>()) [[unlikely]]
     return sendRegion(channel, socket.fd(), in, *region);
-  const auto [attempted, result] = sendBuffers(socket.fd(), in);
-  if (result < 0) return failed(channel, "send", result);
-  LoopMeter::countWritten(result);
-  in.removeBytes(result);
-  // A short write has filled the socket, so another would only fail.
-  return {.socketFull = result < attempted};
+  const auto [attempted, result] = sendGathered(socket.fd(), in);
+  return applySend(channel, in, attempted, result);
+}
+
+WriteOutcome failedWrite(Channel& channel, std::string_view call, int64_t result) {
+  if (result == -EAGAIN) return {.socketFull = true};
+  return {socketFailure(call, channel.remoteAddress(), static_cast<int>(-result))};
 }
 
 void consumeRegion(ChannelOutboundBuffer& in, FileRegion& region, int64_t count) {
