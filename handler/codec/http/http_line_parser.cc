@@ -86,7 +86,7 @@ bool HttpFieldsParser::parseOrdinaryLines(HttpLineScanner& scanner, std::string_
     size_t colon = findFirst<NotLetterOrHyphen>(input, start) - start;
     while (isTokenChar(input[start + colon])) ++colon;  // The CR stops it.
     if (colon == 0 || input[start + colon] != ':') break;
-    const NameBits nameBit = bitOfName({line.data(), colon});
+    const NameBits nameBit = bitOfName({line.begin(), line.begin() + colon});
     if (nameBit == kTransferEncodingBit) break;
     if (nameBit == kContentLengthBit && parseContentLength(line.substr(colon + 1))) break;
     noteField(line, colon, nameBit);

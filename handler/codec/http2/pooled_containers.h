@@ -23,7 +23,7 @@ struct PoolAllocator {
 
   // NOLINTBEGIN(bugprone-sizeof-expression): T may be a pointer.
   T* allocate(size_t count) { return static_cast<T*>(ObjectPool::allocate(count * sizeof(T))); }
-  void deallocate(T* block, size_t count) noexcept { ObjectPool::free(block, count * sizeof(T)); }
+  void deallocate(T* block, size_t count) noexcept { ObjectPool::free(static_cast<void*>(block), count * sizeof(T)); }
   // NOLINTEND(bugprone-sizeof-expression)
   bool operator==(const PoolAllocator&) const = default;
 };
