@@ -151,8 +151,9 @@ ChannelFuture ChannelHandlerContext::startWrite(Message&& msg) {
   ChannelPromise promise;
   if (!childExecutor_ && channel_.isOnLoopThread()) promise = channel_.unsafe().takeSparePromise();
   if (!promise) promise = makePromise(false);
-  return internal::LocallyCountedPromise::lend<ChannelFuture>(
-      std::move(promise), [&](const ChannelPromise& lent) { Dispatcher::propagate<Event>(*this, std::move(msg), lent); });
+  return internal::LocallyCountedPromise::lend<ChannelFuture>(std::move(promise), [&](const ChannelPromise& lent) {
+    Dispatcher::propagate<Event>(*this, std::move(msg), lent);
+  });
 }
 
 template <class Event>

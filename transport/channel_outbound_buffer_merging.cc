@@ -17,7 +17,8 @@ constexpr int32_t kMergedGrowth = 4;
 
 // Adds a write of `size` bytes to the last entry, and says where they go. Null, with nothing changed, if it cannot be
 // merged. The caller fills them in and then calls addQueuedBytes(), and no user code runs before that.
-[[gnu::always_inline]] inline std::byte* ChannelOutboundBuffer::claimMergedRoom(int32_t size, const ChannelPromise& promise) {
+[[gnu::always_inline]] inline std::byte* ChannelOutboundBuffer::claimMergedRoom(int32_t size,
+                                                                                const ChannelPromise& promise) {
   if (firstUnflushed_ == nullptr || !isByteStream_ || size > internal::kMaxMergedWrite) return nullptr;
   Entry& entry = *last_;
   internal::ChannelFutureState& earlier = internal::stateOf(entry.promise);

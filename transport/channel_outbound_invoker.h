@@ -36,7 +36,9 @@ class ChannelOutboundInvoker {
   ChannelFuture deregister() { return deregister(newPromise()); }
   // Queues the message until flush(). A buffer's bytes may be taken at once or later: do not change them afterwards.
   ChannelFuture write(Message&& msg) { return start().template startWrite<internal::WriteEvent>(std::move(msg)); }
-  ChannelFuture writeAndFlush(Message&& msg) { return start().template startWrite<internal::WriteAndFlushEvent>(std::move(msg)); }
+  ChannelFuture writeAndFlush(Message&& msg) {
+    return start().template startWrite<internal::WriteAndFlushEvent>(std::move(msg));
+  }
 
   // The same with the caller's promise, which they return. It is taken by value so that it outlasts whatever the
   // operation's callbacks do to the original.

@@ -32,7 +32,9 @@ class Dispatcher {
   }
 
   // Whether a write from this context, on this thread, would go straight to the transport.
-  static bool writesToTransport(Context& from) { return from.channel_.isOnLoopThread() && find<WriteEvent>(from).isEnd_; }
+  static bool writesToTransport(Context& from) {
+    return from.channel_.isOnLoopThread() && find<WriteEvent>(from).isEnd_;
+  }
 
   // Hands the event to `target`, on its executor.
   template <class Event, class... Args>

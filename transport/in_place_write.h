@@ -27,7 +27,8 @@ class InPlaceWrite {
 
  private:
   template <class Fill>
-  [[gnu::noinline]] static void writeInBuffer(ChannelHandlerContext& ctx, int32_t size, const ChannelPromise& promise, Fill fill) {
+  [[gnu::noinline]] static void writeInBuffer(ChannelHandlerContext& ctx, int32_t size, const ChannelPromise& promise,
+                                              Fill fill) {
     ByteBuf buffer = ctx.alloc().buffer(size);
     fill(buffer.writableSpan().data());
     passWrite(ctx, std::move(buffer.writerIndex(size)), promise);

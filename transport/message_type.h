@@ -23,7 +23,8 @@ struct MessageStorage {
     return *std::launder(reinterpret_cast<T*>(bytes));
   }
 
-  // In the pieces in which a ByteBuf moves. A load that spans two recent stores has to wait for both to reach the cache.
+  // In the pieces in which a ByteBuf moves. A load that spans two recent stores has to wait for both to reach the
+  // cache.
   void relocateFrom(const MessageStorage& other) noexcept {
     std::memcpy(bytes, other.bytes, 16);
     std::memcpy(bytes + 16, other.bytes + 16, 8);

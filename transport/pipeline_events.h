@@ -93,7 +93,8 @@ struct CloseEvent : OperationEvent<kMaskClose, &ChannelHandler::close> {
 
 struct WriteEvent {
   static constexpr uint32_t kMask = kMaskWrite;
-  [[gnu::always_inline]] static void call(ChannelHandler& handler, ChannelHandlerContext& ctx, Message& msg, const ChannelPromise& promise) {
+  [[gnu::always_inline]] static void call(ChannelHandler& handler, ChannelHandlerContext& ctx, Message& msg,
+                                          const ChannelPromise& promise) {
     handler.write(ctx, std::move(msg), promise);
   }
   static void atHead(AbstractUnsafe& unsafe, Message& msg, const ChannelPromise& promise) {

@@ -58,7 +58,8 @@ void LengthFieldPrepender::write(ChannelHandlerContext& ctx, Message msg, const 
   });
 }
 
-[[gnu::noinline]] void LengthFieldPrepender::writeEncoded(ChannelHandlerContext& ctx, Message& msg, const ChannelPromise& promise) {
+[[gnu::noinline]] void LengthFieldPrepender::writeEncoded(ChannelHandlerContext& ctx, Message& msg,
+                                                          const ChannelPromise& promise) {
   MessageToMessageEncoder::write(ctx, std::move(msg), promise);
 }
 

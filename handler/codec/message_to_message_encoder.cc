@@ -49,7 +49,8 @@ class PartsInFlight {
 
 [[gnu::noinline]] void writeSeveral(const ChannelHandler& encoder, ChannelHandlerContext& ctx, MessageList& parts,
                                     const ChannelPromise& promise) {
-  if (parts.isEmpty()) throw EncoderException(simpleTypeName(typeid(encoder)) + "::encode() must add at least one message");
+  if (parts.isEmpty())
+    throw EncoderException(simpleTypeName(typeid(encoder)) + "::encode() must add at least one message");
   PartsInFlight(ctx, parts, promise).run();
 }
 

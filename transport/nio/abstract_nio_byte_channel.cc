@@ -65,8 +65,9 @@ AnyRunnable AbstractNioByteChannel::prepareToClose() {
     const iovec piece = internal::IovArray::onlyPieceOf(in);
     const auto size = static_cast<int64_t>(piece.iov_len);
     internal::WriteOutcome outcome =
-        size > 0 ? internal::applySend(*this, in, size, internal::SystemCalls::current().send(socket().fd(), {&piece, 1}))
-                 : writeOnce(in);
+        size > 0
+            ? internal::applySend(*this, in, size, internal::SystemCalls::current().send(socket().fd(), {&piece, 1}))
+            : writeOnce(in);
     if (outcome.failure || in.isEmpty()) return std::move(outcome.failure);
     if (outcome.socketFull || spins >= config().getWriteSpinCount()) break;
   }
@@ -103,7 +104,8 @@ AnyRunnable AbstractNioByteChannel::prepareToClose() {
   endReadRound();
 }
 
-[[gnu::hot]] AbstractNioByteChannel::ReadOutcome AbstractNioByteChannel::readOnce(RecvByteBufAllocator::Handle& handle) {
+[[gnu::hot]] AbstractNioByteChannel::ReadOutcome AbstractNioByteChannel::readOnce(
+    RecvByteBufAllocator::Handle& handle) {
   ByteBuf buffer = handle.allocate(alloc());
   const std::span<std::byte> room = buffer.ensureWritable(1).writableSpan();
   const int64_t count = internal::SystemCalls::current().recv(socket().fd(), room);

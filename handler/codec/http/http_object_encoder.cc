@@ -148,7 +148,8 @@ int32_t HttpObjectEncoder::sizeOfHead(size_t lineAndFields, size_t extra) {
 }
 
 int32_t HttpObjectEncoder::capacityFor(size_t lineAndFields, const Parts& parts) {
-  return sizeOfHead(lineAndFields, (parts.content != nullptr ? copiedSize(parts.content->content()) : 0) + kChunkOverhead);
+  return sizeOfHead(lineAndFields,
+                    (parts.content != nullptr ? copiedSize(parts.content->content()) : 0) + kChunkOverhead);
 }
 
 void HttpObjectEncoder::putAfterLine(char* next, std::string_view fields, std::string_view body) {
@@ -156,7 +157,7 @@ void HttpObjectEncoder::putAfterLine(char* next, std::string_view fields, std::s
 }
 
 void HttpObjectEncoder::finishHead(ChannelHandlerContext& ctx, const Parts& parts, ByteBuf& buffer,
-                                      const HttpHeaders& headers, bool dropBody, MessageList& out) {
+                                   const HttpHeaders& headers, bool dropBody, MessageList& out) {
   const bool chunked = headers.containsValue(HttpHeaderNames::kTransferEncoding, HttpHeaderValues::kChunked, true);
   if (chunked && headers.contains(HttpHeaderNames::kContentLength)) {
     return finishHead(ctx, parts, buffer, headers.copy().remove(HttpHeaderNames::kContentLength), dropBody, out);

@@ -36,8 +36,8 @@ class HttpObjectEncoder : public MessageToMessageEncoder<Message> {
   // Calls encodeHead() for a message of the subclass's kind, and throws for another.
   virtual void encodeMessage(ChannelHandlerContext& ctx, const Parts& parts, MessageList& out) = 0;
   // Encodes a head with these headers in place of its own, and its content too if it has any. `writeLine(char*)` puts a
-  // first line of `lineSize` bytes there, without its CRLF. It may write the result at once, which runs user code, instead
-  // of adding it to `out`.
+  // first line of `lineSize` bytes there, without its CRLF. It may write the result at once, which runs user code,
+  // instead of adding it to `out`.
   template <class WriteLine>
   void encodeHead(ChannelHandlerContext& ctx, const Parts& parts, size_t lineSize, WriteLine writeLine,
                   const HttpHeaders& headers, bool dropBody, MessageList& out) {
