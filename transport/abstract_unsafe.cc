@@ -74,7 +74,12 @@ void AbstractUnsafe::autoReadCleared() {
 
 [[gnu::hot]] void AbstractUnsafe::write(Message&& msg, const ChannelPromise& promise) {
   assertOnLoop();
-  if (outboundBuffer_.firstUnflushed_ != nullptr && tryMerge(msg, promise)) return;
+  try {
+    if (outboundBuffer_.firstUnflushed_ != nullptr && tryMerge(msg, promise)) return;
+  } catch (...) {
+    msg.reset();
+    throw;
+  }
   Message owned = std::move(msg);
   if (outboundBuffer_.isClosed()) [[unlikely]] {
     // Not for a void promise, as in Netty: an exceptionCaught() that answers with such a write would never end.

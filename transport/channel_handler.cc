@@ -52,7 +52,7 @@ void ChannelHandler::read(ChannelHandlerContext& ctx) { ctx.read(); }
 void ChannelHandler::flush(ChannelHandlerContext& ctx) { ctx.flush(); }
 
 void ChannelHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
-  internal::passWrite(ctx, std::move(msg), promise);
+  ctx.write(std::move(msg), promise);
 }
 
 }  // namespace netty

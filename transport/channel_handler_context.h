@@ -25,8 +25,6 @@ namespace internal {
 
 class Dispatcher;
 
-inline void passWrite(ChannelHandlerContext& ctx, Message&& msg, const ChannelPromise& promise);
-
 }  // namespace internal
 
 class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandlerContext>, public internal::Pooled {
@@ -71,7 +69,6 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   friend class ChannelPipeline;
   friend class internal::Dispatcher;
   friend struct internal::RefAccess;
-  friend void internal::passWrite(ChannelHandlerContext&, Message&&, const ChannelPromise&);
 
   enum class State : uint8_t { kAddPending, kAdded, kRemoved };
 
@@ -106,7 +103,8 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   void startClose(const ChannelPromise& promise);
   void startDeregister(const ChannelPromise& promise);
   void startRead();
-  // These and fireChannelRead() move from `msg` before any handler or listener runs.
+  // These and fireChannelRead() move from `msg` before any handler or listener runs. `promise` is the caller's own
+  // copy.
   template <class Event>
   [[gnu::hot]] ChannelFuture startWrite(Message&& msg);
   template <class Event>
@@ -144,10 +142,5 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   std::unique_ptr<const std::string> givenName_;
   internal::WeakHandler* formerHandler_ = nullptr;  // Owned.
 };
-
-// ctx.write(msg, promise) for the very promise that a write() callback was handed, which needs no copy to outlast it.
-inline void internal::passWrite(ChannelHandlerContext& ctx, Message&& msg, const ChannelPromise& promise) {
-  ctx.startWrite<WriteEvent>(std::move(msg), promise);
-}
 
 }  // namespace netty

@@ -161,6 +161,10 @@ void ChannelHandlerContext::startWrite(Message&& msg, const ChannelPromise& prom
   checkMessage(msg);
   if (!internal::isPendingOn(promise, channel_) && !checkPromise(promise, channel_, true)) [[unlikely]]
     return msg.reset();
+  if (promise.state()->isSoleHandle(internal::HandleKind::kPromise)) {
+    return internal::LocallyCountedPromise::whileHeld(
+        *promise.state(), [&] { Dispatcher::propagate<Event>(*this, std::move(msg), promise); });
+  }
   Dispatcher::propagate<Event>(*this, std::move(msg), promise);
 }
 

@@ -15,7 +15,7 @@ inline constexpr int32_t kMaxMergedWrite = 1024;
 
 class InPlaceWrite {
  public:
-  // passWrite() of the `size` bytes that `fill(std::byte*)` stores. It must not throw or run user code.
+  // ctx.write() of the `size` bytes that `fill(std::byte*)` stores. It must not throw or run user code.
   template <class Fill>
   static void write(ChannelHandlerContext& ctx, int32_t size, const ChannelPromise& promise, Fill fill) {
     ChannelOutboundBuffer& queue = ctx.channel().unsafe().outboundBuffer_;
@@ -31,7 +31,7 @@ class InPlaceWrite {
                                               Fill fill) {
     ByteBuf buffer = ctx.alloc().buffer(size);
     fill(buffer.writableSpan().data());
-    passWrite(ctx, std::move(buffer.writerIndex(size)), promise);
+    ctx.write(std::move(buffer.writerIndex(size)), promise);
   }
 
   // In channel_outbound_buffer_merging.cc.

@@ -30,7 +30,7 @@ class WithByteEncoder : public Base {
         currentAs<EncoderException>().rethrow();
       }
     }
-    passWrite(ctx, std::move(msg), promise);
+    ctx.write(std::move(msg), promise);
   }
 
  protected:

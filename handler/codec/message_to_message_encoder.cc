@@ -62,7 +62,7 @@ void writeParts(const ChannelHandler& encoder, ChannelHandlerContext& ctx, Messa
                 const ChannelPromise& promise) {
   PartsInFlight::catchUp(ctx);
   if (parts.size() == 1) [[likely]] {
-    passWrite(ctx, MessageListAccess::takeFirst(parts), promise);
+    ctx.write(MessageListAccess::takeFirst(parts), promise);
   } else {
     writeSeveral(encoder, ctx, parts, promise);
   }

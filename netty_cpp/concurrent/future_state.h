@@ -59,6 +59,9 @@ class FutureState : public Pooled {
   // Asking for the outcome, unlike the questions above, counts as having seen a failure.
   bool isSuccess() noexcept;
   Throwable cause() noexcept;
+  bool isSoleHandle(HandleKind kind) const noexcept {
+    return handles_.load(std::memory_order_acquire) == static_cast<uint64_t>(kind);
+  }
   // True if the caller's promise is the only handle, is pending and has no listener: nobody can ever see the outcome.
   bool isUnwatched() const noexcept {
     return isSoleHandle(HandleKind::kPromise) && (flags() & (kStatusMask | kListened | kVoid)) == 0;
@@ -116,9 +119,6 @@ class FutureState : public Pooled {
 
   uint32_t flags() const noexcept { return flags_.load(std::memory_order_acquire); }
   uint32_t status() const noexcept { return flags() & kStatusMask; }
-  bool isSoleHandle(HandleKind kind) const noexcept {
-    return handles_.load(std::memory_order_acquire) == static_cast<uint64_t>(kind);
-  }
 
   void releaseShared(HandleKind kind) noexcept;
   void breakPromise() noexcept;

@@ -15,27 +15,32 @@ class LocallyCountedPromise {
  public:
   // Calls `use(const P&)`, and gives the promise's future as an F. `promise` must be its state's only handle.
   template <class F, class P, class Use>
-  [[gnu::always_inline]] static F lend(P&& promise, Use use) {
+  [[gnu::always_inline]] static F lend(P promise, Use use) {
     FutureState& state = *promise.state();
-    state.handles_.store(kReserve + kOnePromise + kOneFuture, std::memory_order_relaxed);
     F future(FutureHandle::adopt(&state));  // Outlives the counting, whose end needs the state.
     {
-      const LocallyCountedPromise counting(state);
-      const P lent(std::forward<P>(promise));
+      const LocallyCountedPromise counting(state, kOnePromise + kOneFuture);
+      const P lent(std::move(promise));
       use(lent);
     }
     return future;
   }
 
- private:
-  static constexpr auto kOnePromise = static_cast<uint64_t>(HandleKind::kPromise);
-  static constexpr auto kOneFuture = static_cast<uint64_t>(HandleKind::kFuture);
-  static constexpr uint64_t kReserve = (kOnePromise + kOneFuture) << 30;
+  // Calls `use()`, during which the caller keeps its promise, which must be the only handle on `state`.
+  template <class Use>
+  [[gnu::noinline]] static void whileHeld(FutureState& state, Use use) {
+    const LocallyCountedPromise counting(state, kOnePromise);
+    use();
+  }
 
-  explicit LocallyCountedPromise(FutureState& state) noexcept
+ private:
+  LocallyCountedPromise(FutureState& state, uint64_t handles) noexcept
       : state_(state),
         outerState_(std::exchange(FutureState::localState_, &state)),
-        outerChange_(std::exchange(FutureState::localChange_, 0)) {}
+        outerChange_(std::exchange(FutureState::localChange_, 0)) {
+    state.handles_.store(kReserve + handles, std::memory_order_relaxed);
+  }
+  LocallyCountedPromise(const LocallyCountedPromise&) = delete;
 
   ~LocallyCountedPromise() {
     FutureState::localState_ = outerState_;
@@ -44,6 +49,10 @@ class LocallyCountedPromise {
     if (handles < kOnePromise && !state_.isDone()) [[unlikely]]
       state_.breakPromise();
   }
+
+  static constexpr auto kOnePromise = static_cast<uint64_t>(HandleKind::kPromise);
+  static constexpr auto kOneFuture = static_cast<uint64_t>(HandleKind::kFuture);
+  static constexpr uint64_t kReserve = (kOnePromise + kOneFuture) << 30;
 
   FutureState& state_;
   FutureState* const outerState_;

@@ -9,10 +9,13 @@ namespace {
 
 // Recycling would hide a use after free from AddressSanitizer, so there every block goes back to the heap.
 #ifdef ABSL_HAVE_ADDRESS_SANITIZER
-constexpr size_t kBytesPerList = 0;
+constexpr bool kRecycles = false;
 #else
-constexpr size_t kBytesPerList = size_t{1} << 20;  // Enough for one write to each of 10,000 connections.
+constexpr bool kRecycles = true;
 #endif
+
+// Promises, tasks and queue entries are small, and one write to each of 10,000 connections takes that many at once.
+constexpr size_t mostBytesOfList(size_t blockSize) { return blockSize <= 128 ? 1024 * 1024 : 128 * 1024; }
 
 constinit thread_local bool threadHasOwner = false;
 
@@ -31,7 +34,7 @@ class ObjectPool::ThreadOwner {
     size_t blockSize = 0;
     for (FreeList& list : lists_) {
       blockSize += kStep;
-      list.room = static_cast<int32_t>(kBytesPerList / blockSize);
+      list.room = kRecycles ? static_cast<int32_t>(mostBytesOfList(blockSize) / blockSize) : 0;
     }
   }
 
@@ -48,7 +51,7 @@ class ObjectPool::ThreadOwner {
 };
 
 void* ObjectPool::allocateFromHeap(size_t size) {
-  const bool recycled = kBytesPerList > 0 && size <= kMaxSize;
+  const bool recycled = kRecycles && size <= kMaxSize;
   return ::operator new(recycled ? (indexOf(size) + 1) * kStep : size);
 }
 

@@ -121,6 +121,22 @@ TEST_F(SmallWriteTest, TheCallersMessageIsTakenBeforeAnyCallback) {
   EXPECT_EQ(peer.receive(3), "bab");
 }
 
+TEST_F(SmallWriteTest, AnEncodersCallerMayLoseItsPromiseWhileTheWriteTravels) {
+  std::unique_ptr<ChannelPromise> queued;
+  connectHooked([&](Context&, Message&, const ChannelPromise& promise) {
+    queued.reset();
+    promise.trySuccess();
+  });
+  onLoop([&] {
+    const auto encoder = make<LengthFieldPrepender>(2);
+    channel->pipeline().addLast(encoder);
+    queued = std::make_unique<ChannelPromise>(channel->newPromise());
+    const ChannelFuture future = *queued;
+    encoder->write(*channel->pipeline().lastContext(), bytes("x"), *queued);
+    EXPECT_TRUE(future.isSuccess());
+  });
+}
+
 TEST_F(SmallWriteTest, AHandlerThatDropsEveryCopyOfThePromiseBreaksIt) {
   connectHooked([](Context&, Message&, const ChannelPromise& promise) { const std::vector copies(3, promise); });
   onLoop([&] { EXPECT_EQ(outcomeOf(channel->write(bytes("x"))), "BrokenPromiseException"); });

@@ -54,8 +54,9 @@ class HttpClientCodec::Encoder final : public HttpRequestEncoder {
 
  private:
   void encodeMessage(ChannelHandlerContext& ctx, const Parts& parts, MessageList& out) override {
+    // First, since encoding may write it, and a handler that hears of that may write the next.
+    if (parts.message.is<HttpRequest>()) decoder_.expectResponseTo(parts.message);
     HttpRequestEncoder::encodeMessage(ctx, parts, out);
-    decoder_.expectResponseTo(parts.message);
   }
 
   bool hasSwitchedProtocol() const override { return decoder_.hasSwitchedProtocol(); }

@@ -81,7 +81,7 @@ bool HttpObjectEncoder::acceptOutboundMessage(const Message& msg) {
 void HttpObjectEncoder::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
   if (!acceptOutboundMessage(msg)) {
     internal::finishPartsInFlight(ctx);
-    internal::passWrite(ctx, std::move(msg), promise);
+    ctx.write(std::move(msg), promise);
   } else if (const auto* full = msg.as<FullHttpMessage>()) {
     writeWithHead(ctx, msg, {*full, full, full, promise});
   } else if (const auto* head = msg.as<HttpMessage>()) {

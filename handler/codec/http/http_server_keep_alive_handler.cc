@@ -64,7 +64,7 @@ void HttpServerKeepAliveHandler::write(ChannelHandlerContext& ctx, Message msg, 
   if (ends && inLastResponse_) {
     writeAndClose(ctx, std::move(msg), promise);
   } else {
-    internal::passWrite(ctx, std::move(msg), promise);
+    ctx.write(std::move(msg), promise);
   }
 }
 

@@ -375,6 +375,21 @@ TEST(HttpClientCodecTest, MatchesResponsesToRequests) {
   EXPECT_EQ(client.send(bytesOf("raw")), "raw");
 }
 
+TEST(HttpClientCodecTest, KeepsTheOrderOfARequestThatIsWrittenInsideAnother) {
+  struct Follower final : ChannelOutboundHandlerAdapter {
+    void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override {
+      ctx.write(std::move(msg), promise);
+      if (!std::exchange(followed, true)) ctx.channel().write(requestOf(HttpMethod::kGet));
+    }
+    bool followed = false;
+  };
+  HttpProbe client(make<Follower>(), make<HttpClientCodec>());
+  EXPECT_EQ(client.send(requestOf(HttpMethod::kHead)), "HEAD / HTTP/1.1\r\n\r\n" + kGet);
+  const std::string head = "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n";
+  const std::string seen = "<HTTP/1.1 200 OK|Content-Length: 2>";
+  EXPECT_EQ(client.feed(head + head + "hi"), seen + "$" + seen + "hi$");
+}
+
 TEST(HttpClientCodecTest, CanGoOnInsideATunnel) {
   HttpProbe client(make<HttpClientCodec>(HttpDecoderConfig(), false, true));
   client.writeOutbound(requestOf(HttpMethod::kConnect, "h:1"), requestOf(HttpMethod::kGet));
