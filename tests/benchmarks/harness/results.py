@@ -30,7 +30,8 @@ class Result:
     def ratios(self, other: "Result", column: str) -> list[float]:
         """In order. Each is within one round, since the machine's speed changes from one to the next."""
         if column == USER:
-            return [self.typical(column) / other.typical(column)] if other.typical(column) > 0 else []
+            own_mean, other_mean = self.typical(column), other.typical(column)
+            return [own_mean / other_mean] if min(own_mean, other_mean) > 0 else []  # No ticks, no figure.
         return sorted(own[column] / its[column] for own, its in zip(self.samples, other.samples) if its[column] > 0)
 
 
