@@ -24,7 +24,7 @@ int32_t consume(Buffer& buffer, int64_t count) {
 [[gnu::hot]] void ChannelOutboundBuffer::addMessage(Message&& msg, const ChannelPromise& promise) {
   const ByteBuf* bytes = internal::plainBufferOf(msg);
   const int64_t size = bytes != nullptr ? int64_t{bytes->readableBytes()} + kEntryOverhead : pendingSizeOf(msg);
-  auto* entry = new Entry{{}, nullptr, std::move(msg), promise, size};
+  auto* entry = new Entry(std::move(msg), promise, size);
   (last_ != nullptr ? last_->next : first_) = entry;
   last_ = entry;
   if (firstUnflushed_ == nullptr) firstUnflushed_ = entry;

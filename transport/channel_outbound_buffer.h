@@ -10,6 +10,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "netty_cpp/transport/channel_future.h"
 #include "netty_cpp/transport/message.h"
@@ -70,13 +71,17 @@ class ChannelOutboundBuffer {
   friend class internal::InPlaceWrite;
 
   struct Entry : internal::Pooled {
-    Entry* next;
+    // As an aggregate it would be zeroed first, slowly.
+    Entry(Message&& msg, ChannelPromise promise, int64_t pendingSize)
+        : msg(std::move(msg)), promise(std::move(promise)), pendingSize(pendingSize) {}
+
+    Entry* next = nullptr;
     Message msg;
     ChannelPromise promise;  // Of the newest write in it.
     int64_t pendingSize;
     int32_t newestWriteBytes = -1;  // Negative unless `msg` is a buffer that writes were copied into.
     int32_t earlierVoidWrites = 0;
-    ChannelPromise spare = {};  // An earlier write's, which nobody else had. The next write can use it again.
+    ChannelPromise spare;  // An earlier write's, which nobody else had. The next write can use it again.
   };
 
   enum class Notify : uint8_t { kNow, kLater };

@@ -45,12 +45,13 @@ void ChannelPipeline::run(const Ref<Context>& context, Callback callback) {
     unlink(*context);
     return callHandlerRemoved(*context);
   }
-  const auto call = [this, context, callback] {
+  const auto callNow = [this, callback](Context& target) {
     const DispatchScope scope;
-    callback == Callback::kAdded ? callHandlerAdded(*context) : notifyRemoved(*context);
+    callback == Callback::kAdded ? callHandlerAdded(target) : notifyRemoved(target);
   };
   EventExecutor& executor = context->executor();
-  if (executor.inEventLoop()) return call();
+  if (executor.inEventLoop()) return callNow(*context);
+  const auto call = [callNow, context] { callNow(*context); };
   if (callback == Callback::kRemoved) return executor.executeCleanup(call);
   try {
     executor.execute(call);
@@ -122,13 +123,17 @@ void ChannelPipeline::retire(Ref<Context> context) {
 
 void ChannelPipeline::tearDown() {
   std::vector<PendingCallback> pending;
+  bool hasOtherExecutors = false;
   {
     const std::lock_guard lock(channel().mutex_);
     if (std::exchange(phase_, Phase::kTornDown) == Phase::kTornDown) return;
     pending.swap(pending_);
+    for (const Context* each = head_.next(); each != &tail_; each = each->next()) {
+      hasOtherExecutors |= each->childExecutor_ != nullptr;
+    }
   }
   for (const PendingCallback& never : pending) never.context->releaseLink();
-  drainUpFrom(head_, true);
+  hasOtherExecutors || !channel().isOnLoopThread() ? drainUpFrom(head_, true) : removeAllDown(nullptr);
 }
 
 // Visits each handler's executor in inbound order, so that no handler is removed while events for it are still queued.

@@ -1,12 +1,14 @@
 #include "netty_cpp/concurrent/task_queue.h"
 
+#include <algorithm>
 #include <thread>
 
 namespace netty::internal {
 
-bool TaskQueue::push(AnyRunnable& task, Kind kind) noexcept {
+bool TaskQueue::push(AnyRunnable& task, Kind kind, int64_t place) noexcept {
   static_assert(alignof(TaskNode) > kFlags);
   TaskNode* node = task.detach();
+  if (place < std::ssize(hints_)) hints_[place].store(node, std::memory_order_relaxed);
   uintptr_t head = head_.load();
   while ((head & static_cast<uintptr_t>(kind)) == 0) {
     node->next = reinterpret_cast<TaskNode*>(head & ~kFlags);
@@ -58,6 +60,10 @@ uintptr_t TaskQueue::collect() noexcept {
   if (head == flags) return flags;
 
   auto* newest = reinterpret_cast<TaskNode*>(head_.exchange(flags) & ~kFlags);
+  for (int64_t place = std::min(counts_.load(std::memory_order_relaxed) / kOneStacked, std::ssize(hints_));
+       place-- > 0;) {
+    __builtin_prefetch(hints_[place].load(std::memory_order_relaxed), /*forWriting=*/1);
+  }
   TaskNode* oldest = nullptr;
   while (TaskNode* node = newest) {
     newest = std::exchange(node->next, oldest);

@@ -31,8 +31,8 @@ class TaskQueue {
       int64_t undo = kOneProducer;
       ~Producer() { counts.fetch_sub(undo, std::memory_order_release); }
     } producer{counts_};
-    counts_.fetch_add(kOneProducer + kOneStacked, std::memory_order_relaxed);
-    if (!push(task, kind)) {
+    const int64_t place = counts_.fetch_add(kOneProducer + kOneStacked, std::memory_order_relaxed) / kOneStacked;
+    if (!push(task, kind, place)) {
       producer.undo += kOneStacked;
       return false;
     }
@@ -65,7 +65,7 @@ class TaskQueue {
   // Wherever the queue lies, what two sides write is then in different pairs of cache lines.
   using Gap = std::array<std::byte, 128>;
 
-  bool push(AnyRunnable& task, Kind kind) noexcept;
+  bool push(AnyRunnable& task, Kind kind, int64_t place) noexcept;
   // Moves the stack to the end of the list, and returns the flags.
   uintptr_t collect() noexcept;
   void addCollected(int64_t count) noexcept;
@@ -73,7 +73,11 @@ class TaskQueue {
   [[maybe_unused]] Gap beforeHead_;
   std::atomic<uintptr_t> head_ = 0;
   std::atomic<int64_t> counts_ = 0;  // Of the tasks on the stack and, below that, of the threads in offer().
-  [[maybe_unused]] Gap afterHead_;
+  [[maybe_unused]] Gap beforeHints_;
+  // Where the first tasks on the stack probably are. They are in another processor's cache, and with these the consumer
+  // fetches them all at once instead of link by link. A stale one costs only a useless prefetch.
+  std::array<std::atomic<const TaskNode*>, 256> hints_ = {};
+  [[maybe_unused]] Gap afterHints_;
   TaskList collected_;
   std::atomic<int64_t> collectedCount_ = 0;  // Only the consumer writes it.
   [[maybe_unused]] Gap afterList_;
