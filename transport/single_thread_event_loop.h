@@ -10,6 +10,9 @@ namespace netty {
 
 class SingleThreadEventLoop : public SingleThreadEventExecutor, public EventLoop {
  protected:
+  // What tasks get in a turn that had no I/O. Asking the kernel for events more often would cost more than they do.
+  static constexpr std::chrono::microseconds kTaskTimeWithoutIo{20};
+
   explicit SingleThreadEventLoop(Ref<Executor> executor, bool addTaskWakesUp = false)
       : SingleThreadEventExecutor(std::move(executor), addTaskWakesUp) {}
 

@@ -49,7 +49,7 @@ bool SingleThreadEventExecutor::offer(AnyRunnable& task, TaskKind kind, bool wak
   }
   // Once queued, the task may run and drop the reference that the caller reached this executor through. The thread has
   // one too, and awaits producers before it ends.
-  return tasks_.offer(task, kind, [&] {
+  return tasks_.offer(task, kind, wake, [&] {
     if (addTaskWakesUp_.load()) {
       endAwaitTasks();
     } else if (wake) {

@@ -67,8 +67,9 @@ class SingleThreadEventExecutor : public AbstractScheduledEventExecutor {
   // without ever starting calls it on the thread that shuts it down, as if that were its own, and never calls run().
   virtual void cleanup() {}
 
-  // Called on the thread that has just queued a task, and must not throw. Another thread's call may come late, during
-  // or after cleanup(), so whatever it signals must last until the destructor. The default ends awaitTasks().
+  // Called on the thread that has just queued a task, and must not throw. One call may stand for later tasks of other
+  // threads. Another thread's call may come late, during or after cleanup(), so whatever it signals must last until the
+  // destructor. The default ends awaitTasks().
   virtual void wakeup(bool inEventLoop);
   // Whether execute() calls wakeup() for this task. Called on any thread.
   virtual bool wakesUpForTask(const AnyRunnable& task) { return true; }

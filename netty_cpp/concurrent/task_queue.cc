@@ -5,22 +5,37 @@
 
 namespace netty::internal {
 
-bool TaskQueue::push(AnyRunnable& task, Kind kind, int64_t place) noexcept {
-  static_assert(alignof(TaskNode) > kFlags);
+TaskNode* TaskQueue::newestOf(uint64_t head) noexcept {
+  static_assert(alignof(TaskNode) > (kClosedFlags | kHasUrgentTask));
+  return reinterpret_cast<TaskNode*>(head & ~(kClosedFlags | kHasUrgentTask | kDepthBits));
+}
+
+TaskQueue::Pushed TaskQueue::push(AnyRunnable& task, Kind kind, bool urgent) noexcept {
   TaskNode* node = task.detach();
-  if (place < std::ssize(hints_)) hints_[place].store(node, std::memory_order_relaxed);
-  uintptr_t head = head_.load();
-  while ((head & static_cast<uintptr_t>(kind)) == 0) {
-    node->next = reinterpret_cast<TaskNode*>(head & ~kFlags);
-    if (head_.compare_exchange_weak(head, reinterpret_cast<uintptr_t>(node) | (head & kFlags))) return true;
+  const uint64_t urgency = urgent ? kHasUrgentTask : 0;
+  bool isProducer = false;
+  uint64_t head = head_.load();
+  while ((head & static_cast<uint64_t>(kind)) == 0) {
+    node->next = newestOf(head);
+    const int64_t depth = (depthOf(head) + 1) % kDepthLimit;
+    if (!isProducer && (node->next == nullptr || (urgency & ~head) != 0 || depth == 0)) {
+      isProducer = true;
+      producers_.fetch_add(1, std::memory_order_relaxed);
+    }
+    const uint64_t flags = (head & (kClosedFlags | kHasUrgentTask)) | urgency;
+    if (head_.compare_exchange_weak(head, reinterpret_cast<uintptr_t>(node) | flags | depth << kDepthShift)) {
+      if (depth == 0) carriedDepth_.fetch_add(kDepthLimit, std::memory_order_relaxed);
+      return isProducer ? Pushed::kAsProducer : Pushed::kQuietly;
+    }
   }
+  if (isProducer) producers_.fetch_sub(1, std::memory_order_release);
   task = AnyRunnable::adopt(node);
-  return false;
+  return Pushed::kNot;
 }
 
 bool TaskQueue::offerFromConsumer(AnyRunnable& task, Kind kind) noexcept {
   // What other threads have already offered stays ahead of this task.
-  if ((collect() & static_cast<uintptr_t>(kind)) != 0) return false;
+  if ((collect() & static_cast<uint64_t>(kind)) != 0) return false;
   collected_.push(std::move(task));
   addCollected(1);
   return true;
@@ -38,7 +53,8 @@ size_t TaskQueue::size() noexcept {
 }
 
 int64_t TaskQueue::approximateSize() const noexcept {
-  return counts_.load(std::memory_order_relaxed) / kOneStacked + collectedCount_.load(std::memory_order_relaxed);
+  const int64_t stacked = depthOf(head_.load()) + std::max<int64_t>(0, carriedDepth_.load(std::memory_order_relaxed));
+  return stacked + collectedCount_.load(std::memory_order_relaxed);
 }
 
 void TaskQueue::addCollected(int64_t count) noexcept {
@@ -46,24 +62,20 @@ void TaskQueue::addCollected(int64_t count) noexcept {
 }
 
 bool TaskQueue::closeIfEmpty() noexcept {
-  uintptr_t flagsAlone = head_.load() & kFlags;
-  return collected_.empty() && head_.compare_exchange_strong(flagsAlone, kFlags);
+  uint64_t flagsAlone = head_.load() & kClosedFlags;
+  return collected_.empty() && head_.compare_exchange_strong(flagsAlone, kClosedFlags);
 }
 
 void TaskQueue::awaitProducers() const noexcept {
-  while (counts_.load(std::memory_order_acquire) % kOneStacked != 0) std::this_thread::yield();
+  while (producers_.load(std::memory_order_acquire) != 0) std::this_thread::yield();
 }
 
-uintptr_t TaskQueue::collect() noexcept {
-  const uintptr_t head = head_.load();
-  const uintptr_t flags = head & kFlags;  // Only the consumer changes them.
+uint64_t TaskQueue::collect() noexcept {
+  const uint64_t head = head_.load();
+  const uint64_t flags = head & kClosedFlags;  // Only the consumer changes them.
   if (head == flags) return flags;
 
-  auto* newest = reinterpret_cast<TaskNode*>(head_.exchange(flags) & ~kFlags);
-  for (int64_t place = std::min(counts_.load(std::memory_order_relaxed) / kOneStacked, std::ssize(hints_));
-       place-- > 0;) {
-    __builtin_prefetch(hints_[place].load(std::memory_order_relaxed), /*forWriting=*/1);
-  }
+  TaskNode* newest = newestOf(head_.exchange(flags));
   TaskNode* oldest = nullptr;
   while (TaskNode* node = newest) {
     newest = std::exchange(node->next, oldest);
@@ -75,7 +87,7 @@ uintptr_t TaskQueue::collect() noexcept {
     collected_.push(AnyRunnable::adopt(node));
     ++count;
   }
-  counts_.fetch_sub(count * kOneStacked, std::memory_order_relaxed);
+  if (count >= kDepthLimit) carriedDepth_.fetch_sub(count - count % kDepthLimit, std::memory_order_relaxed);
   addCollected(count);
   return flags;
 }

@@ -22,11 +22,15 @@ namespace netty::benchmark {
 inline SSL_CTX* newTlsContext() {
   SSL_CTX* context = SSL_CTX_new(TLS_client_method());
   if (context == nullptr || SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) != 1 ||
+#ifndef OPENSSL_IS_BORINGSSL  // Its TLS 1.3 ciphers are fixed, and this one comes first.
       SSL_CTX_set_ciphersuites(context, "TLS_AES_128_GCM_SHA256") != 1 ||
-      SSL_CTX_set1_groups_list(context, "X25519") != 1) {
+#endif
+      SSL_CTX_set1_curves_list(context, "X25519") != 1) {
     errx(1, "OpenSSL lacks TLS 1.3 with AES-128-GCM and X25519");
   }
+#ifndef OPENSSL_IS_BORINGSSL
   SSL_CTX_set_options(context, SSL_OP_IGNORE_UNEXPECTED_EOF);
+#endif
   return context;
 }
 

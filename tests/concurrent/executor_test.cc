@@ -205,6 +205,26 @@ TEST_F(ExecutorTest, NoWakeUpIsLost) {
   shutDown(*scripted_);
 }
 
+TEST_F(ExecutorTest, ABacklogIsCountedExactlyAndWakesTheThreadRarely) {
+  Latch stuck, freed;
+  scripted_->execute([&] {
+    stuck.countDown();
+    freed.await();
+  });
+  stuck.await();
+  scripted_->wakeups = 0;
+  for (int queued = 1; queued <= 1000; ++queued) {
+    scripted_->execute(append('x'));
+    ASSERT_EQ(scripted_->pendingTasks(), queued);
+  }
+  EXPECT_GE(scripted_->wakeups, 1);
+  EXPECT_LE(scripted_->wakeups, 4);
+  freed.countDown();
+  EXPECT_EQ(scripted_->submit([&] { return scripted_->pendingTasks(); }).get(), 0);
+  EXPECT_EQ(order_, std::string(1000, 'x'));
+  shutDown(*scripted_);
+}
+
 TEST_F(ExecutorTest, LazyTasksDoNotWake) {
   scripted_->lazyExecute(append('a'));
   scripted_->tasksWake = false;

@@ -25,9 +25,14 @@ void IoUringEventLoop::run() {
     enter();
     const TimePoint ioStart = now();
     beginTurn(ioStart);
+    const bool hasIo = !ready_.empty();
     serveChannels();
     DispatchScope::drain();
-    runAllTasks(hasTasks() || hasScheduledTasks() ? Duration(now() - ioStart) : Duration());
+    if (hasIo) {
+      runAllTasks(hasTasks() || hasScheduledTasks() ? Duration(now() - ioStart) : Duration());
+    } else {
+      runAllTasks(kTaskTimeWithoutIo);
+    }
   } while (!confirmShutdown());
 }
 

@@ -63,7 +63,7 @@ void NioEventLoop::run() {
   if (ioRatio == 100) {
     runAllTasks();
   } else if (events.empty() || (!hasTasks() && !hasScheduledTasks())) {
-    runAllTasks(Duration());
+    runAllTasks(events.empty() ? Duration(kTaskTimeWithoutIo) : Duration());
   } else {
     runAllTasks((now() - ioStart) * (100 - ioRatio) / ioRatio);
   }
