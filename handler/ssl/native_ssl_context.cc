@@ -165,7 +165,7 @@ void NativeSslContext::setUpSessions(const SslSettings& settings) {
   }
   SSL_CTX_sess_set_cache_size(native(), sessionCacheSizeOf(settings));
 #ifndef OPENSSL_IS_BORINGSSL
-  // Tickets can be used again, and each resumption brings a new one, so a second would only slow the handshake.
+  // Each resumption brings a new ticket. A second would slow every handshake, for clients that resume two at once.
   checkOpenSsl(SSL_CTX_set_num_tickets(native(), 1), "sessions");
 #endif
   // Without one, a server that asks for certificates fails each client that tries to resume. Any value does, as no two

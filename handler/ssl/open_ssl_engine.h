@@ -24,7 +24,9 @@ class OpenSslEngine final : public SSLEngine {
   void beginHandshake();
   // Takes one whole record, and gives the plain text in it, if any.
   ByteBuf unwrap(std::span<const std::byte> record);
-  // Once established.
+  // Once established, unless it has only part of a later handshake message, such as a ticket.
+  bool canWrap() const { return isEstablished() && SSL_in_init(ssl_.get()) == 0; }
+  // These two need that.
   void wrap(std::span<const std::byte> plainText);
   void closeOutbound();
   // Empty if there is nothing to send.

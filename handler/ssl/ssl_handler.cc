@@ -126,6 +126,8 @@ void SslHandler::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& ou
   if (engine_->isEstablished() && !handshake_.isDone()) {
     endHandshake(ctx, {});
     sendFlushed(ctx);
+  } else if (queue_.hasFlushed() && engine_->canWrap()) {
+    sendFlushed(ctx);
   } else if (answered) {
     ctx.flush();
   }

@@ -57,7 +57,7 @@ bool SslHandler::writeEngineOutput(ChannelHandlerContext& ctx) {
 }
 
 void SslHandler::sendFlushed(ChannelHandlerContext& ctx) {
-  while (queue_.hasFlushed() && engine_->isEstablished() && !failed_) {
+  while (queue_.hasFlushed() && engine_->canWrap() && !failed_) {
     size_t size = 0;
     try {
       size = wrapOneRecord();
@@ -91,7 +91,7 @@ ChannelFuture SslHandler::sendCloseNotify(ChannelHandlerContext& ctx) {
   if (!writeRefusal_) writeRefusal_ = SslClosedEngineException("the TLS connection is closed for writing");
   queue_.markFlushed(ctx);
   sendFlushed(ctx);
-  if (engine_->isEstablished() && !failed_) {
+  if (engine_->canWrap() && !failed_) {
     engine_->closeOutbound();
     ctx.writeAndFlush(engine_->takeOutput(), sent);
   } else {

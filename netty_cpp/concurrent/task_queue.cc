@@ -53,12 +53,13 @@ size_t TaskQueue::size() noexcept {
 }
 
 int64_t TaskQueue::approximateSize() const noexcept {
-  const int64_t stacked = depthOf(head_.load()) + std::max<int64_t>(0, carriedDepth_.load(std::memory_order_relaxed));
-  return stacked + collectedCount_.load(std::memory_order_relaxed);
+  // The list first, so that tasks on their way to it are not counted twice.
+  const int64_t collected = collectedCount_.load(std::memory_order_acquire);
+  return collected + depthOf(head_.load()) + std::max<int64_t>(0, carriedDepth_.load(std::memory_order_relaxed));
 }
 
 void TaskQueue::addCollected(int64_t count) noexcept {
-  collectedCount_.store(collectedCount_.load(std::memory_order_relaxed) + count, std::memory_order_relaxed);
+  collectedCount_.store(collectedCount_.load(std::memory_order_relaxed) + count, std::memory_order_release);
 }
 
 bool TaskQueue::closeIfEmpty() noexcept {

@@ -6,6 +6,7 @@
 #include "netty_cpp/handler/codec/length_field_based_frame_decoder.h"
 #include "netty_cpp/handler/codec/length_field_prepender.h"
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
+#include "netty_cpp/transport/nio/nio_event_loop.h"
 #include "netty_cpp/transport/unix/system_calls.h"
 
 namespace {

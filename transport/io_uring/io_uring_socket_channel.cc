@@ -128,6 +128,8 @@ void IoUringSocketChannel::doShutdownInput() {
 void IoUringSocketChannel::filterOutboundMessage(Message& msg) { internal::checkStreamMessage(msg); }
 
 Throwable IoUringSocketChannel::doWrite(ChannelOutboundBuffer& in) {
+  // A wait for room goes on after it has found some.
+  if (writer_.hasResult() && writer_.operation().isInFlight()) ring()->cancelAndWait({&writer_.operation()});
   Throwable failure = writer_.applyResult(*this, in);
   if (failure || in.isEmpty()) return failure;
   if (ring() != nullptr && !finishingWrites_) {

@@ -49,7 +49,8 @@ RingWriter::~RingWriter() = default;
 void RingWriter::start(Ring& ring, int fd, ChannelOutboundBuffer& in) {
   if (std::exchange(socketFull_, false)) {
     step_ = Step::kAwaitRoom;
-    ring.poll(operation_, fd, POLLOUT, Ring::Shots::kOne);
+    // A poll always reports POLLRDHUP too, so single ones would end at once for ever after the peer's shutdown.
+    ring.poll(operation_, fd, POLLOUT, Ring::Shots::kMany);
   } else if (const iovec piece = IovArray::onlyPieceOf(in); piece.iov_len > 0) {
     step_ = Step::kSend;
     ring.send(operation_, fd, piece);
@@ -79,6 +80,7 @@ void RingWriter::startSplice(Ring& ring, int fd, const FileRegion& region) {
 }
 
 void RingWriter::record(int32_t result) {
+  if (step_ == Step::kAwaitRoom && operation_.isInFlight() && (result & (POLLOUT | POLLERR | POLLHUP)) == 0) return;
   result_ = result;
   hasResult_ = true;
   gathered_.reset();

@@ -46,7 +46,7 @@ Throwable socketFailure(std::string_view call, const SocketAddress& address, int
 bool isPassingAcceptError(int error) {
   // The list in accept(2).
   constexpr int kErrors[] = {EAGAIN,    ECONNABORTED, ENETDOWN,     EPROTO,     ENOPROTOOPT,
-                             EHOSTDOWN, ENONET,       EHOSTUNREACH, ENETUNREACH};
+                             EHOSTDOWN, ENONET,       EHOSTUNREACH, EOPNOTSUPP, ENETUNREACH};
   return std::ranges::find(kErrors, error) != std::end(kErrors);
 }
 

@@ -49,7 +49,11 @@ std::optional<ByteBuf> Inflater::inflate(ByteBufAllocator& alloc, std::string_vi
   ByteBuf out = alloc.buffer(std::min(most, kFirstRoom), most);
   setZlibInput(*stream_, input);
   while (!finished_ || (concatenated_ && stream_->avail_in > 0)) {
-    if (std::exchange(finished_, false)) check(*stream_, inflateReset(stream_.get()));
+    if (std::exchange(finished_, false)) {
+      // What follows a bare stream may refer back into it, as WebSocket messages do. Copying the window out and in
+      // again would let a peer buy 64 KiB of work with two bytes.
+      check(*stream_, wrapper_ == ZlibWrapper::kNone ? inflateResetKeep(stream_.get()) : inflateReset(stream_.get()));
+    }
     if (!out.isWritable()) out.ensureWritable(std::min(most - out.readableBytes(), out.readableBytes()));
     step(out, out.writableBytes());
     if (out.readableBytes() == most) return std::nullopt;

@@ -89,6 +89,7 @@ class Http2Session {
   void addQueuedBytes(Stream& stream, int64_t count);
   ssize_t readData(int32_t id, uint8_t* into, size_t size, uint32_t* flags, nghttp2_data_source*);
   int sendData(nghttp2_frame* frame, const uint8_t* header, size_t size, nghttp2_data_source*);
+  void fillOutput();
   ByteBuf& outputWithRoom(int64_t size);
   int onFrameSent(const nghttp2_frame* frame);
   int onFrameNotSent(const nghttp2_frame* frame, int error);
@@ -116,6 +117,7 @@ class Http2Session {
   size_t queuedOwnGoAways_ = 0;
   bool goAwayWritten_ = false;
   bool failed_ = false;
+  bool sendingFailed_ = false;
 };
 
 class Http2Session::Stream final : public Http2FrameStream {

@@ -248,14 +248,28 @@ int Http2Session::onFrameNotSent(const nghttp2_frame* frame, int error) {
   return 0;
 }
 
-std::optional<Http2Session::Output> Http2Session::takeOutput(ByteBufAllocator& alloc) {
-  alloc_ = &alloc;
+void Http2Session::fillOutput() {
   while (!output_.isValid() || output_.readableBytes() < kEnoughOutput) {
     const uint8_t* data = nullptr;
     const ssize_t size = nghttp2_session_mem_send(session_, &data);
-    if (size < 0) failBecauseOf(static_cast<int>(size));
-    if (size <= 0) break;
+    if (size == 0) return;
+    if (size < 0 && thrown_) std::exchange(thrown_, {}).rethrow();
+    if (size < 0) throw Http2Exception(Http2Error::kInternalError, nghttp2_strerror(static_cast<int>(size)));
     outputWithRoom(size).writeBytes(std::as_bytes(std::span(data, size)));
+  }
+}
+
+std::optional<Http2Session::Output> Http2Session::takeOutput(ByteBufAllocator& alloc) {
+  if (sendingFailed_) return std::nullopt;
+  alloc_ = &alloc;
+  try {
+    fillOutput();
+  } catch (...) {
+    // A frame may be missing, and the peer's header table with it, so nothing more can be sent, not even a GOAWAY.
+    sendingFailed_ = true;
+    output_ = {};
+    if (!failed_) events_.emplace_back(Throwable::current());
+    abandon();
   }
   ByteBuf bytes = std::move(output_);
   if (!bytes.isValid() && sent_.empty()) return std::nullopt;

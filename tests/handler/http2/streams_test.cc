@@ -37,6 +37,26 @@ class Http2StreamsTest : public testing::Test {
                       .gracefulShutdownTimeoutMillis(5000)};
 };
 
+TEST_F(Http2StreamsTest, AFrameThatFindsNoMemoryFailsItsWriteAndEndsTheConnection) {
+  struct FailingOnce final : ByteBufAllocator {
+    ByteBufAllocatorMetric metric() const override { return {}; }
+    ByteBuf newBuffer(int32_t initialCapacity, int32_t maxCapacity) override {
+      if (!std::exchange(hasFailed, true)) throw std::bad_alloc();
+      return defaultAllocator().buffer(initialCapacity, maxCapacity);
+    }
+    bool hasFailed = false;
+  } allocator;
+  const Ref<Http2StreamChannel> stream = client.open();
+  client.channel.config().setAllocator(allocator);
+  const ChannelFuture sent = stream->writeAndFlush(request("/", true));
+  client.channel.flush();
+  client.channel.config().setAllocator(ByteBufAllocator::defaultAllocator());
+  EXPECT_EQ(outcomeOf(sent), "ClosedChannelException");
+  EXPECT_THAT(client.take(), HasSubstr("bad_alloc"));
+  EXPECT_FALSE(client.channel.isOpen());
+  EXPECT_EQ(client.takeWire(), "");
+}
+
 TEST_F(Http2StreamsTest, CarriesHeadersDataAndTrailersInOrderAndThenCloses) {
   const Ref<Http2StreamChannel> stream = client.open();
   stream->write(request("/a", false));

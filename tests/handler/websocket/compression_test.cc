@@ -105,6 +105,8 @@ TEST(DeflateTest, ReadsTheExamplesOfRfc7692WhereverAMessageIsCut) {
     }
   }
   EXPECT_EQ(server.feed(clientFrame(0xc1, finalBlock.substr(0, 7) + kFirstHello)), "text:HelloHello");
+  EXPECT_EQ(DeflateServer().feed(clientFrame(0xc1, finalBlock) + clientFrame(0xc1, kSecondHello)),
+            "text:Hello text:Hello");
 }
 
 TEST(DeflateTest, EmptyAndFragmentedMessagesGoThrough) {

@@ -75,6 +75,18 @@ TEST_P(StreamContract, ARegionEndsWithItsChannelOrItsPeer) {
   }
 }
 
+TEST_P(StreamContract, ARegionWaitsQuietlyForAPeerThatHasShutItsOutput) {
+  const std::string data = randomBytes(12'000'000);
+  connectPeer([](Channel& ch) { ch.config().setAutoRead(false); });
+  peer.shutdownOutput();
+  const ChannelFuture future = channel->writeAndFlush(make<DefaultFileRegion>(fileWith(data)));
+  idleCpuTime();  // Fills the socket.
+  EXPECT_LT(idleCpuTime(), 20ms);
+  EXPECT_FALSE(future.isDone());
+  EXPECT_TRUE(peer.receive(data.size()) == data);
+  EXPECT_EQ(outcomeOf(future), "ok");
+}
+
 TEST_P(StreamContract, AProgressListenerMayClose) {
   connectPeer([](Channel&) {});
   const ChannelPromise promise = channel->newProgressivePromise().addProgressListener(
