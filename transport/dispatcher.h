@@ -120,8 +120,8 @@ class Dispatcher {
   // The caller's message may be a member of something that a callback changes, so it is taken before any can run.
   static Message owned(Message&& msg) { return std::move(msg); }
   template <class Arg>
-  static const Arg& owned(const Arg& arg) {
-    return arg;
+  static Arg&& owned(Arg&& arg) {
+    return std::forward<Arg>(arg);
   }
 
   // For a handler that has not had its handlerAdded() yet, or has been removed.
