@@ -20,7 +20,6 @@ class AdaptiveHandle final : public RecvByteBufAllocator::Handle {
       : minimum_(minimum), maximum_(maximum), size_(initial) {}
 
   int32_t guess() const override { return size_; }
-  [[gnu::hot]] ByteBuf allocate(ByteBufAllocator& alloc) override { return alloc.ioBuffer(size_); }
 
   [[gnu::hot]] void lastBytesRead(int32_t bytes) override {
     // Growing within the round saves trips to the selector on a bulk transfer.

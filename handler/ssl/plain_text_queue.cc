@@ -1,7 +1,6 @@
 #include "netty_cpp/handler/ssl/plain_text_queue.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "netty_cpp/handler/codec/codec_exceptions.h"
 #include "netty_cpp/transport/channel.h"
@@ -43,7 +42,7 @@ std::span<const std::byte> PlainTextQueue::peek(std::span<std::byte> scratch) co
   for (size_t i = 0; i < flushed_ && size < scratch.size(); ++i) {
     const std::span<const std::byte> bytes = writes_[i].bytes.readableSpan();
     const size_t count = std::min(bytes.size(), scratch.size() - size);
-    if (count > 0) std::memcpy(scratch.data() + size, bytes.data(), count);
+    copyBytes(bytes.first(count), scratch.data() + size);
     size += count;
   }
   return scratch.first(size);

@@ -5,6 +5,7 @@
 #include "netty_cpp/examples/http/hello_handler.h"
 #include "netty_cpp/handler/codec/length_field_based_frame_decoder.h"
 #include "netty_cpp/handler/codec/length_field_prepender.h"
+#include "netty_cpp/tests/support/repeat.h"
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
 #include "netty_cpp/transport/nio/nio_event_loop.h"
 #include "netty_cpp/transport/unix/system_calls.h"
@@ -36,12 +37,6 @@ void* aligned_alloc(size_t alignment, size_t size) { return ++allocations, __lib
 
 namespace netty::test {
 namespace {
-
-std::string repeated(const std::string& text, int count) {
-  std::string all;
-  while (count-- > 0) all += text;
-  return all;
-}
 
 class AllocationTest : public ContractTest, public internal::SystemCalls {
  protected:
@@ -93,7 +88,7 @@ TEST_P(AllocationTest, ABatchOfFramesAllocatesNothingAndTakesOneReadAndOneWrite)
     ch.pipeline().addLast(make<LengthFieldBasedFrameDecoder>(1024, 0, 4, 0, 4), make<LengthFieldPrepender>(4),
                           make<Echo>());
   });
-  EXPECT_EQ(allocationsOf(repeated(std::string{0, 0, 0, 64} + randomBytes(64), 128)), 0);
+  EXPECT_EQ(allocationsOf(repeat(std::string{0, 0, 0, 64} + randomBytes(64), 128)), 0);
   EXPECT_EQ(calls, callsForOneReadAndWriteEach());
 }
 
@@ -101,7 +96,7 @@ TEST_P(AllocationTest, PipelinedRequestsAllocateNothingAndTakeOneReadAndOneWrite
   if (!kCounts) GTEST_SKIP() << "not under a sanitizer";
   connectPeer([](Channel& ch) { example::serveHttp1(ch.pipeline()); });
   const std::string answer = "HTTP/1.1 200 OK\r\ncontent-type: text/plain\r\ncontent-length: 13\r\n\r\nHello, World!";
-  EXPECT_EQ(allocationsOf(repeated("GET /plaintext HTTP/1.1\r\nHost: localhost\r\n\r\n", 16), repeated(answer, 16)), 0);
+  EXPECT_EQ(allocationsOf(repeat("GET /plaintext HTTP/1.1\r\nHost: localhost\r\n\r\n", 16), repeat(answer, 16)), 0);
   EXPECT_EQ(calls, callsForOneReadAndWriteEach());
 }
 

@@ -182,11 +182,11 @@ void Ring::enter(Duration timeout) {
 // What overflowed the completion queue waits in the kernel, in order, and ends the next enter() at once.
 void Ring::reap() {
   Native& native = *native_;
+  const auto oldest = [&queue = native.ring.cq] { return &queue.cqes[*queue.khead & queue.ring_mask]; };
   for (unsigned left = io_uring_cq_ready(&native.ring); left > 0; --left) {
-    const io_uring_cqe completion = native.ring.cq.cqes[*native.ring.cq.khead & native.ring.cq.ring_mask];
+    const io_uring_cqe completion = *oldest();
     io_uring_cq_advance(&native.ring, 1);
-    if (left > 1)
-      __builtin_prefetch(io_uring_cqe_get_data(&native.ring.cq.cqes[*native.ring.cq.khead & native.ring.cq.ring_mask]));
+    if (left > 1) __builtin_prefetch(io_uring_cqe_get_data(oldest()));
     auto* operation = static_cast<Operation*>(io_uring_cqe_get_data(&completion));
     if (operation == nullptr) continue;
     operation->inFlight_ = (completion.flags & IORING_CQE_F_MORE) != 0;

@@ -62,8 +62,10 @@ void NioEventLoop::run() {
   const int32_t ioRatio = ioRatio_.load(std::memory_order_relaxed);
   if (ioRatio == 100) {
     runAllTasks();
-  } else if (events.empty() || (!hasTasks() && !hasScheduledTasks())) {
-    runAllTasks(events.empty() ? Duration(kTaskTimeWithoutIo) : Duration());
+  } else if (events.empty()) {
+    runAllTasks(kTaskTimeWithoutIo);
+  } else if (!hasTasks() && !hasScheduledTasks()) {
+    runAllTasks(Duration());
   } else {
     runAllTasks((now() - ioStart) * (100 - ioRatio) / ioRatio);
   }

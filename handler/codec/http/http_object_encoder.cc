@@ -79,15 +79,13 @@ bool HttpObjectEncoder::acceptOutboundMessage(const Message& msg) {
 }
 
 void HttpObjectEncoder::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
-  if (!acceptOutboundMessage(msg)) {
-    internal::finishPartsInFlight(ctx);
-    ctx.write(std::move(msg), promise);
+  const auto* head = msg.as<HttpMessage>();
+  if (head == nullptr || !acceptOutboundMessage(msg)) {
+    MessageToMessageEncoder::write(ctx, std::move(msg), promise);
   } else if (const auto* full = msg.as<FullHttpMessage>()) {
     writeWithHead(ctx, msg, {*full, full, full, promise});
-  } else if (const auto* head = msg.as<HttpMessage>()) {
-    writeWithHead(ctx, msg, {*head, msg.as<HttpContent>(), msg.as<LastHttpContent>(), promise});
   } else {
-    MessageToMessageEncoder::write(ctx, std::move(msg), promise);
+    writeWithHead(ctx, msg, {*head, msg.as<HttpContent>(), msg.as<LastHttpContent>(), promise});
   }
 }
 

@@ -42,8 +42,7 @@ bool Http2Headers::isConnectionSpecific(std::string_view name, std::string_view 
 
 const AsciiString* Http2Headers::find(std::string_view name) const {
   for (const Entry& entry : entries_) {
-    if (entry.name.view().size() != name.size()) continue;
-    if (entry.name == name || entry.name.contentEqualsIgnoreCase(name)) return &entry.value;
+    if (entry.name.contentEqualsIgnoreCase(name)) return &entry.value;
   }
   return nullptr;
 }

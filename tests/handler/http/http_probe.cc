@@ -74,12 +74,6 @@ std::string HttpProbe::send(Message msg) {
 
 ByteBuf bytesOf(std::string_view text) { return Unpooled::copiedBuffer(text); }
 
-std::string repeat(std::string_view text, size_t count) {
-  std::string all;
-  while (count-- > 0) all += text;
-  return all;
-}
-
 Ref<FullHttpRequest> requestOf(const HttpMethod& method, std::string_view uri) {
   return make<DefaultFullHttpRequest>(HttpVersion::kHttp11, method, uri);
 }

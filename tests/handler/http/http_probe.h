@@ -17,6 +17,7 @@
 #include "gtest/gtest.h"
 #include "netty_cpp/handler/codec/http/http_client_codec.h"
 #include "netty_cpp/handler/codec/http/http_server_codec.h"
+#include "netty_cpp/tests/support/repeat.h"
 #include "netty_cpp/tests/support/thrown.h"
 #include "netty_cpp/transport/embedded/embedded_channel.h"
 
@@ -52,7 +53,6 @@ inline const std::string kGet = "GET / HTTP/1.1\r\n\r\n";
 inline const std::string kGetSeen = "<GET / HTTP/1.1>$";
 
 ByteBuf bytesOf(std::string_view text);
-std::string repeat(std::string_view text, size_t count);
 Ref<FullHttpRequest> requestOf(const HttpMethod& method, std::string_view uri = "/");
 // With a Content-Length.
 Ref<FullHttpResponse> responseOf(std::string_view body = "", int32_t code = 200);

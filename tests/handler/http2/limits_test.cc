@@ -3,6 +3,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/tests/handler/http2/http2_end.h"
+#include "netty_cpp/tests/support/repeat.h"
 
 namespace netty::test {
 namespace {
@@ -39,12 +40,6 @@ std::string frame(FrameType type, uint8_t flags, int32_t stream, std::string_vie
 std::string field(std::string_view name, std::string_view value) {
   return "\0"s + static_cast<char>(name.size()) + std::string(name) + static_cast<char>(value.size()) +
          std::string(value);
-}
-
-std::string repeated(const std::string& text, int count) {
-  std::string all;
-  for (int i = 0; i < count; ++i) all += text;
-  return all;
 }
 
 class Http2LimitsTest : public testing::Test {
@@ -105,15 +100,15 @@ TEST_F(Http2LimitsTest, AMalformedMessageEndsOnlyItsStream) {
 
 TEST_F(Http2LimitsTest, AHeaderListOver8192Gets431) {
   // The pseudo-headers count 167, and each of these 160.
-  const std::string fields = repeated(field("ab", std::string(126, 'x')), 49);
+  const std::string fields = repeat(field("ab", std::string(126, 'x')), 49);
   EXPECT_EQ(answerTo(post(fields + field(std::string(27, 'b'), std::string(126, 'x')))), "");
   EXPECT_EQ(answerTo(post(fields + field(std::string(28, 'b'), std::string(126, 'x')))), "3:431 3:RST(0)");
   EXPECT_EQ(server.take(), "1:/");
 }
 
 TEST_F(Http2LimitsTest, AHeaderListThatNeverEndsEndsTheConnection) {
-  const std::string more = frame(kContinuation, 0, 1, repeated(field("ab", std::string(126, 'x')), 100));
-  EXPECT_EQ(answerTo(frame(kHeaders, 0, 1, kPost) + repeated(more, 9)), kCalmDown);
+  const std::string more = frame(kContinuation, 0, 1, repeat(field("ab", std::string(126, 'x')), 100));
+  EXPECT_EQ(answerTo(frame(kHeaders, 0, 1, kPost) + repeat(more, 9)), kCalmDown);
 }
 
 TEST_F(Http2LimitsTest, TheStreamAfter100IsRefused) {
@@ -142,7 +137,7 @@ TEST_F(Http2LimitsTest, APeerThatPingsAndNeverReadsIsDropped) {
   server.holdFlushes = true;
   server.channel.config().setWriteBufferWaterMark({1, 1});
   server.receive(ping);
-  server.receive(repeated(ping, 10'000));
+  server.receive(repeat(ping, 10'000));
   EXPECT_THAT(server.take(), testing::Not(testing::HasSubstr("error")));
   server.receive(ping + ping);
   EXPECT_THAT(server.take(), EndsWith("error(11)"));
@@ -159,7 +154,7 @@ TEST_F(Http2LimitsTest, TwoEmptyDataFramesInARowAreTheMost) {
 
 TEST_F(Http2LimitsTest, SixteenSmallContinuationsAreTheMost) {
   const auto block = [](int32_t stream, int count) {
-    return frame(kHeaders, 0, stream, kPost) + repeated(frame(kContinuation, 0, stream, field("a", "b")), count) +
+    return frame(kHeaders, 0, stream, kPost) + repeat(frame(kContinuation, 0, stream, field("a", "b")), count) +
            frame(kContinuation, kEndHeaders, stream);
   };
   EXPECT_EQ(answerTo(block(1, 16) + block(3, 16)), "");
@@ -169,7 +164,7 @@ TEST_F(Http2LimitsTest, SixteenSmallContinuationsAreTheMost) {
 
 TEST_F(Http2LimitsTest, DataPastTheWindowIsRefused) {
   server.onStream = [](Channel& stream) { stream.config().setAutoRead(false); };
-  EXPECT_THAT(answerTo(post() + repeated(frame(kData, 0, 1, std::string(16'384, 'x')), 4)), testing::HasSubstr("(3)"));
+  EXPECT_THAT(answerTo(post() + repeat(frame(kData, 0, 1, std::string(16'384, 'x')), 4)), testing::HasSubstr("(3)"));
   EXPECT_EQ(server.body, "");
 }
 
