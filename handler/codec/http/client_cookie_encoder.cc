@@ -1,7 +1,7 @@
 #include "netty_cpp/handler/codec/http/client_cookie_encoder.h"
 
-#include <algorithm>
 #include <functional>
+#include <map>
 
 #include "netty_cpp/handler/codec/http/cookie_syntax.h"
 
@@ -13,9 +13,11 @@ std::string ClientCookieEncoder::encode(const Cookie& cookie) const {
 
 std::string ClientCookieEncoder::encode(std::vector<Cookie> cookies) const {
   const auto depth = [](const Cookie& cookie) { return cookie.path().empty() ? SIZE_MAX : cookie.path().size(); };
-  if (strict_) std::ranges::stable_sort(cookies, std::greater(), depth);
+  // Not stable_sort(), inside which clang 19 finds a deprecated call in libstdc++ 12.
+  std::multimap<size_t, const Cookie*, std::greater<>> ordered;
+  for (const Cookie& cookie : cookies) ordered.emplace(strict_ ? depth(cookie) : 0, &cookie);
   std::string text;
-  for (const Cookie& cookie : cookies) text.append(text.empty() ? "" : "; ").append(encode(cookie));
+  for (const auto& [rank, cookie] : ordered) text.append(text.empty() ? "" : "; ").append(encode(*cookie));
   return text;
 }
 

@@ -1,6 +1,6 @@
 #include "netty_cpp/handler/codec/http/server_cookie_decoder.h"
 
-#include <algorithm>
+#include <map>
 #include <utility>
 
 #include "netty_cpp/handler/codec/http/cookie_syntax.h"
@@ -18,9 +18,11 @@ std::vector<Cookie> ServerCookieDecoder::decodeAll(std::string_view header) cons
 }
 
 std::vector<Cookie> ServerCookieDecoder::decode(std::string_view header) const {
-  std::vector<Cookie> cookies = decodeAll(header);
-  std::ranges::stable_sort(cookies, {}, &Cookie::name);
-  cookies.erase(std::ranges::unique(cookies, {}, &Cookie::name).begin(), cookies.end());
+  std::map<std::string, Cookie> firsts;
+  for (Cookie& cookie : decodeAll(header)) firsts.try_emplace(std::string(cookie.name()), std::move(cookie));
+  std::vector<Cookie> cookies;
+  cookies.reserve(firsts.size());
+  for (auto& [name, cookie] : firsts) cookies.push_back(std::move(cookie));
   return cookies;
 }
 
