@@ -1,0 +1,31 @@
+// The fuzz targets. Each takes any input, and throws if the library does something wrong with it. To add one, list it
+// here and give it a corpus/NAME.txt.
+#pragma once
+
+#include <string_view>
+
+#include "netty_cpp/tests/fuzz/input.h"
+
+namespace netty::fuzz {
+
+void fuzzAddresses(Input input);
+void fuzzClientHello(Input input);
+void fuzzCookies(Input input);
+void fuzzFramers(Input input);
+void fuzzHttpRequest(Input input);
+void fuzzHttpResponse(Input input);
+void fuzzQueryString(Input input);
+void fuzzWebSocket(Input input);
+
+struct Target {
+  std::string_view name;
+  void (*run)(Input input);
+};
+
+inline constexpr Target kTargets[] = {
+    {"addresses", fuzzAddresses},      {"client_hello", fuzzClientHello}, {"cookies", fuzzCookies},
+    {"framers", fuzzFramers},          {"http_request", fuzzHttpRequest}, {"http_response", fuzzHttpResponse},
+    {"query_string", fuzzQueryString}, {"websocket", fuzzWebSocket},
+};
+
+}  // namespace netty::fuzz
