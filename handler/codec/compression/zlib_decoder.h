@@ -2,6 +2,9 @@
 //
 // Corrupt data, or one inbound buffer that inflates to more than maxAllocation bytes, raises a DecompressionException.
 // All later input is dropped, so close the channel.
+//
+// The stream as a whole has no limit. Each inbound buffer is inflated at once into one buffer, up to about
+// 1,000 times as large: turning autoRead off stops the next read, but holds back nothing of this one.
 #pragma once
 
 #include <cstdint>

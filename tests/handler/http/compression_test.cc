@@ -95,6 +95,19 @@ std::string encodedPut(const std::string& coding, const std::string& body) {
          "\r\n\r\n" + body;
 }
 
+TEST(ZlibTest, EachReadInflatesAtOnceAndTheLimitIsForOneRead) {
+  constexpr int32_t kSize = 1 << 20;
+  HttpProbe sender(make<ZlibEncoder>());
+  EmbeddedChannel receiver(make<ZlibDecoder>(kZlib, kSize));
+  receiver.config().setAutoRead(false);
+  for (int read = 0; read < 3; ++read) {
+    const std::string data = sender.send(bytesOf(std::string(kSize, 'x')));
+    EXPECT_LT(data.size(), kSize / 950U);
+    receiver.writeInbound(bytesOf(data));
+    EXPECT_EQ(receiver.readInbound<ByteBuf>().value().readableBytes(), kSize);
+  }
+}
+
 TEST(ZlibTest, TheInflatedSizeIsLimited) {
   EXPECT_EQ(inflated(make<ZlibDecoder>(kGzip, 5), kGzippedHello), "hello");
   EXPECT_THROW(inflated(make<ZlibDecoder>(kGzip, 4), kGzippedHello), DecompressionException);
