@@ -15,6 +15,7 @@ class HttpClientCodec::Decoder final : public HttpResponseDecoder {
 
   using HttpResponseDecoder::hasSwitchedProtocol;
   void expectResponseTo(const HttpMessage& request) { unanswered_.add(request); }
+  void forgetLastRequest() { unanswered_.removeLast(); }
 
  private:
   Body bodyOf(const HttpMessage& message) override {
@@ -54,9 +55,16 @@ class HttpClientCodec::Encoder final : public HttpRequestEncoder {
 
  private:
   void encodeMessage(ChannelHandlerContext& ctx, const Parts& parts, MessageList& out) override {
+    const bool isRequest = parts.message.is<HttpRequest>();
     // First, since encoding may write it, and a handler that hears of that may write the next.
-    if (parts.message.is<HttpRequest>()) decoder_.expectResponseTo(parts.message);
-    HttpRequestEncoder::encodeMessage(ctx, parts, out);
+    if (isRequest) decoder_.expectResponseTo(parts.message);
+    try {
+      HttpRequestEncoder::encodeMessage(ctx, parts, out);
+    } catch (...) {
+      // Nothing has been written, so no other request has come in between.
+      if (isRequest) decoder_.forgetLastRequest();
+      throw;
+    }
   }
 
   bool hasSwitchedProtocol() const override { return decoder_.hasSwitchedProtocol(); }

@@ -34,6 +34,13 @@ class HttpMethodQueue {
     ++size_;
   }
 
+  // Undoes the last add().
+  void removeLast() {
+    --size_;
+    if (std::ssize(kinds_) > first_ + size_) kinds_.pop_back();
+    if (std::ssize(kinds_) == first_) kinds_.erase(0, std::exchange(first_, 0));
+  }
+
   // kOther if there is none.
   HttpMethodKind poll() {
     if (size_ > 0) --size_;
@@ -44,7 +51,7 @@ class HttpMethodQueue {
   }
 
  private:
-  std::string kinds_;  // Only as far as the last that is not kOther, so nearly always empty.
+  std::string kinds_;  // Those past its end are kOther, so it is nearly always empty.
   int64_t first_ = 0;
   int64_t size_ = 0;
 };

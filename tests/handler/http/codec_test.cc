@@ -390,6 +390,28 @@ TEST(HttpClientCodecTest, KeepsTheOrderOfARequestThatIsWrittenInsideAnother) {
   EXPECT_EQ(client.feed(head + head + "hi"), seen + "$" + seen + "hi$");
 }
 
+TEST(HttpClientCodecTest, ExpectsNoResponseToARequestThatCouldNotBeEncoded) {
+  struct Exhausted final : ByteBufAllocator {
+    ByteBufAllocatorMetric metric() const override { return {}; }
+    ByteBuf newBuffer(int32_t, int32_t) override { throw std::bad_alloc(); }
+  } exhausted;
+  HttpProbe client(make<HttpClientCodec>(HttpDecoderConfig(), true));
+  const auto failToSend = [&](const HttpMethod& method) {
+    client.config().setAllocator(exhausted);
+    EXPECT_THROW(client.send(requestOf(method)), EncoderException);
+    client.config().setAllocator(ByteBufAllocator::defaultAllocator());
+  };
+  failToSend(HttpMethod::kHead);
+  client.send(requestOf(HttpMethod::kGet));
+  failToSend(HttpMethod::kConnect);
+  client.send(requestOf(HttpMethod::kHead));
+  failToSend(HttpMethod::kGet);
+  const std::string head = "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n";
+  const std::string seen = "<HTTP/1.1 200 OK|Content-Length: 2>";
+  EXPECT_EQ(client.feed(head + "hi" + head), seen + "hi$" + seen + "$");
+  EXPECT_EQ(client.end(), "");
+}
+
 TEST(HttpClientCodecTest, CanGoOnInsideATunnel) {
   HttpProbe client(make<HttpClientCodec>(HttpDecoderConfig(), false, true));
   client.writeOutbound(requestOf(HttpMethod::kConnect, "h:1"), requestOf(HttpMethod::kGet));
