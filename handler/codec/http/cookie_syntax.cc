@@ -11,10 +11,13 @@ namespace {
 bool isCookieOctet(char c) { return c > ' ' && c <= '~' && c != '"' && c != ',' && c != ';' && c != '\\'; }
 
 bool isCookieName(std::string_view name, bool strict) {
-  return strict ? http::isToken(name) : !name.empty() && isCookieText(name) && name.find('=') == name.npos;
+  if (strict) return http::isToken(name);
+  // A reader drops the blanks around a name, which would make it another cookie's.
+  return !name.empty() && isCookieText(name) && name.find('=') == name.npos && http::trim(name) == name;
 }
 
 bool isCookieValue(std::string_view value, bool strict) {
+  if (!strict && isCookieText(value)) value = http::trim(value);  // As a reader sees it.
   const std::string_view bare = http::unquote(value);
   if (value.starts_with('"') && bare.size() == value.size()) return false;
   return strict ? std::ranges::all_of(bare, isCookieOctet) : isCookieText(bare);

@@ -1,5 +1,5 @@
 // HttpHeaderName: a header's name that is checked and classified at compile time, so that HttpHeaders need not do
-// either. HttpHeaderNames has the common ones. It is a std::string_view wherever one is wanted.
+// either. HttpHeaderNames has the common ones. It converts to std::string_view.
 //
 //   constexpr HttpHeaderName kRequestId("x-request-id");
 #pragma once
@@ -7,12 +7,14 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <string>
 #include <string_view>
 #include <type_traits>
 
 #include "netty_cpp/handler/codec/http/http_syntax.h"
 #include "netty_cpp/util/ascii_string.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/formatting.h"
 
 namespace netty {
 namespace internal::http {
@@ -74,22 +76,27 @@ inline NameBits bitsOfField(NameBits nameBit, std::string_view value) {
 
 }  // namespace internal::http
 
-class HttpHeaderName : public std::string_view {
+// It holds a view rather than being one, since the text could be changed through a base class after it was checked.
+class HttpHeaderName {
  public:
   // Does not compile unless the name is a token.
-  consteval explicit HttpHeaderName(std::string_view name)
-      : std::string_view(name), bit_(internal::http::bitOfName(name)) {
+  consteval explicit HttpHeaderName(std::string_view name) : text_(name), bit_(internal::http::bitOfName(name)) {
     if (!internal::http::isToken(name)) throw IllegalArgumentException("a header's name must be a token");
   }
+
+  constexpr operator std::string_view() const { return text_; }
+  constexpr const char* data() const { return text_.data(); }
+  constexpr size_t size() const { return text_.size(); }
+  std::string toString() const { return std::string(text_); }
+
+  // Case counts, as it does between strings.
+  constexpr bool operator==(const HttpHeaderName& other) const { return text_ == other.text_; }
+  constexpr bool operator==(std::string_view text) const { return text_ == text; }
 
  private:
   friend class HttpHeaders;
 
-  // The text must stay what was checked.
-  using std::string_view::remove_prefix;
-  using std::string_view::remove_suffix;
-  using std::string_view::swap;
-
+  std::string_view text_;
   internal::http::NameBits bit_;
 };
 

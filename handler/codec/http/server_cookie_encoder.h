@@ -2,7 +2,8 @@
 //
 //   response->headers().add(HttpHeaderNames::kSetCookie, ServerCookieEncoder::kStrict.encode("id", "42"));
 //
-// kStrict throws IllegalArgumentException for what RFC 6265 forbids. kLax does so only for what would end the field.
+// kStrict throws IllegalArgumentException for what RFC 6265 forbids. kLax does so only for what would end the field,
+// an unclosed quote, or blanks around a name.
 #pragma once
 
 #include <string>

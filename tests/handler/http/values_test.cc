@@ -83,6 +83,15 @@ TEST(HttpHeadersTest, ConstantNamesActLikeTheirText) {
   EXPECT_FALSE(headers.contains(HttpHeaderNames::kHost));  // NOLINT(bugprone-use-after-move)
 }
 
+TEST(HttpHeadersTest, AConstantNameCannotBeChangedThroughAView) {
+  static_assert(!std::is_convertible_v<HttpHeaderName&, std::string_view&>);
+  static_assert(!std::is_assignable_v<HttpHeaderName&, std::string_view>);
+  const HttpHeaderName name = HttpHeaderNames::kHost;
+  EXPECT_TRUE(name == HttpHeaderNames::kHost && name == "host" && std::string("host") == name);
+  EXPECT_NE(name, HttpHeaderNames::kAge);
+  EXPECT_EQ(fmt::format("{}", name), "host");
+}
+
 TEST(HttpMessageTest, LineBreaksAreRefusedWhereverTheyAreSet) {
   const Ref<FullHttpRequest> request = requestOf(HttpMethod::kGet);
   request->headers().add("A", "1");
@@ -216,6 +225,14 @@ TEST(CookieTest, ListsAreOrderedAndMalformedCookiesSkipped) {
   cookies[0].setPath("/");
   cookies[1].setPath("/deep");
   EXPECT_EQ(ClientCookieEncoder::kStrict.encode(cookies), "a=3; b=2; a=1");
+}
+
+TEST(CookieTest, LaxEncodersRefuseWhatReadsAsAnotherCookieOrNone) {
+  for (const Cookie& cookie : {Cookie(" __Host-id", "1"), Cookie("id ", "1"), Cookie(" ", "1"), Cookie("id", " \"1")}) {
+    EXPECT_THROW(ServerCookieEncoder::kLax.encode(cookie), IllegalArgumentException) << cookie.name();
+    EXPECT_THROW(ClientCookieEncoder::kLax.encode(cookie), IllegalArgumentException) << cookie.name();
+  }
+  EXPECT_EQ(ServerCookieEncoder::kLax.encode("i d", " 1 2"), "i d= 1 2");
 }
 
 TEST(CookieTest, TextCannotBecomeAnotherAttribute) {
