@@ -32,6 +32,11 @@ class Fields {
   std::string_view rest_;
 };
 
+// RFC 6066 asks for a DNS name. Some clients send one with an underscore, or an IP literal.
+bool isHostNameChar(char c) {
+  return absl::ascii_isalnum(c) || std::string_view("-._:[]%").find(c) != std::string_view::npos;
+}
+
 // RFC 8446, section 4.1.2, and RFC 6066, section 3.
 std::string serverNameIn(Fields hello) {
   constexpr size_t kServerNameExtension = 0, kHostName = 0, kMaxName = 255;
@@ -44,7 +49,7 @@ std::string serverNameIn(Fields hello) {
     Fields names = extensions.vector(2).vector(2);
     if (type != kServerNameExtension || names.number(1) != kHostName) continue;
     std::string name(names.vector(2).rest());
-    if (name.size() > kMaxName || !std::ranges::all_of(name, absl::ascii_isgraph)) {
+    if (name.size() > kMaxName || !std::ranges::all_of(name, isHostNameChar)) {
       throw SSLHandshakeException("the server name that the client asks for is not a host name");
     }
     absl::AsciiStrToLower(&name);

@@ -80,6 +80,9 @@ void SniHandler::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& /*
       const Promise<Ref<SslContext>> mapped = ctx.executor().newPromise<Ref<SslContext>>();
       mapped.addListener(ctx.pin([this, &ctx](const Future<Ref<SslContext>>& future) { onMapped(ctx, future); }));
       mapping_(hostname_, mapped);
+    } else if (state_ == State::kMapping && in.readableBytes() > maxBufferedBytes()) {
+      // The base class would drop the hello, and leave the handshake to wait for it.
+      throw SSLHandshakeException("the client sent too much before its hello was answered");
     }
   } catch (...) {
     const Throwable cause = Throwable::current();

@@ -20,8 +20,8 @@ class SniHandler : public ByteToMessageDecoder {
  public:
   static constexpr int32_t kDefaultMaxClientHelloLength = 64 * 1024;
 
-  // These get the name in lower case, or "" if the client sent none. The second may complete its promise later, on any
-  // thread.
+  // These get the name in lower case, or "" if the client sent none. It has only letters, digits and "-._:[]%". The
+  // second may complete its promise later, on any thread.
   using Mapping = std::function<Ref<SslContext>(const std::string& hostname)>;
   using AsyncMapping = std::function<void(const std::string& hostname, const Promise<Ref<SslContext>>& promise)>;
 

@@ -156,6 +156,38 @@ TEST_F(SniHandlerTest, WaitsForAMappingThatAnswersLater) {
   EXPECT_EQ(pair.client.take(), "handshake:ok greeting");
 }
 
+TEST_F(SniHandlerTest, FailsAClientThatFloodsItWhileTheMappingIsAwaited) {
+  Promise<Ref<SslContext>> answer;
+  TlsEnd server(
+      make<SniHandler>([&](const std::string&, const Promise<Ref<SslContext>>& promise) { answer = promise; }));
+  server.receive(helloFor("localhost"));
+  server.receive(std::string(64 * 1024, 'x'));
+  EXPECT_EQ(server.take(), "");
+  server.receive("x");
+  EXPECT_THAT(server.lastFailure, HasSubstr("sent too much"));
+  EXPECT_FALSE(server.channel.isOpen());
+  answer.setSuccess(serverBuilder().build());
+}
+
+TEST_F(SniHandlerTest, GivesTheMappingOnlyHostNames) {
+  const auto isMapped = [](std::string_view name) {
+    const std::string placeholder(name.size(), 'q');
+    std::string hello = helloFor(placeholder);
+    bool asked = false;
+    TlsEnd server(make<SniHandler>([&](const std::string& hostname) {
+      asked = true;
+      EXPECT_EQ(hostname, name);
+      return Ref<SslContext>();
+    }));
+    server.receive(hello.replace(hello.find(placeholder), name.size(), name));
+    return asked;
+  };
+  for (const char* name : {"_a-1.example.test.", "[fe80::1%2]"}) EXPECT_TRUE(isMapped(name)) << name;
+  for (const char* name : {"../../key", "..\\..\\key", "<b>x</b>", "*.example.test", "a'or'b.test"}) {
+    EXPECT_FALSE(isMapped(name)) << name;
+  }
+}
+
 TEST_F(SniHandlerTest, ClosesTheChannelIfThereIsNoUsableHello) {
   const auto outcome = [&](const std::string& input) {
     TlsEnd server(make<SniHandler>(mapping));
