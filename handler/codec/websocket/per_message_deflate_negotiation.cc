@@ -13,12 +13,33 @@ namespace {
 constexpr int32_t kWidestWindow = 15;
 constexpr std::string_view kExtensionName = "permessage-deflate";
 
+// Removes the first extension of a list. A comma in a quoted string does not end it.
+std::string_view takeExtension(std::string_view& list) {
+  size_t end = 0;
+  for (bool quoted = false; end < list.size() && (quoted || list[end] != ','); ++end) {
+    if (list[end] == '"') quoted = !quoted;
+    if (list[end] == '\\' && quoted) ++end;
+  }
+  const std::string_view extension = list.substr(0, end);
+  list.remove_prefix(std::min(list.size(), end + 1));
+  return http::trim(extension);
+}
+
+// A token, or what a quoted string stands for (RFC 6455, section 9.1).
+std::string parameterValue(std::string_view text) {
+  const std::string_view bare = http::unquote(text);
+  if (bare.size() == text.size()) return std::string(text);
+  std::string value;
+  for (size_t i = 0; i < bare.size(); ++i) value += bare[i] == '\\' && i + 1 < bare.size() ? bare[++i] : bare[i];
+  return value;
+}
+
 // The two parameters that limit what one side sends.
 struct SideParameters {
   static constexpr int32_t kAbsent = 0, kNoValue = -1;
 
   // False if the parameter is unknown, repeated or malformed. Its name comes without the side.
-  bool add(std::string_view name, std::optional<std::string_view> value) {
+  bool add(std::string_view name, const std::optional<std::string>& value) {
     if (name == "no_context_takeover") return !value && !std::exchange(noContextTakeover, true);
     if (name != "max_window_bits" || windowBits != kAbsent) return false;
     if (!value) windowBits = kNoValue;
@@ -44,7 +65,7 @@ struct SideParameters {
 struct DeflateParameters {
   static std::optional<DeflateParameters> parse(std::string_view extension) {
     constexpr size_t kSideLength = std::string_view("server_").size();
-    if (http::takeElement(extension, ';') != kExtensionName) return std::nullopt;
+    if (extension.ends_with(';') || http::takeElement(extension, ';') != kExtensionName) return std::nullopt;
     DeflateParameters parsed;
     while (!extension.empty()) {
       std::string_view parameter = http::takeElement(extension, ';');
@@ -53,7 +74,7 @@ struct DeflateParameters {
       SideParameters* side = name.starts_with("server_")   ? &parsed.server
                              : name.starts_with("client_") ? &parsed.client
                                                            : nullptr;
-      const auto value = hasValue ? std::optional(http::unquote(http::trim(parameter))) : std::nullopt;
+      const auto value = hasValue ? std::optional(parameterValue(http::trim(parameter))) : std::nullopt;
       if (side == nullptr || !side->add(name.substr(kSideLength), value)) return std::nullopt;
     }
     if (parsed.server.windowBits == SideParameters::kNoValue) return std::nullopt;
@@ -79,7 +100,7 @@ WebSocketCompressionConfig checked(const WebSocketCompressionConfig& config) {
 
 std::optional<DeflateAcceptance> acceptDeflateOffer(std::string_view offers, const WebSocketCompressionConfig& config) {
   while (!offers.empty()) {
-    const std::optional<DeflateParameters> offer = DeflateParameters::parse(http::takeElement(offers));
+    const std::optional<DeflateParameters> offer = DeflateParameters::parse(takeExtension(offers));
     if (!offer) continue;
     const DeflateTerms terms = {std::min(offer->server.window(), config.maxWindowBits),
                                 offer->server.noContextTakeover || config.noContextTakeover,
@@ -101,7 +122,13 @@ std::string deflateOffer(const WebSocketCompressionConfig& config) {
 }
 
 std::optional<DeflateTerms> checkDeflateResponse(std::string_view response, const WebSocketCompressionConfig& config) {
-  const std::optional<DeflateParameters> answer = DeflateParameters::parse(response);
+  // A list may have empty elements, but only one extension was offered.
+  std::string_view extension;
+  while (!response.empty()) {
+    const std::string_view next = takeExtension(response);
+    if (!next.empty() && !std::exchange(extension, next).empty()) return std::nullopt;
+  }
+  const std::optional<DeflateParameters> answer = DeflateParameters::parse(extension);
   if (!answer || answer->client.windowBits == SideParameters::kNoValue ||
       answer->server.window() > config.peerMaxWindowBits ||
       (config.peerNoContextTakeover && !answer->server.noContextTakeover)) {

@@ -31,6 +31,7 @@ void WebSocketClientProtocolHandler::channelRead(ChannelHandlerContext& ctx, Mes
   endHandshakeTimeout();
   handshaker_->finishHandshake(ctx.channel(), *response);
   ctx.fireUserEventTriggered(ClientHandshakeStateEvent::kHandshakeComplete);
+  closeIfDraining(ctx);
 }
 
 }  // namespace netty

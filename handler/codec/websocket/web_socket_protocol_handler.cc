@@ -61,7 +61,12 @@ void WebSocketProtocolHandler::answerPing(ChannelHandlerContext& ctx, ByteBuf co
 void WebSocketProtocolHandler::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
   const bool drains = event.is<ChannelDrainEvent>();
   ctx.fireUserEventTriggered(std::move(event));
-  if (!drains || closeSent_ || !ctx.pipeline().get<WebSocket13FrameEncoder>()) return;
+  draining_ |= drains;
+  if (drains) closeIfDraining(ctx);
+}
+
+void WebSocketProtocolHandler::closeIfDraining(ChannelHandlerContext& ctx) {
+  if (!draining_ || closeSent_ || !ctx.pipeline().get<WebSocket13FrameEncoder>()) return;
   writeClose(ctx, make<CloseWebSocketFrame>(WebSocketCloseStatus::kEndpointUnavailable), ctx.newPromise());
   ctx.flush();
 }

@@ -21,7 +21,8 @@ class WebSocketProtocolHandler : public MessageToMessageDecoder<WebSocketFrame> 
 
   bool isSharable() const final { return false; }
   void handlerRemoved(ChannelHandlerContext& ctx) override { endHandshakeTimeout(); }
-  // Once later handlers have seen a ChannelDrainEvent, it begins the closing handshake with 1001.
+  // Once later handlers have seen a ChannelDrainEvent, it begins the closing handshake with 1001. If there is no
+  // WebSocket yet, it does so after the events of the opening handshake.
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override;
   // After a close frame, writes fail with ClosedChannelException.
   void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;
@@ -47,6 +48,8 @@ class WebSocketProtocolHandler : public MessageToMessageDecoder<WebSocketFrame> 
   // Unless it is ended in time, fires the event and closes.
   void beginHandshakeTimeout(ChannelHandlerContext& ctx, Message event);
   void endHandshakeTimeout();
+  // For the end of a handshake, which may come after the ChannelDrainEvent.
+  void closeIfDraining(ChannelHandlerContext& ctx);
 
  private:
   void checkSettings() const;
@@ -59,6 +62,7 @@ class WebSocketProtocolHandler : public MessageToMessageDecoder<WebSocketFrame> 
   const std::optional<WebSocketCloseStatus> closeStatus_;
   const bool handleCloseFrames_;
   const bool dropPongFrames_;
+  bool draining_ = false;
   int32_t unsentPongs_ = 0;
   ByteBuf latestPing_;  // Released unless one is waiting.
   ScheduledFuture handshakeTimer_;

@@ -72,6 +72,7 @@ void WebSocketServerProtocolHandler::handshake(ChannelHandlerContext& ctx, HttpR
       ctx.fireUserEventTriggered(ServerHandshakeStateEvent::kHandshakeComplete)
           .fireUserEventTriggered(
               HandshakeComplete(request->uri(), request->headers(), handshaker->selectedSubprotocol()));
+      closeIfDraining(ctx);
     } else if (done.cause().is<WebSocketServerHandshakeException>()) {
       refuse(ctx, done.cause().what());
     } else {

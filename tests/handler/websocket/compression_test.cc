@@ -78,6 +78,18 @@ TEST(DeflateTest, TheClientTakesOnlyAnAnswerToItsOffer) {
   EXPECT_THROW(DeflateClient("", {.maxWindowBits = 8}), IllegalArgumentException);
 }
 
+TEST(DeflateTest, TheHeaderIsReadByTheGrammarOfRfc6455) {
+  for (const char* offer :
+       {R"(other; a="b, permessage-deflate, c")", R"(other; a="\", permessage-deflate, ")", "permessage-deflate;",
+        R"(permessage-deflate; server_max_window_bits=1\0)", R"(permessage-deflate; server_max_window_bits="10\")"}) {
+    EXPECT_EQ(DeflateServer(offer).response, upgradeResponse()) << offer;
+  }
+  EXPECT_EQ(DeflateServer(R"(other; a="\\",, permessage-deflate; server_max_window_bits="1\0")").response,
+            upgradeResponse(extensions(kDeflate + "; server_max_window_bits=10")));
+  EXPECT_TRUE(DeflateClient(", " + kDeflate + " ,").opened);
+  EXPECT_FALSE(DeflateClient(kDeflate + ";").opened);
+}
+
 TEST(DeflateTest, WritesTheExamplesOfRfc7692) {
   const std::string shared = "text4:" + kFirstHello + " text4:" + kSecondHello;
   const std::string apart = "text4:" + kFirstHello + " text4:" + kFirstHello;

@@ -4,6 +4,7 @@
 #include "netty_cpp/handler/codec/websocket/web_socket_server_handshaker_factory.h"
 #include "netty_cpp/tests/handler/websocket/endpoint.h"
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/transport/simple_channel_inbound_handler.h"
 
 namespace netty::test {
@@ -63,6 +64,28 @@ TEST(ServerHandshakeTest, EarlyFramesWaitUntilTheResponseIsSent) {
   EXPECT_EQ(server.feed(clientFrame(0x81, "b")), "");
   server.resume();
   EXPECT_EQ(server.after(1min), "complete open:/ws,- text:a text:b");
+}
+
+TEST(DrainTest, AHandshakeThatEndsAfterTheEventIsClosedToo) {
+  for (const bool responseIsQueued : {false, true}) {
+    ServerEnd server;
+    server.holdFlushes = true;
+    if (responseIsQueued) server.feed(upgradeRequest());
+    server.pipeline().fireUserEventTriggered(ChannelDrainEvent());
+    if (!responseIsQueued) server.feed(upgradeRequest());
+    server.resume();
+    EXPECT_THAT(server.after(0s), HasSubstr("complete open:/ws"));
+    EXPECT_EQ(server.sent(), upgradeResponse() + serverFrame(0x88,
+                                                             "\x03\xe9"
+                                                             "Endpoint unavailable"));
+    server.feed(clientFrame(0x88));
+    EXPECT_FALSE(server.isOpen());
+  }
+  ClientEnd client;
+  const std::string response = client.acceptance();
+  client.pipeline().fireUserEventTriggered(ChannelDrainEvent());
+  client.feed(response);
+  EXPECT_EQ(client.sentFrames(), "close:1001");
 }
 
 TEST(ServerHandshakeTest, TimesOutAfterTenSeconds) {
