@@ -3,7 +3,6 @@
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 
-#include <algorithm>
 #include <memory>
 
 #include "absl/strings/ascii.h"
@@ -17,6 +16,7 @@ namespace netty::fuzz {
 namespace {
 
 constexpr const char* kUndecided = "undecided";
+constexpr const char* kNameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789-._:[]%";
 
 // The reader's verdict when it is given one piece more each time.
 std::string readHello(const Pieces& pieces, int32_t limit) {
@@ -25,9 +25,8 @@ std::string readHello(const Pieces& pieces, int32_t limit) {
   try {
     for (const std::string_view piece : pieces) {
       if (const std::optional<std::string> name = reader.read(std::as_bytes(std::span(input.append(piece))))) {
-        require(name->size() <= 255 && std::ranges::all_of(*name, absl::ascii_isgraph) &&
-                    std::ranges::none_of(*name, absl::ascii_isupper),
-                "a name is short, printable and in lower case");
+        require(name->size() <= 255 && name->find_first_not_of(kNameCharacters) == name->npos,
+                "a name is short, and has only the characters that a mapping is promised");
         return "name " + *name;
       }
     }
