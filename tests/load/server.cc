@@ -1,0 +1,142 @@
+// The server that tests/load/run puts under load. A connection's first line names its protocol. Limits that have a
+// default keep it. Each error that is not the connection's own goes to standard error.
+#include <atomic>
+#include <string>
+#include <string_view>
+
+#include "netty_cpp/examples/common/example.h"
+#include "netty_cpp/examples/http/hello_handler.h"
+#include "netty_cpp/handler/codec/compression/zlib_decoder.h"
+#include "netty_cpp/handler/codec/delimiter_based_frame_decoder.h"
+#include "netty_cpp/handler/codec/http/http_content_decompressor.h"
+#include "netty_cpp/handler/codec/http/http_object_aggregator.h"
+#include "netty_cpp/handler/codec/http/http_server_codec.h"
+#include "netty_cpp/handler/codec/http2/http2_frame_codec_builder.h"
+#include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
+#include "netty_cpp/handler/codec/http2/http2_stream_frame_to_http_object_codec.h"
+#include "netty_cpp/handler/codec/length_field_based_frame_decoder.h"
+#include "netty_cpp/handler/codec/line_based_frame_decoder.h"
+#include "netty_cpp/handler/codec/protobuf_varint32_frame_decoder.h"
+#include "netty_cpp/handler/codec/websocket/web_socket_frame_aggregator.h"
+#include "netty_cpp/handler/codec/websocket/web_socket_server_compression_handler.h"
+#include "netty_cpp/handler/codec/websocket/web_socket_server_protocol_handler.h"
+#include "netty_cpp/handler/ssl/self_signed_certificate.h"
+#include "netty_cpp/handler/ssl/sni_handler.h"
+#include "netty_cpp/handler/ssl/ssl_context_builder.h"
+#include "netty_cpp/netty.h"
+
+using namespace netty;
+
+namespace {
+
+constexpr int32_t kMaxLine = 4096;
+constexpr int32_t kMaxMessage = 1 << 20;
+
+void reportAndClose(ChannelHandlerContext& ctx, const Throwable& cause) {
+  if (!cause.is<SocketException>()) fmt::print(stderr, "{}\n", cause);
+  ctx.close();
+}
+
+// Sends back buffers and WebSocket messages, with backpressure.
+class Echo : public ChannelInboundHandlerAdapter {
+ public:
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override { ctx.write(std::move(msg)); }
+  void channelReadComplete(ChannelHandlerContext& ctx) override { ctx.flush(); }
+  void channelWritabilityChanged(ChannelHandlerContext& ctx) override {
+    ctx.channel().config().setAutoRead(ctx.channel().isWritable());
+  }
+  void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override { reportAndClose(ctx, cause); }
+};
+
+class Discard : public ChannelInboundHandlerAdapter {
+ public:
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override {}
+  void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override { reportAndClose(ctx, cause); }
+};
+
+// A decoder without a limit of its own, whose message never ends.
+class Hoarder : public ByteToMessageDecoder {
+  void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override {}
+};
+
+struct Shared {
+  Ref<SslContext> tls;
+  std::atomic<int64_t> accepted = 0;
+};
+
+void addHandlers(ChannelPipeline& p, std::string_view protocol, const Shared& shared) {
+  if (protocol == "echo") {
+    p.addLast(make<Echo>());
+  } else if (protocol == "lines") {
+    p.addLast(make<LineBasedFrameDecoder>(kMaxLine, /*stripDelimiter=*/false, /*failFast=*/true), make<Echo>());
+  } else if (protocol == "delimited") {
+    p.addLast(make<DelimiterBasedFrameDecoder>(kMaxLine, "$_"), make<Echo>());
+  } else if (protocol == "frames") {
+    p.addLast(make<LengthFieldBasedFrameDecoder>(kMaxMessage, 0, 4), make<Echo>());
+  } else if (protocol == "varint") {
+    p.addLast(make<ProtobufVarint32FrameDecoder>(), make<Echo>());
+  } else if (protocol == "hoard") {
+    p.addLast(make<Hoarder>(), make<Discard>());
+  } else if (protocol == "zlib") {
+    p.addLast(make<ZlibDecoder>(ZlibWrapper::kGzip, kMaxMessage), make<Discard>());
+  } else if (protocol == "http") {
+    p.addLast(make<HttpServerCodec>(), make<HttpContentDecompressor>(), make<example::HelloHandler>());
+  } else if (protocol == "aggregated") {
+    p.addLast(make<HttpServerCodec>(), make<HttpObjectAggregator>(kMaxMessage), make<example::HelloHandler>());
+  } else if (protocol == "websocket") {
+    const WebSocketServerProtocolConfig config = {.websocketPath = "/", .decoderConfig = {.allowExtensions = true}};
+    p.addLast(make<HttpServerCodec>(), make<WebSocketServerCompressionHandler>(),
+              make<WebSocketServerProtocolHandler>(config), make<WebSocketFrameAggregator>(kMaxMessage), make<Echo>());
+  } else if (protocol == "tls") {
+    p.addLast(shared.tls->newHandler(p.channel().alloc()), make<Echo>());
+  } else if (protocol == "sni") {
+    p.addLast(make<SniHandler>([&shared](const std::string&) { return shared.tls; }), make<Echo>());
+  } else if (protocol == "http2") {
+    const auto initStream = [](Http2StreamChannel& stream) {
+      stream.pipeline().addLast(make<Http2StreamFrameToHttpObjectCodec>(/*isServer=*/true),
+                                make<example::HelloHandler>());
+    };
+    p.addLast(Http2FrameCodecBuilder::forServer().build(), make<Http2MultiplexHandler>(initStream), make<Discard>());
+  } else if (protocol == "counts") {
+    const int64_t buffers = ByteBufAllocator::defaultAllocator().metric().liveBuffers;
+    p.writeAndFlush(Unpooled::copiedBuffer(fmt::format("{} {}", shared.accepted.load(), buffers)))
+        .addListener(ChannelFutureListener::kClose);
+  } else {
+    throw IllegalArgumentException(fmt::format("'{}' is not a protocol", protocol));
+  }
+}
+
+class ProtocolChooser : public ByteToMessageDecoder {
+ public:
+  explicit ProtocolChooser(const Shared& shared) : shared_(shared) {}
+
+  void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override { reportAndClose(ctx, cause); }
+
+ private:
+  void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override {
+    const size_t end = in.readableView().find('\n');
+    if (end == std::string_view::npos) return;
+    const std::string protocol(in.readableView().substr(0, end));
+    in.skipBytes(static_cast<int32_t>(end) + 1);
+    addHandlers(ctx.pipeline(), protocol, shared_);
+    ctx.pipeline().remove(ctx);
+  }
+
+  const Shared& shared_;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return example::run(argc, argv, "Speaks the protocol that each connection's first line names.", [] {
+    const SelfSignedCertificate certificate;
+    Shared shared{SslContextBuilder::forServer(certificate.certificate(), certificate.privateKey()).build()};
+    example::Transport transport;
+    ServerBootstrap b = transport.server();
+    b.childHandler([&shared](SocketChannel& ch) {
+      ++shared.accepted;
+      ch.pipeline().addLast(make<ProtocolChooser>(shared));
+    });
+    return transport.serve(b);
+  });
+}
