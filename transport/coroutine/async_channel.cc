@@ -26,7 +26,6 @@ Ref<AsyncChannelHandler> AsyncChannelHandler::addTo(Channel& channel, Filter acc
 
 Task<Message> AsyncChannelHandler::next(Ref<Channel> channel) {
   checkOnLoop(*channel);
-  wakeReader();  // Or each read that timed out would leave a listener on the same promise.
   while (unread_.empty()) {
     if (input_ == Input::kEnded) co_return Message();
     if (input_ == Input::kCut) throw ClosedChannelException("the channel is closed");
@@ -46,11 +45,14 @@ Task<> AsyncChannelHandler::send(Ref<Channel> channel, Message msg) {
   if (lastWrite_ && lastWrite_.isDone()) std::exchange(lastWrite_, {}).sync();
   const ChannelFuture written = channel->writeAndFlush(std::move(msg));
   if (!written.isDone()) lastWrite_ = written;
-  if (written.isDone() || !channel->isWritable()) co_await written;
+  awaitingWrite_ = written.isDone() || !channel->isWritable();
+  if (awaitingWrite_) co_await written;
+  awaitingWrite_ = false;
 }
 
 Task<> AsyncChannelHandler::finish(Ref<Channel> channel) {
   checkOnLoop(*channel);
+  awaitingWrite_ = true;
   if (const ChannelFuture last = lastWrite_) co_await last;
   co_await channel->close();
 }
@@ -59,7 +61,8 @@ void AsyncChannelHandler::abandon(Channel& channel) noexcept {
   channel.unsafe().invokeLater([self = Ref(*this), &channel] {
     self->abandoned_ = true;
     self->unread_.clear();
-    if (!self->lastWrite_) return static_cast<void>(channel.close());
+    if (!self->lastWrite_ || self->awaitingWrite_) return static_cast<void>(channel.close());
+    channel.config().setAutoRead(true);  // The peer may read only once it has finished sending.
     addTidyingListener(std::exchange(self->lastWrite_, {}), ChannelFutureListener::kClose);
   });
 }

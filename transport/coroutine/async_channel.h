@@ -7,7 +7,7 @@
 //
 // It takes over autoRead, and turns half-closure on. Messages of other types pass on.
 // Ownership: it is move-only, and must outlive the tasks that it gives. Dropping it closes the channel, once what it
-// has written is sent.
+// has written is sent, or at once if a wait in write() or close() timed out or was cancelled.
 #pragma once
 
 #include <deque>
@@ -55,6 +55,7 @@ class AsyncChannelHandler final : public ChannelDuplexHandler {
   Promise<void> readable_;
   ChannelFuture lastWrite_;
   Input input_ = Input::kOpen;
+  bool awaitingWrite_ = false;  // Stays set if that wait throws: the task has given up on the peer.
   bool closedHere_ = false;
   bool draining_ = false;
   bool endsOnDrain_ = false;

@@ -17,15 +17,28 @@ void Strand::end() {
   if (shutdownAlarm_) std::exchange(shutdownAlarm_, {}).cancel();
 }
 
+// The listener of one wait. It goes by the strand's identity, so that an interruption can take it off its future.
+class Strand::Waker final : public ListenerNode {
+ public:
+  explicit Waker(Strand& strand) : strand_(strand), wait_(strand.wait_) {}
+
+  void notify(FutureState&) override {
+    if (strand_->wait_ != wait_) return;
+    // A future that another thread has just completed calls this before the coroutine has suspended.
+    if (strand_->executor_->inEventLoop() && strand_->suspended_) return strand_->resume(wait_);
+    strand_->executor_->executeCleanup([strand = strand_, wait = wait_] { strand->resume(wait); });
+  }
+  const ReferenceCounted* identity() const noexcept override { return strand_.get(); }
+
+ private:
+  const Ref<Strand> strand_;
+  const int64_t wait_;
+};
+
 bool Strand::suspendUntil(FutureState& future, std::coroutine_handle<> coroutine) {
   if (!interruptions_.empty()) return false;
-  auto wake = [self = Ref(*this), wait = wait_.load()](const Future<void>&) {
-    if (self->wait_ != wait) return;
-    // A future that another thread has just completed calls this before the coroutine has suspended.
-    if (self->executor_->inEventLoop() && self->suspended_) return self->resume(wait);
-    self->executor_->executeCleanup([self, wait] { self->resume(wait); });
-  };
-  future.addListener(new CallableListener<Future<void>, decltype(wake)>(std::move(wake)));
+  future.addListener(new Waker(*this));
+  awaited_ = &future;
   suspended_ = coroutine;
   return true;
 }
@@ -42,6 +55,8 @@ void Strand::checkInterrupted() const {
 
 void Strand::interrupt(int64_t scope, const Throwable& cause) {
   interruptions_.emplace(scope, cause);
+  // Or a future that lasts would collect a listener for each wait that timed out.
+  if (suspended_) awaited_->removeListener(*this);
   resume(wait_);
 }
 

@@ -33,12 +33,15 @@ class Strand final : public ReferenceCounted {
   void withdraw(int64_t scope) { interruptions_.erase(scope); }
 
  private:
+  class Waker;
+
   void resume(int64_t wait);
 
   const Ref<EventExecutor> executor_;
   ScheduledFuture shutdownAlarm_;
   std::map<int64_t, Throwable> interruptions_;
   std::coroutine_handle<> suspended_;
+  FutureState* awaited_ = nullptr;  // While suspended. The coroutine owns it.
   int64_t lastScope_ = kWholeStrand;
   // Numbers the waits. Once the executor has ended, a future that completes late looks at it from its own thread.
   std::atomic<int64_t> wait_ = 0;

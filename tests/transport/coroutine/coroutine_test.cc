@@ -70,6 +70,27 @@ TEST_F(TaskTest, ATimeoutUnwindsOnlyItsOwnTask) {
   EXPECT_FALSE(channel.runScheduledPendingTasks()) << "a timer was left behind";
 }
 
+TEST_F(TaskTest, AWaitThatEndsEarlyLeavesNoListenerOnItsFuture) {
+  const Promise<void> lasting = loop.newPromise();
+  Ref<internal::Strand> strand;
+  const Future<void> done = spawn(loop, [&]() -> Task<> {
+    strand = Ref(co_await internal::CurrentStrand());
+    for (int i = 0; i < 3; ++i) {
+      try {
+        co_await withTimeout(1s, lasting);
+      } catch (const TimeoutException&) {
+        story += "late ";
+      }
+    }
+    co_await lasting;
+  });
+  for (int i = 0; i < 3; ++i) pass(1s);
+  done.cancel();
+  pass(0s);
+  EXPECT_EQ(story, "late late late ");
+  EXPECT_EQ(strand->refCnt(), 1);  // Each listener owns it.
+}
+
 TEST_F(TaskTest, CancellingEndsThisWaitAndEveryLaterOne) {
   const Promise<void> late = loop.newPromise();
   const auto stubborn = [&]() -> Task<> {
@@ -198,6 +219,27 @@ TEST_P(CoroutineLoopTest, ACloseResumesAReaderAndAWriterWithAnError) {
   peer.sendUntilStalled(int64_t{1} << 30);
   channel->close();
   EXPECT_EQ(outcomeOf(writer), "ClosedChannelException");
+}
+
+TEST_P(CoroutineLoopTest, ATaskThatGivesUpOnAPeerThatDoesNotReadClosesTheChannel) {
+  const Future<void> done = serve([](AsyncChannel<ByteBuf> ch) -> Task<> {
+    while (true) co_await withTimeout(50ms, ch.write(bytes(std::string(1 << 20, 'x'))));
+  });
+  EXPECT_EQ(outcomeOf(done), "TimeoutException");
+  EXPECT_EQ(outcomeOf(channel->closeFuture()), "ok");
+}
+
+TEST_P(CoroutineLoopTest, ADroppedChannelDiscardsInputUntilItsLastWriteIsSent) {
+  static constexpr int32_t kSize = 16 << 20;
+  const Future<void> done = serve([](AsyncChannel<ByteBuf> ch) -> Task<> {
+    ch.channel().config().setWriteBufferWaterMark(WriteBufferWaterMark(2 * kSize, 2 * kSize));
+    while (ch.channel().config().isAutoRead()) co_await sleepFor(1ms);
+    co_await ch.write(bytes(std::string(kSize, 'x')));
+  });
+  peer.send(std::string(4 * kSize, 'y'));
+  EXPECT_EQ(outcomeOf(done), "ok");
+  EXPECT_EQ(peer.receive(kSize).size(), kSize);
+  EXPECT_EQ(outcomeOf(channel->closeFuture()), "ok");
 }
 
 TEST_P(CoroutineLoopTest, AShutdownResumesEveryWaitAndFreesItsFrame) {
