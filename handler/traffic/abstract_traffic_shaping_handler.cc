@@ -67,7 +67,7 @@ void AbstractTrafficShapingHandler::handlerRemoved(ChannelHandlerContext& ctx) {
 
 void AbstractTrafficShapingHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
   const Duration wait = counter_.account(&TrafficCounter::State::read, calculateSize(msg), maxTime_);
-  if (wait >= kMinWait) stateOf(ctx)->pauseReading(wait);
+  if (wait >= kMinWait) return stateOf(ctx)->deliverAndPause(std::move(msg), wait);
   ctx.fireChannelRead(std::move(msg));
 }
 

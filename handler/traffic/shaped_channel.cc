@@ -15,12 +15,15 @@ void ShapedChannel::runOnExecutor(Action action) {
   ctx_.executor().execute(ctx_.pin([self = Ref(*this), action] { self->runOnExecutor(action); }));
 }
 
-void ShapedChannel::pauseReading(Duration wait) {
-  if (stopped_) return;
-  replaceTimer(readTimer_, wait, &ShapedChannel::resumeReading);
-  if (!ctx_.channel().config().isAutoRead()) return;
+void ShapedChannel::deliverAndPause(Message msg, Duration wait) {
+  if (!stopped_) replaceTimer(readTimer_, wait, &ShapedChannel::resumeReading);
+  // The handlers go first: once autoRead is off for the pause, there is no telling whether they want it off too.
+  ChannelConfig& config = ctx_.channel().config();
+  if (config.isAutoRead()) restoreAutoRead_ = false;
+  ctx_.fireChannelRead(std::move(msg));
+  if (!readTimer_ || !config.isAutoRead()) return;
   restoreAutoRead_ = true;
-  ctx_.channel().config().setAutoRead(false);
+  config.setAutoRead(false);
 }
 
 void ShapedChannel::read() {

@@ -18,7 +18,7 @@ class ShapedChannel final : public ReferenceCounted {
   ShapedChannel(ChannelHandlerContext& ctx, int32_t writabilityIndex, std::atomic<int64_t>& totalQueuedBytes)
       : ctx_(ctx), writabilityIndex_(writabilityIndex), totalQueuedBytes_(totalQueuedBytes) {}
 
-  void pauseReading(Duration wait);
+  void deliverAndPause(Message msg, Duration wait);
   void read();
 
   // Never overtakes an earlier write.

@@ -6,6 +6,7 @@
 #include "netty_cpp/handler/traffic/channel_traffic_shaping_handler.h"
 #include "netty_cpp/handler/traffic/global_traffic_shaping_handler.h"
 #include "netty_cpp/tests/handler/probe.h"
+#include "netty_cpp/transport/channel_inbound_handler_adapter.h"
 
 namespace netty::test {
 namespace {
@@ -133,6 +134,19 @@ TEST(TrafficShapingTest, PausesReading) {
   channel.after(1s);
   EXPECT_EQ(channel.readRequests, 2);
   EXPECT_FALSE(channel.config().isAutoRead());
+}
+
+TEST(TrafficShapingTest, LeavesAutoReadOffIfAHandlerTurnedItOffInTheRead) {
+  struct Full : ChannelInboundHandlerAdapter {
+    void channelRead(ChannelHandlerContext& ctx, Message) override { ctx.channel().config().setAutoRead(false); }
+  };
+  const auto shaper = make<ChannelTrafficShapingHandler>(0, 2);
+  Probed channel(shaper);
+  channel.pipeline().addAfter(shaper, "full", make<Full>());
+  channel.feed("abcd");
+  channel.after(1min);
+  EXPECT_FALSE(channel.config().isAutoRead());
+  EXPECT_EQ(channel.readRequests, 0);
 }
 
 TEST(TrafficShapingTest, RemovalLetsEverythingThrough) {
