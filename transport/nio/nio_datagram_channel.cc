@@ -1,6 +1,7 @@
 #include "netty_cpp/transport/nio/nio_datagram_channel.h"
 
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -100,7 +101,7 @@ void NioDatagramChannel::receiveBatch() {
   Batch batch;
   for (int i = 0; i < wanted; ++i) batch.set(i, landingSlot(i).first(room), true);
   // With MSG_TRUNC, each length is the datagram's own.
-  const int count = ::recvmmsg(socket().fd(), batch.headers.data(), wanted, MSG_TRUNC, nullptr);
+  const int count = TEMP_FAILURE_RETRY(::recvmmsg(socket().fd(), batch.headers.data(), wanted, MSG_TRUNC, nullptr));
   if (const int error = errno; count < 0 && error != EAGAIN) {
     received_.emplace_back(datagramFailure("recvmmsg", remoteAddress(), error));
   }
@@ -162,7 +163,7 @@ int NioDatagramChannel::sendBatch(ChannelOutboundBuffer& in) {
     batch.set(count, packet.content().readableSpan(), static_cast<bool>(packet.recipient()));
     return ++count < kBatch;
   });
-  const int result = ::sendmmsg(socket().fd(), batch.headers.data(), count, MSG_NOSIGNAL);
+  const int result = TEMP_FAILURE_RETRY(::sendmmsg(socket().fd(), batch.headers.data(), count, MSG_NOSIGNAL));
   return result >= 0 ? result : -errno;
 }
 

@@ -44,9 +44,9 @@ Throwable socketFailure(std::string_view call, const SocketAddress& address, int
 }
 
 bool isPassingAcceptError(int error) {
-  // The list in accept(2).
-  constexpr int kErrors[] = {EAGAIN,    ECONNABORTED, ENETDOWN,     EPROTO,     ENOPROTOOPT,
-                             EHOSTDOWN, ENONET,       EHOSTUNREACH, EOPNOTSUPP, ENETUNREACH};
+  // The list in accept(2), and an interruption.
+  constexpr int kErrors[] = {EAGAIN, ECONNABORTED, ENETDOWN,   EPROTO,      ENOPROTOOPT, EHOSTDOWN,
+                             ENONET, EHOSTUNREACH, EOPNOTSUPP, ENETUNREACH, EINTR};
   return std::ranges::find(kErrors, error) != std::end(kErrors);
 }
 
