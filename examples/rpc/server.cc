@@ -15,6 +15,7 @@ class RequestHandler : public SimpleChannelInboundHandler<rpc::Request> {
   explicit RequestHandler(EventExecutorGroup& pool) : pool_(pool) {}
 
   void channelRead0(ChannelHandlerContext& ctx, rpc::Request& request) override {
+    if (draining_) return;  // The client fails that call when the connection closes.
     ++inFlight_;
     updateAutoRead(ctx);
     // pin() keeps this handler and `ctx` valid, even if the connection closes meanwhile.
@@ -28,8 +29,14 @@ class RequestHandler : public SimpleChannelInboundHandler<rpc::Request> {
         }
         --inFlight_;
         updateAutoRead(ctx);
+        closeIfDrained(ctx);
       }));
     }));
+  }
+
+  void userEventTriggered(ChannelHandlerContext& ctx, Message event) override {
+    draining_ |= event.is<ChannelDrainEvent>();
+    closeIfDrained(ctx);
   }
 
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override {
@@ -46,6 +53,10 @@ class RequestHandler : public SimpleChannelInboundHandler<rpc::Request> {
     ctx.channel().config().setAutoRead(inFlight_ < kMaxInFlight);
   }
 
+  void closeIfDrained(ChannelHandlerContext& ctx) const {
+    if (draining_ && inFlight_ == 0) ctx.close();
+  }
+
   static rpc::Response answer(const rpc::Request& request) {
     rpc::Response response;
     response.set_id(request.id());
@@ -60,6 +71,7 @@ class RequestHandler : public SimpleChannelInboundHandler<rpc::Request> {
 
   EventExecutorGroup& pool_;
   int32_t inFlight_ = 0;
+  bool draining_ = false;
 };
 
 }  // namespace

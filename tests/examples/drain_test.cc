@@ -89,5 +89,34 @@ TEST_P(ExampleTest, AWebSocketIsToldThatTheServerIsGoingAway) {
   EXPECT_EQ(server.wait(), 0);
 }
 
+TEST_P(ExampleTest, RpcAnswersWhatItHasBegunAndThenCloses) {
+  Server server("rpc", GetParam(), {"--drain_seconds=60", "--threads=1"});
+  const RawSocket idle = server.connect(), busy = server.connect();
+  // Request 1 takes 500 ms, and request 2 no time.
+  busy.send("\x05\x08\x01\x18\xF4\x03\x02\x08\x02");
+  EXPECT_EQ(busy.receive(3), "\x02\x08\x02");
+  server.signal(SIGTERM);
+  EXPECT_EQ(idle.receiveAll(), "");
+  EXPECT_EQ(busy.receiveAll(), "\x02\x08\x01");
+  for (const RawSocket* socket : {&idle, &busy}) socket->shutdownOutput();
+  EXPECT_EQ(server.wait(), 0);
+  EXPECT_EQ(server.errors(), "");
+}
+
+TEST_P(ExampleTest, TheProxyRelaysUntilBothPeersHaveFinished) {
+  const RawSocket target = RawSocket::listen();
+  Server proxy("proxy", GetParam(), {"--drain_seconds=60", "--target=" + target.address().toString()});
+  const RawSocket client = proxy.connect(), backend = target.accept();
+  const int64_t sent = client.sendUntilStalled(int64_t{1} << 30);
+  proxy.signal(SIGTERM);
+  client.shutdownOutput();
+  EXPECT_EQ(std::ssize(backend.receiveAll()), sent);
+  backend.send("done");
+  backend.shutdownOutput();
+  EXPECT_EQ(client.receiveAll(), "done");
+  EXPECT_EQ(proxy.wait(), 0);
+  EXPECT_EQ(proxy.errors(), "");
+}
+
 }  // namespace
 }  // namespace netty::test
