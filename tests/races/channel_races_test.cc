@@ -260,6 +260,27 @@ TEST_P(Races, AnEchoWithTimersMovesBetweenLoops) {
   }
 }
 
+TEST_P(Races, AWriteTimesOutOnTheLoopThatItsChannelHasMovedTo) {
+  group = transport.newGroup(2);
+  connectPeer([&](Channel& ch) {
+    struct Timeout : WriteTimeoutHandler {
+      Timeout() : WriteTimeoutHandler(50ms) {}
+      void writeTimedOut(Context& ctx) override {
+        EXPECT_TRUE(ctx.executor().inEventLoop());
+        ctx.close();
+      }
+    };
+    ch.pipeline().addLast(make<Timeout>());
+  });
+  EventLoop* other = &group->next();
+  if (other == &channel->eventLoop()) other = &group->next();
+  onLoop([&] {
+    channel->write(bytes("never flushed"));
+    channel->deregister().addListener([other](const ChannelFuture& left) { other->registerChannel(left.channel()); });
+  });
+  EXPECT_EQ(outcomeOf(channel->closeFuture()), "ok");
+}
+
 TEST_P(Races, WritesFromOtherThreadsArriveOnceWhileTheChannelMoves) {
   group = transport.newGroup(2);
   for (int round = 0; round < 5; ++round) {
