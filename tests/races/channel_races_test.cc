@@ -20,7 +20,8 @@ constexpr int64_t kRecordSize = 100;
 constexpr int64_t kAllBytes = kRecordSize * kWriters * kRecords;
 
 ByteBuf record(int writer, int number) {
-  return ByteBufAllocator::defaultAllocator().buffer().writeBytes(fmt::format("{}{:{}}", writer, number, kRecordSize - 1));
+  return ByteBufAllocator::defaultAllocator().buffer().writeBytes(
+      fmt::format("{}{:{}}", writer, number, kRecordSize - 1));
 }
 
 // The numbers of each writer's whole records, as they came.
@@ -49,10 +50,14 @@ Part writing(Channel& channel, Completions& completions) {
       racer.dawdle(1);
       ByteBuf next = record(racer.index, i);
       const int way = racer.below(4);
-      if (way == 0) completions.watch(channel.write(std::move(next)));
-      else if (way == 1) completions.watch(channel.writeAndFlush(std::move(next)));
-      else if (way == 2) completions.watch(channel.write(std::move(next), channel.newPromise()));
-      else channel.write(std::move(next));
+      if (way == 0)
+        completions.watch(channel.write(std::move(next)));
+      else if (way == 1)
+        completions.watch(channel.writeAndFlush(std::move(next)));
+      else if (way == 2)
+        completions.watch(channel.write(std::move(next), channel.newPromise()));
+      else
+        channel.write(std::move(next));
     }
     channel.flush();
   };
@@ -229,7 +234,8 @@ Part moving(Channel& channel, EventLoopGroup& loops) {
       racer.dawdle(10);
       const ChannelPromise moved = channel.newPromise();
       const auto join = [&, moved](const ChannelFuture&) { loops.next().registerChannel(moved); };
-      racer.below(2) == 0 ? join(channel.deregister().sync()) : static_cast<void>(channel.deregister().addListener(join));
+      racer.below(2) == 0 ? join(channel.deregister().sync())
+                          : static_cast<void>(channel.deregister().addListener(join));
       ASSERT_EQ(outcomeOf(moved), "ok");
     }
   };
@@ -304,15 +310,19 @@ TEST_P(Races, WritesFromOtherThreadsArriveOnceWhileTheChannelMoves) {
 TEST_P(Races, AChannelGroupIsWrittenToWhileItsMembersComeAndGo) {
   group = transport.newGroup(2);
   const DefaultChannelGroup members(group->next());
-  const Ref<Channel> listener =
-      server([members](Channel& ch) {
-        struct Quiet : ChannelInboundHandlerAdapter {
-          void exceptionCaught(Context&, const Throwable& cause) override { EXPECT_TRUE(cause.is<IOException>()); }
-        };
-        ch.pipeline().addLast(make<Quiet>());
-        members.add(ch);
-        ch.writeAndFlush(bytes("x"));
-      }).bind(transport.freeAddress()).sync().channel();
+  const Ref<Channel> listener = server([members](Channel& ch) {
+                                  struct Quiet : ChannelInboundHandlerAdapter {
+                                    void exceptionCaught(Context&, const Throwable& cause) override {
+                                      EXPECT_TRUE(cause.is<IOException>());
+                                    }
+                                  };
+                                  ch.pipeline().addLast(make<Quiet>());
+                                  members.add(ch);
+                                  ch.writeAndFlush(bytes("x"));
+                                })
+                                    .bind(transport.freeAddress())
+                                    .sync()
+                                    .channel();
   Completions completions;
   const Part visit = [&](Racer& racer) {
     for (int i = 0; i < 30; ++i) {

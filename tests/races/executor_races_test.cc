@@ -101,7 +101,8 @@ TEST(ExecutorRaces, ListenersAgainstCompletionAndShutdown) {
 TEST(BufferRaces, BuffersAreSharedAndFreedOnOtherThreadsEvenAfterTheirOwnHasEnded) {
   const std::string pattern = randomBytes(300'000);
   PooledByteBufAllocator counted;
-  for (ByteBufAllocator* allocator : {&ByteBufAllocator::defaultAllocator(), static_cast<ByteBufAllocator*>(&counted)}) {
+  for (ByteBufAllocator* allocator :
+       {&ByteBufAllocator::defaultAllocator(), static_cast<ByteBufAllocator*>(&counted)}) {
     const int64_t before = allocator->metric().liveBuffers;
     std::array<std::pair<std::mutex, ByteBuf>, 16> shelves;
     for (int round = 0; round < 8; ++round) {
