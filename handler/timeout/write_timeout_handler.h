@@ -28,6 +28,8 @@ class WriteTimeoutHandler : public ChannelOutboundHandlerAdapter {
   virtual void writeTimedOut(ChannelHandlerContext& ctx);
 
  private:
+  void check(ChannelHandlerContext& ctx, const ChannelFuture& write);
+
   const Duration timeout_;
   bool closed_ = false;
 };
