@@ -138,27 +138,30 @@ TEST_P(Races, WritersThatWaitForWritabilityAreNeverLeftWaiting) {
   }
 }
 
-// One handle is shared by reference here, where the other races give each thread a copy.
-TEST_P(Races, APromiseIsCopiedWhileItIsBeingWrittenWith) {
-  constexpr int kWrites = 20'000;
-  struct Sink : ChannelOutboundHandlerAdapter {
-    void write(Context&, Message, const ChannelPromise&) override {}
+// The writing thread counts a promise's handles by itself until write() returns, and here others have some by then.
+TEST_P(Races, APromiseIsFinishedOrDroppedElsewhereWhileItsWriteIsUnderWay) {
+  struct Courier : ChannelOutboundHandlerAdapter {
+    void write(Context&, Message msg, const ChannelPromise& promise) override {
+      const int way = msg.take<int>();
+      const Future<void> handled = pool.submit([promise, way] {
+        if (way % 2 == 0) promise.trySuccess();
+      });
+      if (way % 4 < 2) eventually([&] { return ChannelPromise(promise).channel().isOpen() && handled.isDone(); });
+    }
+    DefaultEventExecutorGroup pool{2};
   };
-  connectPeer([](Channel& ch) { ch.pipeline().addLast(make<Sink>()); });
-  const ChannelPromise promise = channel->newPromise();
-  std::atomic<bool> written = false;
-  const Part write = [&](Racer&) {
-    onLoop([&] {
-      for (int i = 0; i < kWrites; ++i) channel->write(i, promise);
-    });
-    written = true;
-  };
-  const Part copy = [&](Racer&) {
-    while (!written.load(std::memory_order_relaxed)) EXPECT_FALSE(ChannelPromise(promise).isDone());
-  };
-  race(1, write, {copy});
-  EXPECT_TRUE(promise.state()->isSoleHandle(internal::HandleKind::kPromise));
-  EXPECT_TRUE(promise.trySuccess());
+  constexpr int kWrites = 600;
+  const auto courier = make<Courier>();
+  connectPeer([&](Channel& ch) { ch.pipeline().addLast(courier); });
+  Completions writes;
+  onLoop([&] {
+    for (int i = 0; i < kWrites; ++i) {
+      writes.watch(i % 3 == 0 ? Future<void>(channel->write(i)) : channel->write(i, channel->newPromise()));
+    }
+  });
+  writes.expectEachOnce();
+  EXPECT_EQ(writes.successes(), kWrites / 2);
+  channel->close().sync();
 }
 
 TEST_P(Races, ThePipelineAndTheSettingsChangeUnderTraffic) {
