@@ -110,7 +110,7 @@ class ConnectionsTest(unittest.TestCase):
             ("tls", b"", block),
             ("frames", b"", len(block).to_bytes(4, "big") + block),
             ("http", wire.post("/echo", f"Content-Length: {1 << 40}"), block),
-            ("websocket", wire.upgrade(), wire.websocket_frame(0x82, block)),
+            ("websocket", b"", wire.websocket_frame(0x82, block)),
         ]
         if not QUICK:
             floods.append(("http", b"", wire.GET * 1000))
@@ -123,9 +123,12 @@ class ConnectionsTest(unittest.TestCase):
                     peers = [server.connect(protocol) for _ in range(each)]
                     peers = [stack.enter_context(wire.secure(peer) if protocol == "tls" else peer) for peer in peers]
                     for peer in peers:
+                        if protocol == "websocket":
+                            wire.open_websocket(peer)
                         peer.sendall(opening)
                     sent += wire.send_until_stalled(peers, filler, limit)
                 self.assertLess(max(sent), limit)
+                self.assertEqual(server.errors(), "")
                 figures = f"{len(sent)} peers stalled after {max(sent) / MIB:.1f} MiB at most"
             server.report("never reading", f"{figures}; slowest echo {max(trips) * 1000:.0f} ms")
             server.await_connections(0)
@@ -138,8 +141,9 @@ class ConnectionsTest(unittest.TestCase):
     def test_a_websocket_peer_that_pings_and_never_reads_costs_no_memory(self):
         def scenario(server):
             with bystander(server) as trips, server.connect("websocket") as peer:
-                peer.sendall(wire.upgrade())
+                wire.open_websocket(peer)
                 [sent] = wire.send_until_stalled([peer], wire.websocket_frame(0x89, bytes(125)) * 500, 256 * MIB)
+                self.assertEqual(server.errors(), "")
             server.report("unread pongs", f"{sent / MIB:.0f} MiB of pings; slowest echo {max(trips) * 1000:.0f} ms")
             server.check_peak(32)
 

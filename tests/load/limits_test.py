@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import wire
 from harness import MIB, PATIENCE_SECONDS, bystander, on_each_reactor
-from wire import END_HEADERS, END_STREAM, chunk, http2_frame, http2_request, post, websocket_frame
+from wire import CHUNKED, END_HEADERS, END_STREAM, chunk, http2_frame, http2_request, post, websocket_frame
 
 # More than the largest limit and the kernel's buffers together.
 MOST_BYTES = 128 * MIB
@@ -26,7 +26,6 @@ class Flood(NamedTuple):
 TEXT = b"a" * 60_000
 GZIP_HEAD = b"\x1f\x8b\x08" + bytes(7)
 ZEROS = wire.deflated_zeros(8 * MIB)
-CHUNKED = "Transfer-Encoding: chunked"
 CALM = rb"\x07\0\0\0\0\0.{4}\0\0\0\x0b"  # GOAWAY with ENHANCE_YOUR_CALM.
 UPLOAD = wire.PREFACE + http2_request(1, END_HEADERS, b"POST", b"/echo")
 OPEN_HEADERS = wire.PREFACE + http2_request(1, END_STREAM)
@@ -57,21 +56,21 @@ FLOODS = {
         b"DecompressionException",
         peak_mib=160,
     ),
-    "WebSocket frame": Flood("websocket", wire.upgrade() + wire.websocket_head(0x82, 1 << 40), TEXT, TOO_BIG),
-    "WebSocket control frame": Flood("websocket", wire.upgrade(), websocket_frame(0x89, TEXT), rb"\x88.\x03\xea"),
+    "WebSocket frame": Flood("websocket", wire.websocket_head(0x82, 1 << 40), TEXT, TOO_BIG),
+    "WebSocket control frame": Flood("websocket", b"", websocket_frame(0x89, TEXT), rb"\x88.\x03\xea"),
     "WebSocket message": Flood(
-        "websocket", wire.upgrade() + websocket_frame(0x02, b""), websocket_frame(0, TEXT), b"TooLongFrameException"
+        "websocket", websocket_frame(0x02, b""), websocket_frame(0, TEXT), b"TooLongFrameException"
     ),
     "WebSocket inflation": Flood(
         "websocket",
-        wire.upgrade(wire.DEFLATE),
+        b"",
         websocket_frame(0xC2, wire.deflated_zeros(64 * MIB + 1)[:-4]),
         TOO_BIG,
         peak_mib=160,
     ),
     "TLS hello": Flood("tls", HUGE_HELLO, HELLO_RECORD, b"excessive message size"),
-    "TLS hello for SNI": Flood("sni", HUGE_HELLO, HELLO_RECORD, b"65536"),
-    "TLS record": Flood("tls", b"\x16\x03\x01\xff\xff", TEXT, b"SSLException|NotSslRecordException|SSLHandshake"),
+    "TLS hello for SNI": Flood("sni", HUGE_HELLO, HELLO_RECORD, b"over the limit of 65536"),
+    "TLS record": Flood("tls", b"\x16\x03\x01\xff\xff", TEXT, b"NotSslRecordException"),
     "HTTP/2 header list": Flood(
         "http2",
         OPEN_HEADERS + http2_frame(wire.CONTINUATION, END_HEADERS, 1, FIELDS),
@@ -94,7 +93,7 @@ FLOODS = {
         b"",
         CALM,
     ),
-    "HTTP/2 window": Flood("http2", UPLOAD, http2_frame(wire.DATA, 0, 1, bytes(16384)), b"FLOW_CONTROL|[Ff]low control"),
+    "HTTP/2 window": Flood("http2", UPLOAD, http2_frame(wire.DATA, 0, 1, bytes(16384)), b"FLOW_CONTROL_ERROR"),
     "HTTP/2 unread control frames": Flood(
         "http2", wire.PREFACE, http2_frame(wire.PING, 0, 0, bytes(8)) * 4000, b"control frames wait", reads=False
     ),
@@ -106,6 +105,8 @@ def send_until_refused(server, flood):
     sent, answer, unsent = 0, b"", memoryview(flood.opening or flood.filler)
     reading, deadline = flood.reads, time.monotonic() + PATIENCE_SECONDS
     with server.connect(flood.protocol) as peer:
+        if flood.protocol == "websocket":
+            wire.open_websocket(peer, wire.DEFLATE)
         peer.setblocking(False)
         while not re.search(flood.refusal, said := answer + server.errors().encode(), re.DOTALL):
             assert time.monotonic() < deadline, f"not refused after {sent} bytes: {said[-500:]!r}"

@@ -8,6 +8,7 @@ import zlib
 
 GET = b"GET /plaintext HTTP/1.1\r\nHost: h\r\n\r\n"
 HELLO = b"Hello, World!"
+CHUNKED = "Transfer-Encoding: chunked"
 DEFLATE = "Sec-WebSocket-Extensions: permessage-deflate"
 
 DATA, HEADERS, RST_STREAM, SETTINGS, PING, CONTINUATION = 0, 1, 3, 4, 6, 9
@@ -67,7 +68,8 @@ EXCHANGES = [
     ("lines", b"a line that takes its time\n", b"time\n"),
     ("frames", b"\0\0\0\x05frame", b"frame"),
     ("http", GET, HELLO),
-    ("aggregated", post("/echo", "Transfer-Encoding: chunked") + chunk(b"body") + chunk(b""), b"body"),
+    ("http", post("/echo", CHUNKED) + chunk(b"body") + chunk(b""), b"0\r\n\r\n"),
+    ("aggregated", post("/", CHUNKED) + chunk(b"body") + chunk(b""), b"Not found"),
     ("websocket", upgrade() + websocket_frame(0x81, b"message"), b"message"),
     ("http2", PREFACE + http2_request(1, END_HEADERS | END_STREAM), HELLO),
 ]
@@ -88,6 +90,11 @@ def receive_through(connection: socket.socket, end: bytes) -> bytes:
         assert more, f"the connection ended after {received[-200:]!r}"
         received += more
     return received
+
+
+def open_websocket(connection: socket.socket, *headers: str) -> None:
+    connection.sendall(upgrade(*headers))
+    receive_through(connection, b"\r\n\r\n")
 
 
 def reset(connection: socket.socket) -> None:
