@@ -146,7 +146,7 @@ TEST_P(Races, APromiseIsFinishedOrDroppedElsewhereWhileItsWriteIsUnderWay) {
       const Future<void> handled = pool.submit([promise, way] {
         if (way % 2 == 0) promise.trySuccess();
       });
-      if (way % 4 < 2) eventually([&] { return ChannelPromise(promise).channel().isOpen() && handled.isDone(); });
+      if (way % 4 < 2) eventually([&] { return ChannelPromise(promise) == promise && handled.isDone(); });
     }
     DefaultEventExecutorGroup pool{2};
   };
