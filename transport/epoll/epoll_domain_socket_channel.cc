@@ -60,9 +60,7 @@ internal::WriteOutcome EpollDomainSocketChannel::writeOnce(ChannelOutboundBuffer
   const int fd = descriptor->intValue();
   std::memcpy(CMSG_DATA(rights), &fd, sizeof fd);
   if (::sendmsg(socket().fd(), &envelope.header, MSG_NOSIGNAL) < 0) {
-    const int error = errno;
-    if (error == EAGAIN) return {.socketFull = true};
-    return {internal::socketFailure("sendmsg", remoteAddress(), error)};
+    return internal::failedWrite(*this, "sendmsg", -errno);
   }
   in.remove();
   return {};

@@ -30,7 +30,7 @@ void IoUringSocketChannel::record(internal::Operation& operation, int32_t result
     writer_.record(result);
   } else if (result == 0) {
     endOfStream_ = true;
-  } else if (result != -ENOBUFS && result != -ECANCELED) {
+  } else if (result != -ENOBUFS && result != -ECANCELED && result != -EINTR) {
     readError_ = -result;
   }
   serveSoon();

@@ -90,7 +90,7 @@ AnyRunnable AbstractNioByteChannel::prepareToClose() {
       handle.incMessagesRead(1);
       if (!handle.continueReading(settings, last.maybeMoreData) || !isOpen()) break;
     }
-    if (last.result < 0 && last.result != -EAGAIN) {
+    if (last.result < 0 && last.result != -EAGAIN && last.result != -EINTR) {
       failure = socketFailure("recv", remoteAddress(), static_cast<int>(-last.result));
     }
   } catch (...) {

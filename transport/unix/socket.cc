@@ -122,7 +122,8 @@ void Socket::listen(int32_t backlog) {
 
 bool Socket::connect(const SocketAddress& address) {
   const int result = SystemCalls::current().connect(fd(), toNative(address));
-  if (result < 0 && result != -EINPROGRESS) socketFailure("connect", address, -result).rethrow();
+  // An interrupted connect goes on in the background too.
+  if (result < 0 && result != -EINPROGRESS && result != -EINTR) socketFailure("connect", address, -result).rethrow();
   return result == 0;
 }
 

@@ -52,7 +52,7 @@ WriteOutcome writeOnce(Channel& channel, Socket& socket, ChannelOutboundBuffer& 
 }
 
 WriteOutcome failedWrite(Channel& channel, std::string_view call, int64_t result) {
-  if (result == -EAGAIN) return {.socketFull = true};
+  if (result == -EAGAIN || result == -EINTR) return {.socketFull = result == -EAGAIN};
   return {socketFailure(call, channel.remoteAddress(), static_cast<int>(-result))};
 }
 

@@ -1,6 +1,6 @@
 // The socket calls whose outcomes matter to a channel. Tests install a subclass to script partial writes and errors.
 //
-// Each returns what the call does, or a negative errno. None blocks, so none is interrupted.
+// Each returns what the call does, or a negative errno. None blocks, but callers allow for EINTR all the same.
 #pragma once
 
 #include <sys/socket.h>
