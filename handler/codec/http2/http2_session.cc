@@ -141,32 +141,40 @@ void Http2Session::goAway() {
   nghttp2_submit_goaway(session_, NGHTTP2_FLAG_NONE, last, NGHTTP2_NO_ERROR, nullptr, 0);
 }
 
-void Http2Session::fail(const Throwable& cause) {
+void Http2Session::fail(const Http2Exception& cause) {
   if (std::exchange(failed_, true)) return;
-  const auto* known = cause.as<Http2Exception>();
-  nghttp2_session_terminate_session(session_,
-                                    static_cast<uint32_t>(known ? known->error() : Http2Error::kInternalError));
+  nghttp2_session_terminate_session(session_, static_cast<uint32_t>(cause.error()));
   events_.emplace_back(cause);
 }
 
-void Http2Session::failBecauseOf(int error) {
-  if (thrown_) return fail(std::exchange(thrown_, {}));
+void Http2Session::failFatally(int error) {
+  failed_ = unusable_ = true;
   Http2Error code = Http2Error::kInternalError;
   if (error == NGHTTP2_ERR_BAD_CLIENT_MAGIC) code = Http2Error::kProtocolError;
   if (error == NGHTTP2_ERR_TOO_MANY_CONTINUATIONS) code = Http2Error::kEnhanceYourCalm;
-  fail(Http2Exception(code, nghttp2_strerror(error)));
+  const Throwable cause = thrown_ ? std::exchange(thrown_, {}) : Http2Exception(code, nghttp2_strerror(error));
+  if (const auto* known = cause.as<Http2Exception>()) code = known->error();
+  events_.emplace_back(cause);
+  failUnsent();
+  output_ = Unpooled::buffer();
+  output_.writeMedium(8).writeByte(NGHTTP2_GOAWAY).writeByte(NGHTTP2_FLAG_NONE).writeInt(0);
+  output_.writeInt(lastAccepted_).writeInt(static_cast<int32_t>(code));
+}
+
+void Http2Session::failUnsent() {
+  for (ChannelPromise& promise : std::exchange(sent_, {})) {
+    events_.emplace_back(FailedWrite{std::move(promise), ClosedChannelException("the connection is closed")});
+  }
 }
 
 void Http2Session::abandon() {
   failed_ = true;
-  for (ChannelPromise& promise : std::exchange(sent_, {})) {
-    events_.emplace_back(FailedWrite{std::move(promise), ClosedChannelException("the connection is closed")});
-  }
+  failUnsent();
   while (!streams_.empty()) closeStream(*streams_.begin()->second);
 }
 
 bool Http2Session::isFinished() const {
-  return nghttp2_session_want_read(session_) == 0 && nghttp2_session_want_write(session_) == 0;
+  return unusable_ || (nghttp2_session_want_read(session_) == 0 && nghttp2_session_want_write(session_) == 0);
 }
 
 }  // namespace netty::internal

@@ -65,8 +65,9 @@ class Http2Session {
   Stream* find(int32_t id) const;
   void closeStream(Stream& stream);
   void reset(int32_t id, Http2Error error);
-  void fail(const Throwable& cause);
-  void failBecauseOf(int error);
+  void fail(const Http2Exception& cause);
+  void failFatally(int error);
+  void failUnsent();
   int onStreamClose(int32_t id, uint32_t error);
 
   // In http2_session_reading.cc.
@@ -117,7 +118,8 @@ class Http2Session {
   size_t queuedOwnGoAways_ = 0;
   bool goAwayWritten_ = false;
   bool failed_ = false;
-  bool sendingFailed_ = false;
+  int32_t lastAccepted_ = 0;  // The stream that a GOAWAY names.
+  bool unusable_ = false;     // After a fatal error, nghttp2 allows no call but the one that deletes the session.
 };
 
 class Http2Session::Stream final : public Http2FrameStream {

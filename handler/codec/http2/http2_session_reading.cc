@@ -47,7 +47,7 @@ void Http2Session::receive(const ByteBuf& input, std::chrono::steady_clock::time
   const std::span<const std::byte> bytes = input.readableSpan();
   const ssize_t result =
       nghttp2_session_mem_recv(session_, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
-  if (result < 0) failBecauseOf(static_cast<int>(result));
+  if (result < 0) failFatally(static_cast<int>(result));
 }
 
 int Http2Session::onBeginFrame(const nghttp2_frame_hd* header) {
@@ -90,6 +90,7 @@ void Http2Session::headersReceived(const nghttp2_frame& frame) {
   const int32_t id = frame.hd.stream_id;
   const bool tooLong = headerListSize_ > maxHeaderListSize_;
   if (frame.headers.cat == NGHTTP2_HCAT_REQUEST) {
+    if (!goAwayWritten_) lastAccepted_ = id;
     if (tooLong) {
       submitHeaders(id, Http2Headers().status("431"), true);
       return;

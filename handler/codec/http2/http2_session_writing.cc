@@ -260,13 +260,12 @@ void Http2Session::fillOutput() {
 }
 
 std::optional<Http2Session::Output> Http2Session::takeOutput(ByteBufAllocator& alloc) {
-  if (sendingFailed_) return std::nullopt;
   alloc_ = &alloc;
   try {
-    fillOutput();
+    if (!unusable_) fillOutput();
   } catch (...) {
     // A frame may be missing, and the peer's header table with it, so nothing more can be sent, not even a GOAWAY.
-    sendingFailed_ = true;
+    unusable_ = true;
     output_ = {};
     if (!failed_) events_.emplace_back(Throwable::current());
     abandon();

@@ -152,6 +152,13 @@ TEST_F(Http2LimitsTest, TwoEmptyDataFramesInARowAreTheMost) {
   EXPECT_EQ(answerTo(empty), kCalmDown);
 }
 
+// nghttp2 forbids any call after a fatal error, so the answer to the PING stays in its queue.
+TEST_F(Http2LimitsTest, AfterAFatalErrorNothingIsSentButAGoAwayWithTheLastStream) {
+  EXPECT_EQ(answerTo(post()), "");
+  server.receive(post() + frame(kPing, 0, 0, "12345678") + repeat(frame(kData, 0, 1), 3));
+  EXPECT_EQ(server.takeWire(), frame(kGoAway, 0, 0, "\0\0\0\x03\0\0\0\x0b"s));
+}
+
 TEST_F(Http2LimitsTest, SixteenSmallContinuationsAreTheMost) {
   const auto block = [](int32_t stream, int count) {
     return frame(kHeaders, 0, stream, kPost) + repeat(frame(kContinuation, 0, stream, field("a", "b")), count) +
