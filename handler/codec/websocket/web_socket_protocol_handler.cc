@@ -24,6 +24,7 @@ void WebSocketProtocolHandler::addValidator(ChannelHandlerContext& ctx, bool clo
 }
 
 void WebSocketProtocolHandler::beginHandshakeTimeout(ChannelHandlerContext& ctx, Message event) {
+  if (ctx.isRemoved()) return;  // Nothing would end it.
   auto expire = [&ctx, event = std::move(event)]() mutable { ctx.fireUserEventTriggered(std::move(event)).close(); };
   handshakeTimer_ = ctx.executor().schedule(ctx.pin(std::move(expire)), handshakeTimeout_);
 }

@@ -313,6 +313,15 @@ TEST(ClientHandshakeTest, TimesOutAfterTenSeconds) {
   EXPECT_EQ(answered.after(1min), "");
 }
 
+TEST(ClientHandshakeTest, AHandlerThatIsRemovedAsItBeginsLeavesNoTimer) {
+  struct Remover : ChannelInboundHandlerAdapter {
+    void channelActive(ChannelHandlerContext& ctx) override { ctx.pipeline().remove<WebSocketClientProtocolHandler>(); }
+  };
+  const WebSocketClientProtocolConfig config{.webSocketUri = "ws://h"};
+  EmbeddedChannel channel(make<HttpClientCodec>(), make<WebSocketClientProtocolHandler>(config), make<Remover>());
+  EXPECT_EQ(channel.runScheduledPendingTasks(), std::nullopt);
+}
+
 TEST(ClientCloseTest, AnswersTheServersCloseFrame) {
   ClientEnd client;
   client.open();
