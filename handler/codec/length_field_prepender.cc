@@ -46,12 +46,11 @@ void LengthFieldPrepender::write(ChannelHandlerContext& ctx, Message msg, const 
   // A subclass may have an encode() of its own, which must see every frame.
   const ByteBuf* frame = typeid(*this) == typeid(LengthFieldPrepender) ? msg.as<ByteBuf>() : nullptr;
   if (frame == nullptr || !frame->isValid() || frame->readableBytes() > kMaxCopiedFrame ||
-      !fitsField(frame->readableBytes() + adjustment_)) {
+      !fitsField(frame->readableBytes() + adjustment_) || internal::hasPartsInFlight(ctx)) {
     return writeEncoded(ctx, msg, promise);
   }
   const std::span<const std::byte> body = frame->readableSpan();
   const auto size = static_cast<int32_t>(body.size());
-  internal::finishPartsInFlight(ctx);
   internal::InPlaceWrite::write(ctx, lengthFieldLength_ + size, promise, [this, body](std::byte* out) {
     storeField(out, std::ssize(body) + adjustment_);
     internal::copyBytes(body, out + lengthFieldLength_);

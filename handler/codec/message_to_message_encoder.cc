@@ -5,35 +5,39 @@
 namespace netty::internal {
 namespace {
 
-// A message of several parts on its way out. Encoders may be shared, so these are listed by thread, not in the handler.
+// A message on its way out, in several parts or behind such a one. Encoders may be shared, so these are listed by
+// thread, not in the handler.
 class PartsInFlight {
  public:
   PartsInFlight(ChannelHandlerContext& ctx, MessageList& parts, const ChannelPromise& promise)
       : ctx_(ctx),
         parts_(parts),
         promise_(promise),
+        isJoined_(parts.size() > 1 && !promise.isVoid()),
         combiner_(ctx.executor()),
+        earlier_(latestOf(ctx)),
         outer_(std::exchange(innermost_, this)) {}
   ~PartsInFlight() { innermost_ = outer_; }
 
-  static void catchUp(const ChannelHandlerContext& ctx) {
-    for (PartsInFlight* message = innermost_; message != nullptr; message = message->outer_) {
-      if (&message->ctx_ == &ctx) message->writeRest();
-    }
+  static PartsInFlight* latestOf(const ChannelHandlerContext& ctx) {
+    PartsInFlight* message = innermost_;
+    while (message != nullptr && &message->ctx_ != &ctx) message = message->outer_;
+    return message;
   }
 
   void run() {
     writeRest();
-    if (!promise_.isVoid()) combiner_.finish(promise_);
+    if (isJoined_) combiner_.finish(promise_);
   }
 
  private:
-  [[gnu::noinline]] void writeRest() {
+  void writeRest() {
+    if (earlier_ != nullptr) earlier_->writeRest();
     while (!parts_.isEmpty()) {
-      if (promise_.isVoid()) {
-        ctx_.write(parts_.poll(), promise_);
-      } else {
+      if (isJoined_) {
         combiner_.add(ctx_.write(parts_.poll()));
+      } else {
+        ctx_.write(parts_.poll(), promise_);
       }
     }
   }
@@ -43,7 +47,9 @@ class PartsInFlight {
   ChannelHandlerContext& ctx_;
   MessageList& parts_;
   const ChannelPromise& promise_;
+  const bool isJoined_;
   PromiseCombiner combiner_;
+  PartsInFlight* const earlier_;
   PartsInFlight* const outer_;
 };
 
@@ -56,12 +62,11 @@ class PartsInFlight {
 
 }  // namespace
 
-void finishPartsInFlight(const ChannelHandlerContext& ctx) { PartsInFlight::catchUp(ctx); }
+bool hasPartsInFlight(const ChannelHandlerContext& ctx) { return PartsInFlight::latestOf(ctx) != nullptr; }
 
 void writeParts(const ChannelHandler& encoder, ChannelHandlerContext& ctx, MessageList& parts,
                 const ChannelPromise& promise) {
-  PartsInFlight::catchUp(ctx);
-  if (parts.size() == 1) [[likely]] {
+  if (parts.size() == 1 && !hasPartsInFlight(ctx)) [[likely]] {
     ctx.write(MessageListAccess::takeFirst(parts), promise);
   } else {
     writeSeveral(encoder, ctx, parts, promise);

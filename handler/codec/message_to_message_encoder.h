@@ -4,7 +4,7 @@
 //
 // encode() may move from `msg`, which is released when it returns. The write's promise completes when all of the parts
 // have, and fails if encode() adds nothing or throws. As in Netty, what it added before it threw is still written.
-// Re-entrancy: the parts stay together, even if one of them makes a handler write again.
+// Re-entrancy: the parts stay together and in order, even if one of them makes a handler write again.
 #pragma once
 
 #include <utility>
@@ -16,8 +16,8 @@
 namespace netty {
 namespace internal {
 
-// Sends the rest of any message that this context's encoder is in the middle of.
-void finishPartsInFlight(const ChannelHandlerContext& ctx);
+// Whether this context's encoder is in the middle of a message. If so, only writeParts() keeps the order.
+bool hasPartsInFlight(const ChannelHandlerContext& ctx);
 void writeParts(const ChannelHandler& encoder, ChannelHandlerContext& ctx, MessageList& parts,
                 const ChannelPromise& promise);
 

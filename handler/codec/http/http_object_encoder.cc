@@ -90,7 +90,6 @@ void HttpObjectEncoder::write(ChannelHandlerContext& ctx, Message msg, const Cha
 }
 
 void HttpObjectEncoder::writeWithHead(ChannelHandlerContext& ctx, Message& msg, const Parts& parts) {
-  internal::finishPartsInFlight(ctx);
   if (state_ != State::kBetweenMessages) {
     refuseMessage("a new HTTP message was written before the LastHttpContent of the previous one");
   }

@@ -42,7 +42,7 @@ class HttpObjectEncoder : public MessageToMessageEncoder<Message> {
   void encodeHead(ChannelHandlerContext& ctx, const Parts& parts, size_t lineSize, WriteLine writeLine,
                   const HttpHeaders& headers, bool dropBody, MessageList& out) {
     const std::string_view fields = headers.wireText();
-    if (isWholeAndShort(parts, headers)) {
+    if (isWholeAndShort(parts, headers) && !internal::hasPartsInFlight(ctx)) {
       const std::string_view body = dropBody ? "" : parts.last->content().readableView();
       const int32_t size = sizeOfHead(lineSize + fields.size(), body.size());
       return internal::InPlaceWrite::write(ctx, size, parts.promise, [&](std::byte* room) {

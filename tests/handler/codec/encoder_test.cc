@@ -75,6 +75,16 @@ TEST(MessageToMessageCodecTest, PartsStayTogetherWhenOneOfThemCausesAWrite) {
   EXPECT_EQ(channel.take(), ">a >b >c >x >y >1 flush");
 }
 
+TEST(MessageToMessageCodecTest, WritesThatThePartsCauseKeepTheirOrder) {
+  Probed channel(make<Speller>());
+  channel.onWrite = [](Context& ctx, const std::string& text) {
+    if (text == "a") ctx.channel().write("x");
+    if (text == "b") ctx.channel().write("y");
+  };
+  EXPECT_TRUE(channel.writeAndFlush("abc").isSuccess());
+  EXPECT_EQ(channel.take(), ">a >b >c >x >y flush");
+}
+
 template <class... Args>
 std::string prepended(std::string_view body, Args... args) {
   EmbeddedChannel channel(make<LengthFieldPrepender>(args...));
