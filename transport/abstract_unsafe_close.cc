@@ -33,7 +33,7 @@ void AbstractUnsafe::close(const ChannelPromise& promise, const Throwable& write
     return;
   }
 
-  const bool wasActive = channel_.isActive();
+  rare().owesInactive = channel_.isActive() && registrations_ > 0;
   outboundBuffer_.refuseWrites();
   AnyRunnable blockingPart;
   Throwable failure;
@@ -57,8 +57,8 @@ void AbstractUnsafe::close(const ChannelPromise& promise, const Throwable& write
     outboundBuffer_.failAll(writeFailure ? writeFailure : closed, closed);
   }
 
-  if (!inFlush_) return deregister(voidPromise(), wasActive);
-  invokeLater([this, wasActive] { deregister(voidPromise(), wasActive); });
+  if (!inFlush_) return deregister(voidPromise());
+  invokeLater([this] { deregister(voidPromise()); });
 }
 
 void AbstractUnsafe::completeClose(const ChannelPromise& promise, const Throwable& failure) {

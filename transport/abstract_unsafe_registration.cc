@@ -109,32 +109,34 @@ void AbstractUnsafe::failRegistration(const ChannelPromise& promise, const Throw
 
 void AbstractUnsafe::deregister(const ChannelPromise& promise) {
   assertOnLoop();
-  if (promise.setUncancellable()) deregister(promise, false);
-}
-
-void AbstractUnsafe::deregister(const ChannelPromise& promise, bool fireInactive) {
+  if (!promise.setUncancellable()) return;
   if (!isRegistered()) {
     promise.trySuccess();
     // No channelUnregistered will come to start the teardown.
-    if (isClosing()) invokeLater([this] { channel_.pipeline().tearDown(); });
+    if (isClosing()) invokeLater([this] { deregister0(false); });
     return;
   }
   // Later, because the caller may be a handler, which must return before another loop can call it.
-  invokeLater([this, promise, fireInactive, registration = registrations_.load()] {
-    if (registration == registrations_) deregister0(fireInactive);
+  invokeLater([this, promise, registration = registrations_.load()] {
+    if (registration == registrations_) deregister0(false);
     promise.trySuccess();
   });
 }
 
-void AbstractUnsafe::deregister0(bool fireInactive) {
+void AbstractUnsafe::deregister0(bool) {
+  const auto fireOwedInactive = [this] {
+    if (std::exchange(rare().owesInactive, false))
+      carryOnAfter(channel_, [&] { channel_.pipeline().fireChannelInactive(); });
+  };
   if (!isRegistered()) {
+    fireOwedInactive();
     if (isClosing()) channel_.pipeline().tearDown();
     return;
   }
   if (!isClosing()) channel_.doFinishWrites();
   carryOnAfter(channel_, [&] { channel_.doDeregister(); });
   channel_.eventLoop().removeChannel(*this);
-  if (fireInactive) carryOnAfter(channel_, [&] { channel_.pipeline().fireChannelInactive(); });
+  fireOwedInactive();
   registered_.store(false, std::memory_order_release);
   carryOnAfter(channel_, [&] { channel_.pipeline().fireChannelUnregistered(); });
 }

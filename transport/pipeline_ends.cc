@@ -32,13 +32,15 @@ class HeadHandler final : public ChannelHandler {
   }
 
   void channelUnregistered(ChannelHandlerContext& ctx) override {
+    // A close from inside the event starts its own teardown, after channelInactive.
+    const bool isClosed = !ctx.channel().isOpen();
     try {
       ctx.fireChannelUnregistered();
     } catch (const RejectedExecutionException&) {
       // The first handler's executor has ended. The teardown must happen all the same.
       ctx.fireExceptionCaught(Throwable::current());
     }
-    if (!ctx.channel().isOpen()) ctx.pipeline().tearDown();
+    if (isClosed) ctx.pipeline().tearDown();
   }
 
   void channelActive(ChannelHandlerContext& ctx) override {

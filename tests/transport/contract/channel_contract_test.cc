@@ -169,6 +169,27 @@ TEST_P(ChannelContract, AChannelMovesToAnotherLoopWithoutASecondActive) {
   EXPECT_EQ(events.await("readComplete"), "added registered active unregistered registered read:moved readComplete");
 }
 
+TEST_P(ChannelContract, AChannelThatClosesWhileDeregisteredStillFiresChannelInactive) {
+  const SocketAddress address = listen(echoing());
+  const auto connect = [&](Recorder::Hooks hooks) {
+    channel = client(recording(std::move(hooks))).connect(address).sync().channel();
+    events.await("active");
+    events.clear();
+  };
+  connect({});
+  channel->deregister().sync();
+  channel->close();
+  EXPECT_EQ(events.await("removed"), "unregistered inactive removed");
+
+  connect({{"unregistered", [](Context& ctx) { ctx.close(); }}});
+  channel->deregister();
+  EXPECT_EQ(events.await("removed"), "unregistered inactive removed");
+
+  connect({});
+  onLoop([&] { channel->deregister().channel().close(); });
+  EXPECT_EQ(events.await("removed"), "inactive unregistered removed");
+}
+
 TEST_P(ChannelContract, ARefusedConnectClosesTheChannelWithNoActiveEvent) {
   const Ref<Channel> gone = server([](Channel&) {}).bind(transport.freeAddress()).sync().channel();
   gone->close().sync();
