@@ -77,7 +77,10 @@ class Ledger::Witness final : public ChannelInboundHandlerAdapter {
 };
 
 Ledger::Ledger()
-    : buffersBefore_(liveBuffers()), token_(make<Token>()), channelToken_(make<AdaptiveRecvByteBufAllocator>()) {}
+    : buffersBefore_(liveBuffers()),
+      token_(make<Token>()),
+      // Never so small that a datagram would not fit.
+      channelToken_(make<AdaptiveRecvByteBufAllocator>(2048, 2048, 65'536)) {}
 
 void Ledger::adopt(Channel& channel) {
   channel.config().setRecvByteBufAllocator(channelToken_);

@@ -30,6 +30,11 @@ constexpr std::array kCallbacks = std::to_array<std::string_view>({"handlerAdded
                                                                    "flush",
                                                                    "listener"});
 
+struct Finally {
+  std::function<void()> action;
+  ~Finally() { action(); }
+};
+
 }  // namespace
 
 // It passes everything on, before or after its mischief, and holds no reference of its own while it does.
@@ -43,10 +48,7 @@ class Mischief::Unruly final : public ChannelDuplexHandler {
     on("handlerAdded", ctx, [] {});
   }
   void handlerRemoved(Context& ctx) override {
-    struct Mark {
-      bool& added;
-      ~Mark() { added = false; }
-    } const evenIfItThrows{added_};
+    const Finally note{[this] { added_ = false; }};
     on("handlerRemoved", ctx, [] {});
   }
   void channelRegistered(Context& ctx) override {
@@ -97,9 +99,12 @@ class Mischief::Unruly final : public ChannelDuplexHandler {
     on("read", ctx, [&] { ctx.read(); });
   }
   void write(Context& ctx, Message msg, const ChannelPromise& promise) override {
+    const Finally note{[this] { leftInWrite_ = !added_; }};
     on("write", ctx, [&] { ctx.write(std::move(msg), promise); });
   }
   void flush(Context& ctx) override {
+    // As in Netty, the flush of a writeAndFlush() still comes to a handler that the write removed.
+    if (std::exchange(leftInWrite_, false)) return static_cast<void>(ctx.flush());
     on("flush", ctx, [&] { ctx.flush(); });
   }
 
@@ -119,6 +124,7 @@ class Mischief::Unruly final : public ChannelDuplexHandler {
   Mischief& mischief_;
   const Ref<ReferenceCounted> token_ = mischief_.ledger_.token();
   bool added_ = false;
+  bool leftInWrite_ = false;
 };
 
 Mischief::Mischief(bool harmless, Dice& dice, Ledger& ledger, Coverage& coverage, std::function<void(bool flush)> send)

@@ -119,19 +119,17 @@ class ReentrancyTest : public ContractTest {
   void start(Schedule& schedule, uint32_t seed, bool datagrams) {
     const bool cutUp = schedule.dice.oneIn(4);
     script_.start(seed, cutUp ? FaultScript::Severity::kPassing : FaultScript::Severity::kNone);
+    const auto datagramEnd = [&](Side side) -> Bootstrap {
+      return Bootstrap().group(*group).channel<NioDatagramChannel>().handler(schedule.initializer(side));
+    };
     Bootstrap dialer = client(schedule.initializer(Side::kClient));
-    if (datagrams)
-      dialer = Bootstrap().group(*group).channel<NioDatagramChannel>().handler(schedule.initializer(Side::kClient));
+    if (datagrams) dialer = datagramEnd(Side::kClient);
     const auto setUpListener = [&schedule](Channel& ch) {
       schedule.ledger.adopt(ch);
       schedule.mischief.fillGap(ch.pipeline());
     };
     const ChannelFuture bound =
-        datagrams ? Bootstrap()
-                        .group(*group)
-                        .channel<NioDatagramChannel>()
-                        .handler(schedule.initializer(Side::kServer))
-                        .bind(transport.freeAddress())
+        datagrams ? datagramEnd(Side::kServer).bind(transport.freeAddress())
                   : server(schedule.initializer(Side::kServer)).handler(setUpListener).bind(transport.freeAddress());
     schedule.ledger.watch("bind", bound, [&schedule, bound, dialer] {
       // Once it is closed, its port may be anybody's.
@@ -176,7 +174,7 @@ TEST(EmbeddedReentrancyTest, EverythingEndsWell) {
     for (const Side side : {Side::kClient, Side::kServer}) {
       EmbeddedChannel& end = ends[static_cast<size_t>(side)].emplace(false, false);
       end.pipeline().addLast(internal::toHandler(schedule.initializer(side)));
-      end.eventLoop().registerChannel(end);
+      end.registerChannel();
     }
     while (schedule.turn()) {
       if (!ends[0]) continue;
