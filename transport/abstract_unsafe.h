@@ -96,8 +96,7 @@ class AbstractUnsafe final {
   void moveTo(EventLoop& loop, const ChannelPromise& promise);
   void register0(const ChannelPromise& promise);
   void failRegistration(const ChannelPromise& promise, const Throwable& cause);
-  void deregister(const ChannelPromise& promise, bool fireInactive);
-  void deregister0(bool fireInactive);
+  void deregister0();
 
   // In abstract_unsafe_connect.cc.
   void attemptConnect(const SocketAddress& remoteAddress, bool isRetry);
@@ -136,6 +135,7 @@ class AbstractUnsafe final {
   bool registering_ = false;  // These three are under the channel's lock.
   bool endedWithoutLoop_ = false;
   bool closed_ = false;
+  bool owesInactive_ = false;
   bool inFlush_ = false;
   bool awaitingWritable_ = false;
 };

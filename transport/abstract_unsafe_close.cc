@@ -33,7 +33,7 @@ void AbstractUnsafe::close(const ChannelPromise& promise, const Throwable& write
     return;
   }
 
-  rare().owesInactive = channel_.isActive() && registrations_ > 0;
+  owesInactive_ = channel_.isActive() && registrations_ > 0;
   outboundBuffer_.refuseWrites();
   AnyRunnable blockingPart;
   Throwable failure;

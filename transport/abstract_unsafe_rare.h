@@ -17,7 +17,6 @@ struct AbstractUnsafe::Rare {
   Throwable firstConnectError;
   bool activeBeforeConnect = false;
   Throwable firstWriteError;
-  bool owesInactive = false;
   // Another thread may still be looking at a loop that the channel has left.
   std::vector<Ref<EventLoop>> laterLoops;
 };

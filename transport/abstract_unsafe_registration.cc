@@ -113,20 +113,19 @@ void AbstractUnsafe::deregister(const ChannelPromise& promise) {
   if (!isRegistered()) {
     promise.trySuccess();
     // No channelUnregistered will come to start the teardown.
-    if (isClosing()) invokeLater([this] { deregister0(false); });
+    if (isClosing()) invokeLater([this] { deregister0(); });
     return;
   }
   // Later, because the caller may be a handler, which must return before another loop can call it.
   invokeLater([this, promise, registration = registrations_.load()] {
-    if (registration == registrations_) deregister0(false);
+    if (registration == registrations_) deregister0();
     promise.trySuccess();
   });
 }
 
-void AbstractUnsafe::deregister0(bool) {
+void AbstractUnsafe::deregister0() {
   const auto fireOwedInactive = [this] {
-    if (std::exchange(rare().owesInactive, false))
-      carryOnAfter(channel_, [&] { channel_.pipeline().fireChannelInactive(); });
+    if (std::exchange(owesInactive_, false)) carryOnAfter(channel_, [&] { channel_.pipeline().fireChannelInactive(); });
   };
   if (!isRegistered()) {
     fireOwedInactive();

@@ -4,6 +4,7 @@
 #include "netty_cpp/handler/ssl/tls_record.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/handler_timer.h"
 
 namespace netty {
 namespace {
@@ -47,11 +48,11 @@ void SniHandler::start(ChannelHandlerContext& ctx) {
   if (state_ != State::kInactive) return;
   state_ = State::kReading;
   if (timeout_ > Duration()) {
-    auto expire = ctx.pin([this, &ctx] {
+    auto expire = [this, &ctx] {
       fail(ctx, SslHandshakeTimeoutException(state_ == State::kReading ? "the ClientHello did not come in time"
                                                                        : "the mapping did not answer in time"));
-    });
-    timer_ = ctx.executor().schedule(std::move(expire), timeout_);
+    };
+    timer_ = internal::scheduleFor(ctx, expire, timeout_);
   }
   if (!ctx.channel().config().isAutoRead()) ctx.read();
 }

@@ -6,6 +6,7 @@
 #include "netty_cpp/handler/ssl/tls_record.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/handler_timer.h"
 
 namespace netty {
 namespace {
@@ -86,11 +87,12 @@ void SslHandler::startHandshake(ChannelHandlerContext& ctx) {
   if (plainFlushPending_ || failed_ || std::exchange(started_, true)) return;
   try {
     if (const Duration timeout = handshakeTimeout_; timeout > Duration()) {
-      auto expire = ctx.pin([this, &ctx, timeout] {
+      auto expire = [this, &ctx, timeout] {
+        if (!handshakeTimer_) return;
         const auto millis = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::nanoseconds(timeout)).count();
         fail(ctx, SslHandshakeTimeoutException("the handshake took more than " + std::to_string(millis) + " ms"));
-      });
-      handshakeTimer_ = ctx.executor().schedule(std::move(expire), timeout);
+      };
+      handshakeTimer_ = internal::scheduleFor(ctx, expire, timeout);
     }
     engine_->beginHandshake();
   } catch (...) {

@@ -9,6 +9,7 @@
 #include "netty_cpp/handler/ssl/ssl_handler.h"
 #include "netty_cpp/handler/ssl/tls_record.h"
 #include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/handler_timer.h"
 
 namespace netty {
 namespace {
@@ -20,7 +21,7 @@ void awaitAtMost(ChannelHandlerContext& ctx, const AnyFuture& future, Duration t
   const auto once = [pending = std::make_shared<std::optional<Action>>(std::move(action))] {
     if (*pending) (*std::exchange(*pending, std::nullopt))();
   };
-  const ScheduledFuture timer = timeout > Duration() ? ctx.executor().schedule(once, timeout) : ScheduledFuture();
+  const ScheduledFuture timer = timeout > Duration() ? internal::scheduleFor(ctx, once, timeout) : ScheduledFuture();
   future.addListener([once, timer](const AnyFuture&) {
     if (timer) timer.cancel();
     once();

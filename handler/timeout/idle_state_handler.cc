@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "netty_cpp/buffer/composite_byte_buf.h"
+#include "netty_cpp/transport/handler_timer.h"
 
 namespace netty {
 namespace {
@@ -99,15 +100,11 @@ void IdleStateHandler::noteActivity(IdleState direction) {
 }
 
 void IdleStateHandler::schedule(ChannelHandlerContext& ctx, IdleState state, Duration delay) {
-  watch(state).timer = ctx.executor().schedule(ctx.pin([this, &ctx, state] { check(ctx, state); }), delay);
+  watch(state).timer = internal::scheduleFor(ctx, [this, &ctx, state] { check(ctx, state); }, delay);
 }
 
 // Activity moves no timer: the timer finds out here that it is early, and waits for the rest.
 void IdleStateHandler::check(ChannelHandlerContext& ctx, IdleState state) {
-  if (!ctx.executor().inEventLoop()) {
-    // The channel has moved to another loop.
-    return ctx.executor().execute(ctx.pin([this, &ctx, state] { check(ctx, state); }));
-  }
   if (stopped_ || !ctx.channel().isOpen()) return;
   Watch& due = watch(state);
   if (reading_ && state != kWriterIdle) return schedule(ctx, state, due.limit);

@@ -4,6 +4,8 @@
 #include <string>
 #include <utility>
 
+#include "netty_cpp/transport/handler_timer.h"
+
 namespace netty {
 
 using namespace std::chrono_literals;
@@ -14,17 +16,13 @@ void WriteTimeoutHandler::write(ChannelHandlerContext& ctx, Message msg, const C
     return;
   }
   const ChannelPromise watched = promise.unvoid();
-  auto expire = ctx.pin([this, &ctx, write = ChannelFuture(watched)] { check(ctx, write); });
-  const ScheduledFuture timer = ctx.executor().schedule(std::move(expire), std::max<Duration>(timeout_, 1ms));
+  auto expire = [this, &ctx, write = ChannelFuture(watched)] { check(ctx, write); };
+  const ScheduledFuture timer = internal::scheduleFor(ctx, std::move(expire), std::max<Duration>(timeout_, 1ms));
   internal::addTidyingListener(watched, [timer](const ChannelFuture&) { timer.cancel(); });
   ctx.write(std::move(msg), watched);
 }
 
 void WriteTimeoutHandler::check(ChannelHandlerContext& ctx, const ChannelFuture& write) {
-  if (!ctx.executor().inEventLoop()) {
-    // The channel has moved to another loop.
-    return ctx.executor().execute(ctx.pin([this, &ctx, write] { check(ctx, write); }));
-  }
   try {
     if (!write.isDone() && !ctx.isRemoved()) writeTimedOut(ctx);
   } catch (...) {

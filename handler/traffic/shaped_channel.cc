@@ -2,17 +2,13 @@
 
 #include <utility>
 
+#include "netty_cpp/transport/handler_timer.h"
+
 namespace netty::internal {
 
 void ShapedChannel::replaceTimer(ScheduledFuture& timer, Duration delay, Action action) {
   if (timer) timer.cancel();
-  timer = ctx_.executor().schedule(ctx_.pin([self = Ref(*this), action] { self->runOnExecutor(action); }), delay);
-}
-
-// The channel may have moved to another loop since the timer was set.
-void ShapedChannel::runOnExecutor(Action action) {
-  if (ctx_.executor().inEventLoop()) return (this->*action)();
-  ctx_.executor().execute(ctx_.pin([self = Ref(*this), action] { self->runOnExecutor(action); }));
+  timer = scheduleFor(ctx_, [self = Ref(*this), action] { (*self.*action)(); }, delay);
 }
 
 void ShapedChannel::deliverAndPause(Message msg, Duration wait) {

@@ -41,7 +41,6 @@ class ShapedChannel final : public ReferenceCounted {
   };
 
   void replaceTimer(ScheduledFuture& timer, Duration delay, Action action);
-  void runOnExecutor(Action action);
   void resumeReading();
   void sendDue();
   void setWritable(bool writable);

@@ -19,8 +19,9 @@ class ConnectionsTest(unittest.TestCase):
                 connections = [stack.enter_context(server.connect("echo")) for _ in range(2 * limit)]
                 wait_until(lambda: "Too many open files" in server.errors(), "accept fails")
                 start, cpu = time.monotonic(), server.cpu_seconds()
+                earlier = server.errors().count("Too many open files")
                 time.sleep(seconds)
-                failures = server.errors().count("Too many open files")
+                failures = server.errors().count("Too many open files") - earlier
                 elapsed, cpu = time.monotonic() - start, server.cpu_seconds() - cpu
                 self.assertEqual(server.descriptors(), limit)
                 self.assertLessEqual(failures, elapsed + 2)

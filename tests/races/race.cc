@@ -2,6 +2,7 @@
 
 #include <latch>
 #include <thread>
+#include <utility>
 
 namespace netty::test {
 
@@ -26,7 +27,8 @@ void race(int count, const Part& crowd, const std::vector<Part>& others) {
 
 void Completions::watch(const Future<void>& future) {
   watched_.fetch_add(1, std::memory_order_relaxed);
-  future.addListener([this](const Future<void>& done) {
+  future.addListener([this, called = false](const Future<void>& done) mutable {
+    EXPECT_FALSE(std::exchange(called, true));
     successes_.fetch_add(done.isSuccess() ? 1 : 0, std::memory_order_relaxed);
     calls_.fetch_add(1, std::memory_order_release);
   });

@@ -32,7 +32,7 @@ void race(int count, const Part& crowd, const std::vector<Part>& others = {});
 class Completions {
  public:
   void watch(const Future<void>& future);
-  // Waits for as many calls as there were futures, and fails the test if there are fewer or more.
+  // Waits for as many calls as there were futures. A listener that is called twice, or never, fails the test.
   void expectEachOnce() const;
   int64_t successes() const { return successes_; }
 

@@ -45,8 +45,8 @@ Task<> AsyncChannelHandler::send(Ref<Channel> channel, Message msg) {
   if (lastWrite_ && lastWrite_.isDone()) std::exchange(lastWrite_, {}).sync();
   const ChannelFuture written = channel->writeAndFlush(std::move(msg));
   if (!written.isDone()) lastWrite_ = written;
-  awaitingWrite_ = written.isDone() || !channel->isWritable();
-  if (awaitingWrite_) co_await written;
+  awaitingWrite_ = !written.isDone() && !channel->isWritable();
+  if (awaitingWrite_ || written.isDone()) co_await written;
   awaitingWrite_ = false;
 }
 

@@ -4,6 +4,7 @@
 #include "netty_cpp/handler/codec/joined_promise.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/transport/handler_timer.h"
 
 namespace netty {
 namespace {
@@ -131,7 +132,7 @@ void Http2FrameCodec::send(ChannelHandlerContext& ctx, Urgency urgency) {
   outputEnded_ = true;
   if (session_->hasFailed()) {
     if (closeTimer_) closeTimer_.cancel();
-    closeTimer_ = ctx.executor().schedule(ctx.pin([this, &ctx] { closeNow(ctx); }), kLastWriteTimeout);
+    closeTimer_ = internal::scheduleFor(ctx, [this, &ctx] { closeNow(ctx); }, kLastWriteTimeout);
   }
   session_->abandon();
   ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(ctx.pin([this, &ctx](const ChannelFuture&) {
@@ -172,8 +173,8 @@ void Http2FrameCodec::close(ChannelHandlerContext& ctx, const ChannelPromise& pr
     return closeNow(ctx);
   }
   if (gracefulShutdownTimeoutMillis_ > 0 && !closeTimer_) {
-    closeTimer_ = ctx.executor().schedule(ctx.pin([this, &ctx] { closeNow(ctx); }),
-                                          std::chrono::milliseconds(gracefulShutdownTimeoutMillis_));
+    closeTimer_ = internal::scheduleFor(
+        ctx, [this, &ctx] { closeNow(ctx); }, std::chrono::milliseconds(gracefulShutdownTimeoutMillis_));
   }
   send(ctx, Urgency::kWhileWritable);
 }

@@ -137,8 +137,7 @@ int Http2Session::onStreamClose(int32_t id, uint32_t error) {
 
 void Http2Session::goAway() {
   if (failed_ || std::exchange(goAwayWritten_, true)) return;
-  const int32_t last = nghttp2_session_get_last_proc_stream_id(session_);
-  nghttp2_submit_goaway(session_, NGHTTP2_FLAG_NONE, last, NGHTTP2_NO_ERROR, nullptr, 0);
+  nghttp2_submit_goaway(session_, NGHTTP2_FLAG_NONE, lastAccepted_, NGHTTP2_NO_ERROR, nullptr, 0);
 }
 
 void Http2Session::fail(const Http2Exception& cause) {

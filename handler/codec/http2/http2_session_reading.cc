@@ -90,7 +90,8 @@ void Http2Session::headersReceived(const nghttp2_frame& frame) {
   const int32_t id = frame.hd.stream_id;
   const bool tooLong = headerListSize_ > maxHeaderListSize_;
   if (frame.headers.cat == NGHTTP2_HCAT_REQUEST) {
-    if (!goAwayWritten_) lastAccepted_ = id;
+    if (goAwayWritten_) return;  // nghttp2 refuses such a stream only once the GOAWAY has left its queue.
+    lastAccepted_ = id;
     if (tooLong) {
       submitHeaders(id, Http2Headers().status("431"), true);
       return;

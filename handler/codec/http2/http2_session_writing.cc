@@ -42,8 +42,8 @@ void Http2Session::writeToConnection(Http2Frame& frame) {
     checked(nghttp2_submit_ping(session_, NGHTTP2_FLAG_NONE, bytesOf(content.readableView())), frame.name());
   } else if (const auto* goAway = frame.as<Http2GoAwayFrame>()) {
     const std::string_view text = goAway->content().readableView();
-    checked(nghttp2_submit_goaway(session_, NGHTTP2_FLAG_NONE, nghttp2_session_get_last_proc_stream_id(session_),
-                                  goAway->errorCode(), bytesOf(text), text.size()),
+    checked(nghttp2_submit_goaway(session_, NGHTTP2_FLAG_NONE, lastAccepted_, goAway->errorCode(), bytesOf(text),
+                                  text.size()),
             frame.name());
     goAwayWritten_ = true;
     if (goAway->error() != Http2Error::kNoError) ++queuedOwnGoAways_;

@@ -159,6 +159,15 @@ TEST_F(Http2LimitsTest, AfterAFatalErrorNothingIsSentButAGoAwayWithTheLastStream
   EXPECT_EQ(server.takeWire(), frame(kGoAway, 0, 0, "\0\0\0\x03\0\0\0\x0b"s));
 }
 
+TEST_F(Http2LimitsTest, AStreamPastAGoAwayThatIsStillQueuedIsNotServed) {
+  EXPECT_EQ(answerTo(post()), "");
+  server.channel.write(make<Http2GoAwayFrame>(Http2Error::kNoError));
+  server.receive(post());
+  server.channel.writeAndFlush(make<Http2GoAwayFrame>(Http2Error::kNoError));
+  EXPECT_EQ(server.take(), "1:/");
+  EXPECT_EQ(server.takeWire(), repeat(frame(kGoAway, 0, 0, "\0\0\0\x01\0\0\0\0"s), 2));
+}
+
 TEST_F(Http2LimitsTest, SixteenSmallContinuationsAreTheMost) {
   const auto block = [](int32_t stream, int count) {
     return frame(kHeaders, 0, stream, kPost) + repeat(frame(kContinuation, 0, stream, field("a", "b")), count) +

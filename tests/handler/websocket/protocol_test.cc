@@ -66,6 +66,23 @@ TEST(ServerHandshakeTest, EarlyFramesWaitUntilTheResponseIsSent) {
   EXPECT_EQ(server.after(1min), "complete open:/ws,- text:a text:b");
 }
 
+TEST(ServerCloseTest, AnsweringAnErrorWithAVoidWriteRaisesNoFurtherError) {
+  struct Answerer : ChannelInboundHandlerAdapter {
+    void exceptionCaught(ChannelHandlerContext& ctx, const Throwable&) override {
+      if (++errors < 10) ctx.write(make<TextWebSocketFrame>("sorry"), ctx.voidPromise());
+    }
+    int errors = 0;
+  };
+  for (const Ref<ChannelHandler>& refuser : std::vector<Ref<ChannelHandler>>{
+           make<WebSocket13FrameEncoder>(false), make<WebSocketServerProtocolHandler>("/")}) {
+    const auto answerer = make<Answerer>();
+    EmbeddedChannel channel(refuser, answerer);
+    channel.write(make<CloseWebSocketFrame>());
+    channel.pipeline().fireExceptionCaught(IOException("bang"));
+    EXPECT_EQ(answerer->errors, 1);
+  }
+}
+
 TEST(DrainTest, AHandshakeThatEndsAfterTheEventIsClosedToo) {
   for (const bool responseIsQueued : {false, true}) {
     ServerEnd server;

@@ -242,6 +242,18 @@ TEST_P(CoroutineLoopTest, ADroppedChannelDiscardsInputUntilItsLastWriteIsSent) {
   EXPECT_EQ(outcomeOf(channel->closeFuture()), "ok");
 }
 
+TEST_P(CoroutineLoopTest, AWriteThatFailsAtOnceDoesNotCutOffEarlierOnes) {
+  static constexpr int32_t kSize = 16 << 20;
+  const Future<void> done = serve([](AsyncChannel<ByteBuf> ch) -> Task<> {
+    ch.channel().config().setWriteBufferWaterMark(WriteBufferWaterMark(2 * kSize, 2 * kSize));
+    co_await ch.write(bytes(std::string(kSize, 'x')));
+    co_await ch.write(Message(1));
+  });
+  EXPECT_EQ(outcomeOf(done), "UnsupportedOperationException");
+  EXPECT_EQ(peer.receive(kSize).size(), kSize);
+  EXPECT_EQ(outcomeOf(channel->closeFuture()), "ok");
+}
+
 TEST_P(CoroutineLoopTest, AShutdownResumesEveryWaitAndFreesItsFrame) {
   const Promise<void> never = GlobalEventExecutor::instance().newPromise();
   const auto token = std::make_shared<int>();
