@@ -7,3 +7,10 @@ load("//tools/bazel:system.bzl", "rule_stubs", "system_deps")
 rule_stubs()
 
 system_deps(static_abseil = True)
+
+# Debian's android-libboringssl-dev, for --config=boringssl.
+new_local_repository(
+    name = "boringssl",
+    build_file = "//tools/bazel:boringssl.BUILD",
+    path = "/usr/include/android",
+)

@@ -3,7 +3,6 @@
 #pragma once
 
 // IWYU pragma: begin_exports
-#include "fmt/core.h"
 #include "netty_cpp/buffer/byte_buf.h"
 #include "netty_cpp/buffer/byte_buf_allocator.h"
 #include "netty_cpp/buffer/byte_buf_holder.h"
@@ -16,11 +15,13 @@
 #include "netty_cpp/concurrent/default_thread_factory.h"
 #include "netty_cpp/concurrent/global_event_executor.h"
 #include "netty_cpp/concurrent/immediate_event_executor.h"
+#include "netty_cpp/concurrent/progressive_promise.h"
 #include "netty_cpp/concurrent/promise_combiner.h"
 #include "netty_cpp/concurrent/promise_notifier.h"
 #include "netty_cpp/transport/adaptive_recv_byte_buf_allocator.h"
 #include "netty_cpp/transport/bootstrap/bootstrap.h"
 #include "netty_cpp/transport/bootstrap/drain.h"
+#include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/bootstrap/server_bootstrap.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_duplex_handler.h"
@@ -38,5 +39,7 @@
 #include "netty_cpp/transport/simple_user_event_channel_handler.h"
 #include "netty_cpp/transport/unix/default_file_region.h"
 #include "netty_cpp/util/charset_util.h"
+#include "netty_cpp/util/format.h"
 #include "netty_cpp/util/internal_logger.h"
+#include "netty_cpp/util/net_util.h"
 // IWYU pragma: end_exports

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "fmt/core.h"
 #include "netty_cpp/buffer/byte_buf.h"
 #include "netty_cpp/buffer/byte_buf_allocator.h"
 #include "netty_cpp/buffer/composite_byte_buf.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 namespace {

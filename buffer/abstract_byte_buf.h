@@ -211,6 +211,9 @@ class AbstractByteBuf {
 
   std::string getCharSequence(int32_t index, int32_t length, Charset charset = CharsetUtil::kUtf8) const;
   std::string readCharSequence(int32_t length, Charset charset = CharsetUtil::kUtf8);
+  std::string readString(int32_t length, Charset charset = CharsetUtil::kUtf8) {
+    return readCharSequence(length, charset);
+  }
   int32_t setCharSequence(int32_t index, std::string_view text, Charset charset = CharsetUtil::kUtf8);
   int32_t writeCharSequence(std::string_view text, Charset charset = CharsetUtil::kUtf8);
 

@@ -1,6 +1,6 @@
 #include "netty_cpp/buffer/buffer_errors.h"
 
-#include "fmt/core.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 

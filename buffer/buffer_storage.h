@@ -10,6 +10,8 @@
 #include <cstdint>
 #include <span>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 class ByteBuf;
@@ -56,7 +58,6 @@ class BufferStorage {
   }
 
   uint32_t owners() const noexcept { return owners_.load(std::memory_order_acquire); }
-  bool isImmortal() const noexcept { return disposer_ == nullptr; }
   BufferSource& source() const noexcept { return *source_; }
   std::byte* data() const noexcept { return data_; }
   int32_t size() const noexcept { return size_; }

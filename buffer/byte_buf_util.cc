@@ -6,7 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
-#include "fmt/core.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 

@@ -6,6 +6,8 @@
 
 #include <cstdint>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 namespace internal {
 

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 namespace internal {
 

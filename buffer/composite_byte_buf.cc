@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fmt/core.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 

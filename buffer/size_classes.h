@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 inline constexpr int32_t kLargestClassSize = 4 << 20;

@@ -8,6 +8,8 @@
 #include <cstring>
 #include <type_traits>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 // How a number is laid out in a buffer: kSize bytes in the given order, sign-extended or not.

@@ -3,12 +3,12 @@
 
 #include <cassert>
 
-#include "fmt/core.h"
 #include "netty_cpp/concurrent/dispatch_scope.h"
 #include "netty_cpp/transport/abstract_channel.h"
 #include "netty_cpp/transport/abstract_unsafe_rare.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 
@@ -82,8 +82,7 @@ void AbstractUnsafe::autoReadCleared() {
   }
   Message owned = std::move(msg);
   if (outboundBuffer_.isClosed()) [[unlikely]] {
-    // Not for a void promise, as in Netty: an exceptionCaught() that answers with such a write would never end.
-    if (!promise.isVoid()) promise.tryFailure(closedException());
+    internal::refuseLateWrite(promise, closedException());
     return;
   }
   channel_.filterOutboundMessage(owned);
@@ -101,7 +100,7 @@ bool AbstractUnsafe::admitsWriteUnderLimit(const Message& msg, const ChannelProm
   const int64_t total = outboundBuffer_.totalPendingWriteBytes() + size;
   // From another thread the close is only queued, and no write may slip through before it, or the stream has a hole.
   if (overflowed_.exchange(true)) {
-    if (!promise.isVoid()) promise.tryFailure(ClosedChannelException("the channel is closed: too much was queued"));
+    internal::refuseLateWrite(promise, ClosedChannelException("the channel is closed: too much was queued"));
     return false;
   }
   const ChannelPromise kept = promise;

@@ -1,8 +1,8 @@
 // Binding, connecting and disconnecting.
-#include "fmt/core.h"
 #include "netty_cpp/transport/abstract_channel.h"
 #include "netty_cpp/transport/abstract_unsafe_rare.h"
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 

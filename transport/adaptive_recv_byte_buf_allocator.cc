@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "fmt/core.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {

@@ -1,7 +1,7 @@
 #include "netty_cpp/transport/channel.h"
 
-#include "fmt/core.h"
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/util/format.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty {

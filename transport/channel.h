@@ -10,7 +10,10 @@
 #include <atomic>
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <string>
+#include <type_traits>
+#include <utility>
 
 #include "netty_cpp/transport/abstract_unsafe.h"
 #include "netty_cpp/transport/channel_config.h"
@@ -36,6 +39,15 @@ class Channel : public ReferenceCounted, public AttributeMap, public ChannelOutb
   ChannelId id() const noexcept { return id_; }
   ChannelPipeline& pipeline() noexcept { return pipeline_; }
   virtual ChannelConfig& config() = 0;
+  // Short for those of config().
+  template <class T>
+  bool setOption(const ChannelOptionKey<T>& option, std::type_identity_t<T> value) {
+    return config().setOption(option, std::move(value));
+  }
+  template <class T>
+  std::optional<T> getOption(const ChannelOptionKey<T>& option) {
+    return config().getOption(option);
+  }
   ByteBufAllocator& alloc() const noexcept { return *allocator_.load(std::memory_order_acquire); }
   virtual ChannelMetadata metadata() const { return ChannelMetadata(false); }
   // The server channel that accepted this one, or null.

@@ -2,10 +2,10 @@
 
 #include <mutex>
 
-#include "fmt/core.h"
 #include "netty_cpp/transport/adaptive_recv_byte_buf_allocator.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {

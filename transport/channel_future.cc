@@ -27,4 +27,8 @@ void ChannelFutureListener::fireExceptionOnFailure(const ChannelFuture& future) 
   if (!future.isSuccess()) future.channel().pipeline().fireExceptionCaught(future.cause());
 }
 
+void internal::refuseLateWrite(const ChannelPromise& promise, const Throwable& cause) {
+  if (!promise.isVoid()) promise.tryFailure(cause);
+}
+
 }  // namespace netty

@@ -53,11 +53,9 @@ class ChannelFuture : public internal::WithChannel<
 
 namespace internal {
 
-// Adds a listener of the library's own, after which a failure that the user ignores is still logged.
-template <class T, HandleKind kKind, class Self, class View, class Callable>
-void addTidyingListener(const FutureApi<T, kKind, Self, View>& future, Callable listener) {
-  future.state()->addListener(new CallableListener<View, Callable>(std::move(listener)), false);
-}
+// Fails a write that comes too late. As in Netty, a void promise hears nothing: an exceptionCaught() that answers with
+// another such write would never end.
+void refuseLateWrite(const ChannelPromise& promise, const Throwable& cause);
 
 }  // namespace internal
 

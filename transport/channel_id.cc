@@ -3,7 +3,7 @@
 #include <atomic>
 #include <random>
 
-#include "fmt/core.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 

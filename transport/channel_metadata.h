@@ -1,6 +1,8 @@
 // ChannelMetadata, what is true of every channel of one kind.
 #pragma once
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 class ChannelMetadata {

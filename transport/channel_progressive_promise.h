@@ -42,9 +42,17 @@ class ChannelProgressivePromise : public ChannelPromise {
     ChannelPromise::addListener(std::move(listener));
     return self;
   }
+  template <class... Listeners>
+  ChannelProgressivePromise addListeners(Listeners... listeners) const {
+    ChannelProgressivePromise self = *this;
+    (self.addListener(std::move(listeners)), ...);
+    return self;
+  }
 
   // False if the promise is complete, or `progress` is not from 0 to `total`.
   bool tryProgress(int64_t progress, int64_t total) const;
+  // Throws IllegalStateException or IllegalArgumentException instead.
+  ChannelProgressivePromise setProgress(int64_t progress, int64_t total) const;
   // For transports: `sent` more bytes have gone, and `left` have not.
   void advance(int64_t sent, int64_t left) const;
 

@@ -2,6 +2,8 @@
 // `event.is<T>()`.
 #pragma once
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 // The peer has sent its last byte. Fired only with ChannelOption::kAllowHalfClosure; otherwise the channel closes.

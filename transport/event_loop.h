@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "netty_cpp/concurrent/event_executor.h"
-#include "netty_cpp/transport/event_loop_group.h"
+#include "netty_cpp/transport/event_loop_group_view.h"
 #include "netty_cpp/transport/loop_meter.h"
 
 namespace netty {
@@ -16,6 +16,8 @@ class AbstractUnsafe;
 
 class EventLoop : public virtual EventExecutor, public virtual EventLoopGroup {
  public:
+  // As EventExecutor::parent().
+  EventLoopGroupView parent() { return EventLoopGroupView(EventExecutor::parent().chooser()); }
   int32_t registeredChannels() const { return channelCount_.load(std::memory_order_relaxed); }
   // For the loop's thread only.
   std::vector<Ref<Channel>> channels() const;

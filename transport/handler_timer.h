@@ -14,7 +14,7 @@ void runOnExecutor(ChannelHandlerContext& ctx, Task task) {
 }
 
 // The task keeps the context and its handler alive, and follows the channel if that moves to another loop meanwhile.
-// On its way there it can no longer be cancelled, so it must check that it is still wanted.
+// It waits on the old loop, and on its way to the new one can no longer be cancelled: it must check that it is wanted.
 template <class Task>
 ScheduledFuture scheduleFor(ChannelHandlerContext& ctx, Task task, Duration delay) {
   return ctx.executor().schedule(

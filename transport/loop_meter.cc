@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <mutex>
 
-#include "fmt/core.h"
 #include "netty_cpp/transport/channel.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 namespace {

@@ -7,24 +7,11 @@
 #include <cstdint>
 #include <string>
 
+#include "netty_cpp/transport/event_loop_metric.h"
+
 namespace netty {
 
 class ChannelHandlerContext;
-
-// A snapshot, whose members are read one after the other.
-struct EventLoopMetric {
-  int32_t channels = 0;
-  int64_t pendingTasks = 0;
-  // What sockets took from the kernel and gave to it, so after TLS.
-  int64_t bytesRead = 0;
-  int64_t bytesWritten = 0;
-  // Spent on anything but waiting for events.
-  std::chrono::nanoseconds busyTime{};
-  // How long the present turn has lasted, or zero while the loop waits: how long a new event may have been ignored.
-  std::chrono::nanoseconds lag{};
-  // The longest turn that has ended.
-  std::chrono::nanoseconds maxLag{};
-};
 
 namespace internal {
 

@@ -88,8 +88,7 @@ class Message {
   Message(char (&buffer)[N]) = delete;  // Says nothing of how much of it is text.
   template <class U, class T = std::decay_t<U>>
     requires internal::PlainValue<T> && std::constructible_from<T, U>
-  Message(U&& value)
-      : type_(&internal::kValueMessage<T>), storage_() {  // NOLINT(bugprone-forwarding-reference-overload)
+  Message(U&& value) : type_(&internal::kValueMessage<T>), storage_() {
     internal::MessageValue<T>::store(storage_, std::forward<U>(value));
   }
 

@@ -1,7 +1,7 @@
 #include "netty_cpp/transport/write_buffer_water_mark.h"
 
-#include "fmt/core.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 class alignas(8) WriteBufferWaterMark {  // Aligned so that it can be atomic without a lock.

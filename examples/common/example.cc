@@ -14,6 +14,7 @@
 #include "absl/strings/ascii.h"
 #include "netty_cpp/transport/epoll/epoll_event_loop_group.h"
 #include "netty_cpp/transport/epoll/epoll_server_socket_channel.h"
+#include "netty_cpp/transport/io_uring/io_uring_io_handler.h"
 #include "netty_cpp/transport/io_uring/io_uring_server_socket_channel.h"
 
 ABSL_FLAG(std::string, host, "127.0.0.1", "The address to listen on, or to connect to");

@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "fmt/core.h"
 #include "netty_cpp/buffer/unpooled.h"
-#include "netty_cpp/handler/codec/argument_checks.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 

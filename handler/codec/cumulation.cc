@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "fmt/core.h"
 #include "netty_cpp/handler/codec/codec_exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 

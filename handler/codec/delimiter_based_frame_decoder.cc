@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "netty_cpp/handler/codec/argument_checks.h"
+#include "netty_cpp/util/argument_checks.h"
 
 namespace netty {
 namespace {

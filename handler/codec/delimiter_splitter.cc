@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "fmt/core.h"
-#include "netty_cpp/handler/codec/argument_checks.h"
 #include "netty_cpp/handler/codec/codec_exceptions.h"
+#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 

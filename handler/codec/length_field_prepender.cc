@@ -2,8 +2,8 @@
 
 #include <typeinfo>
 
-#include "fmt/core.h"
 #include "netty_cpp/transport/in_place_write.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {

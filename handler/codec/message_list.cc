@@ -1,7 +1,7 @@
 #include "netty_cpp/handler/codec/message_list.h"
 
-#include "fmt/core.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 

@@ -1,7 +1,7 @@
 #include "netty_cpp/handler/codec/protobuf_varint32_frame_decoder.h"
 
-#include "fmt/core.h"
-#include "netty_cpp/handler/codec/argument_checks.h"
+#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {

@@ -1,9 +1,9 @@
 #include "netty_cpp/handler/logging/logging_handler.h"
 
 #include "absl/strings/escaping.h"
-#include "fmt/core.h"
 #include "netty_cpp/buffer/byte_buf_holder.h"
 #include "netty_cpp/buffer/byte_buf_util.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {

@@ -15,8 +15,6 @@
 
 namespace netty {
 
-using LogLevel = InternalLogLevel;
-
 // Whether a buffer is logged as its length alone, or with its bytes.
 enum class ByteBufFormat : uint8_t { kSimple, kHexDump };
 

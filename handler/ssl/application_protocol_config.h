@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 struct ApplicationProtocolNames {

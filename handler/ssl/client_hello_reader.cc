@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "fmt/core.h"
 #include "netty_cpp/handler/ssl/ssl_exceptions.h"
 #include "netty_cpp/handler/ssl/tls_record.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 namespace {

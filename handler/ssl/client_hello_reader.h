@@ -7,6 +7,8 @@
 #include <span>
 #include <string>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 class ClientHelloReader {

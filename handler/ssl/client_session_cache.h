@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "netty_cpp/handler/ssl/open_ssl.h"
+#include "netty_cpp/handler/ssl/open_ssl_support.h"
 
 namespace netty::internal {
 

@@ -12,6 +12,8 @@
 #include <string_view>
 #include <utility>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 namespace internal {
 

@@ -1,13 +1,12 @@
 #include "netty_cpp/handler/ssl/native_ssl_context.h"
 
-#include <algorithm>
-
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
-#include "fmt/core.h"
+#include "netty_cpp/handler/ssl/cipher_suites.h"
 #include "netty_cpp/handler/ssl/open_ssl_engine.h"
 #include "netty_cpp/handler/ssl/pem_parser.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 namespace {
@@ -19,7 +18,7 @@ int64_t sessionCacheSizeOf(const SslSettings& settings) {
 }
 
 bool isSameName(const std::string& typed, const char* name) {
-  return name != nullptr && absl::EqualsIgnoreCase(absl::StripAsciiWhitespace(typed), name);
+  return absl::EqualsIgnoreCase(absl::StripAsciiWhitespace(typed), name);
 }
 
 struct Versions {
@@ -30,25 +29,11 @@ struct Versions {
 // Gives the versions that have a cipher.
 Versions setCiphers(SSL_CTX* context, const std::vector<std::string>& names) {
   if (names.empty()) return {true, true};
-  constexpr const char* kTls13Ciphers[] = {"TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384",
-                                           "TLS_CHACHA20_POLY1305_SHA256"};
-  const STACK_OF(SSL_CIPHER)* known = SSL_CTX_get_ciphers(context);
   std::vector<std::string> tls12, tls13;
   for (const std::string& name : names) {
-    const auto* modern = std::ranges::find_if(kTls13Ciphers, [&](const char* each) { return isSameName(name, each); });
-    if (modern != std::end(kTls13Ciphers)) {
-      tls13.emplace_back(*modern);
-      continue;
-    }
-    const SSL_CIPHER* found = nullptr;
-    for (int i = 0; i < static_cast<int>(sk_SSL_CIPHER_num(known)); ++i) {
-      const SSL_CIPHER* cipher = sk_SSL_CIPHER_value(known, i);
-      if (isSameName(name, SSL_CIPHER_standard_name(cipher)) || isSameName(name, SSL_CIPHER_get_name(cipher))) {
-        found = cipher;
-      }
-    }
-    if (found == nullptr) throw IllegalArgumentException("'" + name + "' is not a cipher that the TLS library has on");
-    tls12.emplace_back(SSL_CIPHER_get_name(found));
+    const CipherSuite* suite = findCipherSuite(name);
+    if (suite == nullptr) throw IllegalArgumentException("'" + name + "' is not a cipher that the TLS library has on");
+    (suite->isTls13 ? tls13 : tls12).push_back(suite->openSslName);
   }
   if (!tls12.empty()) checkOpenSsl(SSL_CTX_set_cipher_list(context, absl::StrJoin(tls12, ":").c_str()), "ciphers");
 #ifndef OPENSSL_IS_BORINGSSL  // Its TLS 1.3 ciphers are fixed.

@@ -135,7 +135,7 @@ void OpenSslEngine::continueHandshake() {
   if (const int result = SSL_do_handshake(ssl); result != 1) return checkIncomplete(result);
 
   session_.protocol_ = SSL_get_version(ssl);
-  session_.cipherSuite_ = SSL_CIPHER_standard_name(SSL_get_current_cipher(ssl));
+  session_.cipherSuite_ = standardNameOf(SSL_get_current_cipher(ssl));
   session_.resumed_ = SSL_session_reused(ssl) == 1;
   session_.peer_ = Owned<X509>(SSL_get_peer_certificate(ssl));
   const uint8_t* protocol = nullptr;

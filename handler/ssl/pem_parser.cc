@@ -4,7 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
-#include "fmt/core.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 namespace {

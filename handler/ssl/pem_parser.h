@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "netty_cpp/handler/ssl/open_ssl.h"
+#include "netty_cpp/handler/ssl/open_ssl_support.h"
 #include "netty_cpp/handler/ssl/pem_source.h"
 
 namespace netty::internal {

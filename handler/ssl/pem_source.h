@@ -4,6 +4,8 @@
 #include <string>
 #include <utility>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 class PemSource {

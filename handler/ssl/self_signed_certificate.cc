@@ -6,7 +6,7 @@
 
 #include <random>
 
-#include "netty_cpp/handler/ssl/open_ssl.h"
+#include "netty_cpp/handler/ssl/open_ssl_support.h"
 
 namespace netty {
 namespace {

@@ -1,10 +1,10 @@
 #include "netty_cpp/handler/ssl/sni_handler.h"
 
-#include "netty_cpp/handler/codec/argument_checks.h"
 #include "netty_cpp/handler/ssl/tls_record.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/handler_timer.h"
+#include "netty_cpp/util/argument_checks.h"
 
 namespace netty {
 namespace {
@@ -59,7 +59,7 @@ void SniHandler::start(ChannelHandlerContext& ctx) {
 
 void SniHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
   if (failure_) {
-    if (!promise.isVoid()) promise.tryFailure(failure_);  // As in SslHandler::write().
+    internal::refuseLateWrite(promise, failure_);
   } else {
     queue_.add(ctx, std::move(msg), promise);
   }

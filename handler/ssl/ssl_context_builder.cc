@@ -2,6 +2,7 @@
 
 #include "absl/strings/match.h"
 #include "netty_cpp/handler/ssl/native_ssl_context.h"
+#include "netty_cpp/handler/ssl/open_ssl.h"
 
 namespace netty {
 
@@ -51,6 +52,12 @@ SslContextBuilder& SslContextBuilder::protocols(std::vector<std::string> protoco
 SslContextBuilder& SslContextBuilder::ciphers(std::vector<std::string> ciphers) {
   settings_.ciphers = std::move(ciphers);
   return *this;
+}
+
+SslContextBuilder& SslContextBuilder::ciphers(std::vector<std::string> ciphers, SupportedCipherSuiteFilter) {
+  std::erase_if(ciphers, [](const std::string& name) { return !OpenSsl::isCipherSuiteAvailable(name); });
+  if (ciphers.empty()) throw IllegalArgumentException("the TLS library has none of these ciphers on");
+  return this->ciphers(std::move(ciphers));
 }
 
 SslContextBuilder& SslContextBuilder::applicationProtocolConfig(ApplicationProtocolConfig config) {

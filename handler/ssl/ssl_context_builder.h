@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -21,6 +22,9 @@ enum class ClientAuth : uint8_t { kNone, kOptional, kRequire };
 
 // Trusts every certificate for every name, so anybody on the path can read and change the traffic. For tests.
 enum class InsecureTrustManagerFactory : uint8_t { kInstance };
+
+// Leaves out the ciphers that the TLS library lacks, which would otherwise be an error.
+enum class SupportedCipherSuiteFilter : uint8_t { kInstance };
 
 namespace internal {
 
@@ -68,6 +72,12 @@ class SslContextBuilder {
   SslContextBuilder& protocols(std::vector<std::string> protocols);
   // Best first, by their standard names or OpenSSL's. A protocol that is left with none is turned off.
   SslContextBuilder& ciphers(std::vector<std::string> ciphers);
+  // Throws IllegalArgumentException if none is left.
+  SslContextBuilder& ciphers(std::vector<std::string> ciphers, SupportedCipherSuiteFilter);
+  template <size_t kCount>
+  SslContextBuilder& ciphers(const std::string_view (&names)[kCount], SupportedCipherSuiteFilter filter) {
+    return ciphers(std::vector<std::string>(names, names + kCount), filter);
+  }
   SslContextBuilder& applicationProtocolConfig(ApplicationProtocolConfig config);
   // For the server's side of STARTTLS: its handlers send what is in their first flush as plain text.
   SslContextBuilder& startTls(bool startTls);

@@ -9,6 +9,8 @@
 #include <string>
 #include <utility>
 
+#include "netty_cpp/util/requirements.h"
+
 struct x509_st;
 
 namespace netty {

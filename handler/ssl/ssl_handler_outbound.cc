@@ -32,8 +32,7 @@ void awaitAtMost(ChannelHandlerContext& ctx, const AnyFuture& future, Duration t
 
 void SslHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
   if (writeRefusal_) {
-    // Not a void promise: an exceptionCaught() that answers with such a write would never end.
-    if (!promise.isVoid()) promise.tryFailure(writeRefusal_);
+    internal::refuseLateWrite(promise, writeRefusal_);
   } else {
     queue_.add(ctx, std::move(msg), promise);
   }

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <span>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 struct TlsRecord {

@@ -7,8 +7,9 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "fmt/core.h"
+#include "netty_cpp/util/argument_checks.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {
@@ -21,7 +22,7 @@ namespace {
 }  // namespace
 
 ChunkedFile::ChunkedFile(const std::string& path, int32_t chunkSize) : path_(path), chunkSize_(chunkSize) {
-  if (chunkSize < 1) throw IllegalArgumentException(fmt::format("chunkSize must be at least 1, not {}", chunkSize));
+  internal::checkAtLeast(1, chunkSize, "chunkSize");
   if (path.find('\0') != std::string::npos) throw IllegalArgumentException("a path cannot contain a NUL");
   // Without O_NONBLOCK, opening a FIFO would wait for its writer.
   const int fd = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);

@@ -3,15 +3,16 @@
 #include <istream>
 #include <utility>
 
-#include "fmt/core.h"
+#include "netty_cpp/util/argument_checks.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 
 ChunkedStream::ChunkedStream(std::unique_ptr<std::istream> in, int32_t chunkSize)
     : in_(std::move(in)), chunkSize_(chunkSize) {
   if (!in_) throw NullPointerException("the stream is null");
-  if (chunkSize < 1) throw IllegalArgumentException(fmt::format("chunkSize must be at least 1, not {}", chunkSize));
+  internal::checkAtLeast(1, chunkSize, "chunkSize");
 }
 
 ChunkedStream::~ChunkedStream() = default;

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "fmt/core.h"
 #include "netty_cpp/concurrent/scheduled_future_task.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {

@@ -3,6 +3,8 @@
 
 #include <chrono>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 using TimePoint = std::chrono::steady_clock::time_point;

@@ -4,8 +4,8 @@
 
 #include <csignal>
 
-#include "fmt/core.h"
 #include "netty_cpp/concurrent/safe_execute.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {

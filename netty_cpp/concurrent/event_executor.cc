@@ -1,8 +1,15 @@
 #include "netty_cpp/concurrent/event_executor.h"
 
-#include "netty_cpp/concurrent/event_executor_chooser.h"
+#include <mutex>
+
+#include "netty_cpp/concurrent/event_executor_group_view.h"
 
 namespace netty {
+namespace {
+
+constinit std::mutex parentMutex;
+
+}  // namespace
 
 constinit thread_local EventExecutor* internal::currentExecutor = nullptr;
 
@@ -10,6 +17,16 @@ std::chrono::steady_clock::time_point EventExecutor::now() const { return std::c
 
 Ref<EventExecutorChooser> EventExecutor::chooser() {
   return make<EventExecutorChooser>(std::vector<Ref<EventExecutor>>{*this});
+}
+
+EventExecutorGroupView EventExecutor::parent() {
+  const std::lock_guard lock(parentMutex);
+  return EventExecutorGroupView(parent_ != nullptr ? Ref(*parent_) : chooser());
+}
+
+void EventExecutor::setParent(EventExecutorChooser* parent) {
+  const std::lock_guard lock(parentMutex);
+  parent_ = parent;
 }
 
 }  // namespace netty

@@ -13,6 +13,11 @@
 #include "netty_cpp/util/ref.h"
 
 namespace netty {
+
+class EventExecutorGroupView;
+template <class T>
+class ProgressivePromise;
+
 namespace internal {
 
 // The executor that owns this thread, if any. Set by that executor.
@@ -40,11 +45,18 @@ class EventExecutor : public ReferenceCounted, public virtual EventExecutorGroup
   virtual std::chrono::steady_clock::time_point now() const;
 
   Ref<EventExecutorChooser> chooser() override;
+  // The group that made this executor. If there is none, or it has been destroyed, this executor alone.
+  EventExecutorGroupView parent();
 
   // Listeners of these run on this executor.
   template <class T = void>
   Promise<T> newPromise() {
     return Promise<T>(internal::PromiseHandle::adopt(new internal::ExecutorState<T>(*this)));
+  }
+  // Include progressive_promise.h to call it.
+  template <class T = void>
+  ProgressivePromise<T> newProgressivePromise() {
+    return ProgressivePromise<T>(*this);
   }
   Future<void> newSucceededFuture() { return newPromise().setSuccess(); }
   template <class T>
@@ -64,6 +76,11 @@ class EventExecutor : public ReferenceCounted, public virtual EventExecutorGroup
   EventExecutor& nextExecutor() final { return *this; }
 
  private:
+  friend class MultithreadEventExecutorGroup;
+
+  void setParent(EventExecutorChooser* parent);
+
+  EventExecutorChooser* parent_ = nullptr;  // Not counted, because it owns this executor. Under a global lock.
   bool runsOnCaller_ = false;
 };
 

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <mutex>
 #include <span>
 #include <utility>
 #include <vector>
@@ -19,10 +20,14 @@ class EventExecutorChooser final : public ReferenceCounted {
 
   EventExecutor& next() { return *executors_[turn_.fetch_add(1, std::memory_order_relaxed) % executors_.size()]; }
   std::span<const Ref<EventExecutor>> executors() const { return executors_; }
+  // Completes when every executor has terminated.
+  Future<void> terminationFuture();
 
  private:
   const std::vector<Ref<EventExecutor>> executors_;
   std::atomic<uint64_t> turn_ = 0;
+  std::once_flag combining_;
+  Future<void> termination_;
 };
 
 }  // namespace netty

@@ -95,6 +95,18 @@ class FutureApi {
     handle_->removeListener(listener);
     return Self(handle_);
   }
+  template <class... Listeners>
+  Self addListeners(Listeners&&... listeners) const {
+    Self self(handle_);
+    (self.addListener(std::forward<Listeners>(listeners)), ...);
+    return self;
+  }
+  template <std::derived_from<ReferenceCounted>... Listeners>
+  Self removeListeners(const Listeners&... listeners) const {
+    Self self(handle_);
+    (self.removeListener(listeners), ...);
+    return self;
+  }
 
   // These block, and throw BlockingOperationException on the future's own executor. sync() rethrows a failure.
   Self await() const {
@@ -147,6 +159,12 @@ class FutureApi {
     return self;
   }
 };
+
+// Adds a listener of the library's own, after which a failure that the user ignores is still logged.
+template <class T, HandleKind kKind, class Self, class View, class Callable>
+void addTidyingListener(const FutureApi<T, kKind, Self, View>& future, Callable listener) {
+  future.state()->addListener(new CallableListener<View, Callable>(std::move(listener)), false);
+}
 
 }  // namespace internal
 

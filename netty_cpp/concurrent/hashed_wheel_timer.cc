@@ -6,11 +6,11 @@
 #include <mutex>
 #include <thread>
 
-#include "fmt/core.h"
 #include "netty_cpp/concurrent/deadline.h"
 #include "netty_cpp/concurrent/default_thread_factory.h"
 #include "netty_cpp/concurrent/safe_execute.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 

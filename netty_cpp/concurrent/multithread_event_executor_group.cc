@@ -4,30 +4,19 @@
 
 #include <algorithm>
 
-#include "fmt/core.h"
 #include "netty_cpp/concurrent/default_thread_factory.h"
-#include "netty_cpp/concurrent/promise_combiner.h"
-#include "netty_cpp/concurrent/termination_promise.h"
 #include "netty_cpp/concurrent/thread_per_task_executor.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
-namespace {
 
-bool all(const EventExecutorChooser& chooser, bool (EventExecutorGroup::*test)() const) {
-  for (const Ref<EventExecutor>& executor : chooser.executors()) {
-    if (!(*executor.*test)()) return false;
-  }
-  return true;
-}
-
-}  // namespace
-
-MultithreadEventExecutorGroup::MultithreadEventExecutorGroup() = default;
+MultithreadEventExecutorGroup::MultithreadEventExecutorGroup() : EventExecutorGroupView(nullptr) {}
 
 MultithreadEventExecutorGroup::~MultithreadEventExecutorGroup() {
   for (const auto& child : children_) child->shutdownGracefully({}, kDefaultShutdownTimeout);
   for (const auto& child : children_) child->joinThread();
+  for (const auto& child : children_) child->setParent(nullptr);
 }
 
 int32_t MultithreadEventExecutorGroup::defaultThreadCount() {
@@ -51,30 +40,8 @@ int32_t MultithreadEventExecutorGroup::checkThreadCount(int32_t nThreads) {
 
 void MultithreadEventExecutorGroup::finishConstruction() {
   chooser_ = make<EventExecutorChooser>(std::vector<Ref<EventExecutor>>(children_.begin(), children_.end()));
-  const Promise<void> termination = internal::newTerminationPromise([chooser = chooser_] {
-    const std::span<const Ref<EventExecutor>> children = chooser->executors();
-    return std::any_of(children.begin(), children.end(), [](const auto& child) { return child->isCurrentThread(); });
-  });
-  PromiseCombiner combiner(ImmediateEventExecutor::instance());
-  for (const auto& child : children_) combiner.add(child->terminationFuture());
-  combiner.finish(termination);
-  termination_ = termination;
+  chooser_->terminationFuture();  // Made now, while no executor can be ending.
+  for (const auto& child : children_) child->setParent(chooser_.get());
 }
-
-Future<void> MultithreadEventExecutorGroup::shutdownGracefully(Duration quietPeriod, Duration timeout) {
-  // Copies, because a listener of the termination may destroy this group.
-  const Ref<EventExecutorChooser> children = chooser_;
-  Future<void> termination = termination_;
-  for (const Ref<EventExecutor>& child : children->executors()) child->shutdownGracefully(quietPeriod, timeout);
-  return termination;
-}
-
-bool MultithreadEventExecutorGroup::isShuttingDown() const {
-  return all(*chooser_, &EventExecutorGroup::isShuttingDown);
-}
-
-bool MultithreadEventExecutorGroup::isShutdown() const { return all(*chooser_, &EventExecutorGroup::isShutdown); }
-
-bool MultithreadEventExecutorGroup::isTerminated() const { return all(*chooser_, &EventExecutorGroup::isTerminated); }
 
 }  // namespace netty

@@ -4,18 +4,16 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 #include <vector>
 
-#include "netty_cpp/concurrent/event_executor_chooser.h"
-#include "netty_cpp/concurrent/event_executor_group.h"
+#include "netty_cpp/concurrent/event_executor_group_view.h"
 #include "netty_cpp/concurrent/executor.h"
 #include "netty_cpp/concurrent/single_thread_event_executor.h"
 
 namespace netty {
 
-class MultithreadEventExecutorGroup : public virtual EventExecutorGroup {
+class MultithreadEventExecutorGroup : public EventExecutorGroupView {
  public:
   // Waits out a graceful shutdown already begun, or else shuts down with no quiet period. It joins every thread but the
   // one that it runs on, which ends after its current task.
@@ -23,21 +21,6 @@ class MultithreadEventExecutorGroup : public virtual EventExecutorGroup {
 
   // Twice the number of processors that this thread may run on.
   static int32_t defaultThreadCount();
-
-  int32_t executorCount() const { return static_cast<int32_t>(children_.size()); }
-  // For `for (const Ref<EventExecutor>& executor : group)`.
-  auto begin() const { return chooser_->executors().begin(); }
-  auto end() const { return chooser_->executors().end(); }
-  Ref<EventExecutorChooser> chooser() override { return chooser_; }
-
-  using EventExecutorGroup::shutdownGracefully;
-  Future<void> shutdownGracefully(Duration quietPeriod, Duration timeout) override;
-  // Its listeners run on the last thread as that ends, or later on the thread that adds them.
-  Future<void> terminationFuture() override { return termination_; }
-  // True when it is true of every executor.
-  bool isShuttingDown() const override;
-  bool isShutdown() const override;
-  bool isTerminated() const override;
 
  protected:
   // Calls `newChild(const Ref<Executor>&)`, which gives a Ref to a SingleThreadEventExecutor, `nThreads` times: 0 means
@@ -50,8 +33,6 @@ class MultithreadEventExecutorGroup : public virtual EventExecutorGroup {
     finishConstruction();
   }
 
-  EventExecutor& nextExecutor() override { return chooser_->next(); }
-
  private:
   MultithreadEventExecutorGroup();
 
@@ -60,8 +41,6 @@ class MultithreadEventExecutorGroup : public virtual EventExecutorGroup {
   void finishConstruction();
 
   std::vector<Ref<SingleThreadEventExecutor>> children_;
-  Ref<EventExecutorChooser> chooser_;
-  Future<void> termination_;
 };
 
 }  // namespace netty

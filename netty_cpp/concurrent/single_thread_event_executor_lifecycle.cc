@@ -1,7 +1,6 @@
 // How a SingleThreadEventExecutor starts and stops.
 #include <cassert>
 
-#include "fmt/core.h"
 #include "netty_cpp/concurrent/default_thread_factory.h"
 #include "netty_cpp/concurrent/dispatch_scope.h"
 #include "netty_cpp/concurrent/safe_execute.h"
@@ -10,6 +9,7 @@
 #include "netty_cpp/concurrent/thread_per_task_executor.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/fast_thread_local.h"
+#include "netty_cpp/util/format.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty {

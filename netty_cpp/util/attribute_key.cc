@@ -3,8 +3,8 @@
 #include <map>
 #include <mutex>
 
-#include "fmt/core.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 #include "netty_cpp/util/type_cast.h"
 
 namespace netty::internal {

@@ -11,6 +11,8 @@
 #include <string>
 #include <string_view>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 enum class Charset : uint8_t { kUtf8, kUsAscii, kIso88591, kUtf16, kUtf16Be, kUtf16Le };

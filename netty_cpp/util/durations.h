@@ -4,6 +4,8 @@
 #include <chrono>
 #include <ratio>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 // Nanoseconds that any std::chrono duration converts to, saturating: hours::max() means "never", not a negative number.

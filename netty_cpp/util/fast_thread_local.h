@@ -13,6 +13,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 namespace internal {
 

@@ -1,9 +1,13 @@
 #include "netty_cpp/util/formatting.h"
 
+#include <algorithm>
+
 namespace netty::internal {
 
 fmt::format_context::iterator TextFormatter::formatText(std::string_view text, fmt::format_context& context) const {
-  return fmt::vformat_to(context.out(), "{:" + std::string(options_) + "}", fmt::make_format_args(text));
+  // Not vformat_to(), whose name in fmt 9 clang mangles otherwise than the g++ that built the system's library.
+  const std::string formatted = fmt::vformat("{:" + std::string(options_) + "}", fmt::make_format_args(text));
+  return std::copy(formatted.begin(), formatted.end(), context.out());
 }
 
 }  // namespace netty::internal

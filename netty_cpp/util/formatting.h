@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "fmt/core.h"
+#include "netty_cpp/util/format.h"
 #include "netty_cpp/util/ref.h"
 
 namespace netty {

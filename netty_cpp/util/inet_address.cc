@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "fmt/core.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {

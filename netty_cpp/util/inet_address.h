@@ -56,6 +56,9 @@ class InetAddress {
 
  private:
   friend class InetSocketAddress;
+  friend class NetUtil;
+
+  constexpr InetAddress(std::array<uint8_t, 16> bytes, bool ipv6) : bytes_(bytes), ipv6_(ipv6) {}
 
   std::array<uint8_t, 16> bytes_{};
   uint32_t scopeId_ = 0;

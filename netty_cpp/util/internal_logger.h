@@ -9,13 +9,14 @@
 #include <cstdint>
 #include <string_view>
 
-#include "fmt/core.h"
+#include "netty_cpp/util/format.h"
 #include "netty_cpp/util/formatting.h"
 #include "netty_cpp/util/ref.h"
 
 namespace netty {
 
 enum class InternalLogLevel : uint8_t { kTrace, kDebug, kInfo, kWarn, kError };
+using LogLevel = InternalLogLevel;
 
 // Receives messages as they were formatted, on the thread that logs, so several calls may run at once.
 class LogSink : public ReferenceCounted {

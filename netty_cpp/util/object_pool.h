@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <new>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 class ObjectPool {

@@ -9,6 +9,8 @@
 #include <type_traits>
 #include <typeinfo>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 // The type's name as source code spells it, with and without its namespaces.

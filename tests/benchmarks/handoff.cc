@@ -10,7 +10,9 @@
 
 #include "netty_cpp/tests/benchmarks/turns.h"
 #include "netty_cpp/transport/epoll/epoll_event_loop_group.h"
+#include "netty_cpp/transport/epoll/epoll_io_handler.h"
 #include "netty_cpp/transport/io_uring/io_uring.h"
+#include "netty_cpp/transport/io_uring/io_uring_io_handler.h"
 #include "netty_cpp/transport/multi_thread_io_event_loop_group.h"
 #include "netty_cpp/transport/nio/nio_io_handler.h"
 

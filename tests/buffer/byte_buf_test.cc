@@ -9,13 +9,13 @@
 #include <string>
 #include <vector>
 
-#include "fmt/core.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/buffer/byte_buf_holder.h"
 #include "netty_cpp/buffer/byte_buf_util.h"
 #include "netty_cpp/buffer/composite_byte_buf.h"
 #include "netty_cpp/buffer/pooled_byte_buf_allocator.h"
 #include "netty_cpp/buffer/unpooled.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "gtest/gtest.h"
 #include "netty_cpp/concurrent/immediate_event_executor.h"
+#include "netty_cpp/concurrent/progressive_promise.h"
 #include "netty_cpp/concurrent/promise_combiner.h"
 #include "netty_cpp/concurrent/promise_notifier.h"
 #include "netty_cpp/tests/concurrent/executor_fixture.h"
@@ -231,6 +232,37 @@ TEST_F(FutureTest, CascadeCancelsBackwardsAndMovesValues) {
   const Promise<Boxed> boxed = immediate_.newPromise<Boxed>();
   PromiseNotifier<Boxed>::cascade(immediate_.newSucceededFuture(std::make_unique<int>(3)), boxed);
   EXPECT_EQ(*boxed.get(), 3);
+}
+
+TEST_F(FutureTest, ListenersComeAndGoSeveralAtATime) {
+  struct Note : FutureListener<void> {
+    explicit Note(std::string& order) : order(order) {}
+    void operationComplete(const Future<void>&) override { order += "n"; }
+    std::string& order;
+  };
+  const auto kept = make<Note>(order_), first = make<Note>(order_), second = make<Note>(order_);
+  const Promise<void> promise = executor_.newPromise();
+  promise.addListeners(
+             first, [&](const Future<void>&) { order_ += "a"; }, kept, second)
+      .removeListeners(*first, *second);
+  promise.setSuccess();
+  runAndWait();
+  EXPECT_EQ(order_, "an");
+}
+
+TEST_F(FutureTest, ProgressIsToldOnTheExecutorUntilCompletion) {
+  const auto promise = executor_.newProgressivePromise<int>();
+  // It owns the promise, so this would leak if completion did not drop it.
+  promise.addProgressListener([&, promise](const Future<int>&, int64_t progress, int64_t total) {
+    EXPECT_TRUE(executor_.inEventLoop());
+    order_ += std::to_string(progress) + "/" + std::to_string(total) + " ";
+  });
+  promise.setProgress(1, 2).setProgress(5, -1);
+  EXPECT_THROW(promise.setProgress(3, 2), IllegalArgumentException);
+  promise.setSuccess(1);
+  EXPECT_THROW(promise.setProgress(2, 2), IllegalStateException);
+  runAndWait();
+  EXPECT_EQ(order_, "1/2 5/-1 ");
 }
 
 }  // namespace

@@ -100,11 +100,17 @@ class Mischief::Unruly final : public ChannelDuplexHandler {
   }
   void write(Context& ctx, Message msg, const ChannelPromise& promise) override {
     const Finally note{[this] { leftInWrite_ = !added_; }};
-    on("write", ctx, [&] { ctx.write(std::move(msg), promise); });
+    try {
+      on("write", ctx, [&] { ctx.write(std::move(msg), promise); });
+    } catch (...) {
+      ++thrownWrites_;
+      throw;
+    }
   }
   void flush(Context& ctx) override {
-    // As in Netty, the flush of a writeAndFlush() still comes to a handler that the write removed.
-    if (std::exchange(leftInWrite_, false)) return static_cast<void>(ctx.flush());
+    // As in Netty, the flush of a writeAndFlush() still comes to a handler that the write removed, or whoever was told
+    // that the write threw.
+    if (std::exchange(leftInWrite_, false) || (!added_ && thrownWrites_-- > 0)) return static_cast<void>(ctx.flush());
     on("flush", ctx, [&] { ctx.flush(); });
   }
 
@@ -125,6 +131,7 @@ class Mischief::Unruly final : public ChannelDuplexHandler {
   const Ref<ReferenceCounted> token_ = mischief_.ledger_.token();
   bool added_ = false;
   bool leftInWrite_ = false;
+  int thrownWrites_ = 0;
 };
 
 Mischief::Mischief(bool harmless, Dice& dice, Ledger& ledger, Coverage& coverage, std::function<void(bool flush)> send)

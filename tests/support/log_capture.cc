@@ -3,9 +3,9 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "fmt/core.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/tests/support/latch.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::test {
 

@@ -160,5 +160,52 @@ TEST_F(BootstrapTest, ASlowResolverBlocksNeitherTheLoopNorAClose) {
   EXPECT_EQ(outcomeOf(b.connect("empty.test", 1)), "UnknownHostException");
 }
 
+TEST_F(BootstrapTest, ConfigGivesWhatWasSet) {
+  NioEventLoopGroup workers(2);
+  const auto handler = make<ChannelInboundHandlerAdapter>();
+  ServerBootstrap s;
+  EXPECT_THAT(thrownBy([&] { s.config().group(); }), HasSubstr("call group()"));
+  s.group(*group, workers).channel<NioServerSocketChannel>().localAddress("127.0.0.1", 80);
+  EXPECT_THAT(thrownBy([&] { s.validate(); }), HasSubstr("call childHandler()"));
+  const ServerBootstrapConfig config =
+      s.childHandler(handler).childOption(ChannelOption::kSoRcvbuf, 7).validate().config();
+  EXPECT_EQ(&config.group().next(), &group->next());
+  EXPECT_EQ(config.childGroup().executorCount(), 2);
+  EXPECT_EQ(config.childHandler().get(), handler.get());
+  EXPECT_EQ(config.childOption(ChannelOption::kSoRcvbuf), 7);
+  EXPECT_EQ(config.option(ChannelOption::kSoRcvbuf), std::nullopt);
+  EXPECT_EQ(s.toString(), "ServerBootstrap(localAddress: 127.0.0.1:80, childHandler: ChannelInboundHandlerAdapter)");
+  config.childGroup().shutdownGracefully(0s, 0s).sync();
+  EXPECT_TRUE(workers.isTerminated());
+
+  Bootstrap c;
+  EXPECT_TRUE(c.remoteAddress("127.0.0.1", 81).config().resolver());
+  EXPECT_FALSE(c.disableResolver().config().resolver());
+  EXPECT_EQ(portOf(c.config().remoteAddress()), 81);
+  EXPECT_EQ(c.toString(), "Bootstrap(remoteAddress: 127.0.0.1:81)");
+}
+
+TEST_F(BootstrapTest, ALoopsParentIsItsGroupUntilThatIsDestroyed) {
+  auto loops = std::make_unique<NioEventLoopGroup>(2);
+  const Ref<EventLoop> loop = loops->next();
+  EventLoopGroupView parent = loop->parent();
+  EXPECT_NE(&parent.next(), &parent.next());
+  loop->execute([loop] { loop->parent().shutdownGracefully(0s, 0s); });
+  loops->terminationFuture().sync();
+  loops.reset();
+  EXPECT_TRUE(parent.isTerminated());
+  EXPECT_EQ(parent.executorCount(), 2);
+  EXPECT_EQ(loop->parent().executorCount(), 1);
+}
+
+TEST_F(BootstrapTest, AnEmbeddedChannelAnswersAsItsChannelDoes) {
+  EmbeddedChannel embedded;
+  EXPECT_TRUE(embedded.setOption(ChannelOption::kWriteBufferWaterMark, WriteBufferWaterMark(5, 9)));
+  EXPECT_EQ(embedded.getOption(ChannelOption::kWriteBufferWaterMark)->high(), 9);
+  EXPECT_EQ(embedded.bytesBeforeUnwritable(), 10);
+  EXPECT_EQ(embedded.toString(), embedded.channel().toString());
+  EXPECT_EQ(outcomeOf(embedded.newFailedFuture(IOException("bang"))), "IOException");
+}
+
 }  // namespace
 }  // namespace netty::test

@@ -144,7 +144,7 @@ TEST_F(OwnershipTest, ADeregisteredChannelClosesWithItsLastHandle) {
   channel->deregister().sync();
   channel.reset();
   EXPECT_EQ(peer.receiveAll(), "");
-  EXPECT_THAT(events.await("channelFreed"), EndsWith("unregistered removed channelFreed"));
+  EXPECT_THAT(events.await("channelFreed"), EndsWith("unregistered inactive removed channelFreed"));
 }
 
 TEST_F(OwnershipTest, AForcedCloseTearsThePipelineDown) {

@@ -8,14 +8,15 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "fmt/core.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/tests/support/log_capture.h"
 #include "netty_cpp/tests/support/thrown.h"
 #include "netty_cpp/util/durations.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 #include "netty_cpp/util/internal_logger.h"
 #include "netty_cpp/util/native_address.h"
+#include "netty_cpp/util/net_util.h"
 #include "netty_cpp/util/socket_address.h"
 #include "netty_cpp/util/throwable.h"
 
@@ -285,6 +286,24 @@ TEST(NativeAddressTest, TheKernelAgrees) {
     EXPECT_EQ(bindAndAsk(domain), domain);
   }
   unlink(("/tmp/" + name).c_str());
+}
+
+TEST(NetUtilTest, ReadsAndWritesAddresses) {
+  EXPECT_EQ(NetUtil::kLocalhost, InetAddress::getLoopbackAddress());
+  EXPECT_EQ(NetUtil::kLocalhost6, NetUtil::createInetAddressFromIpAddressString("[::1]"));
+  for (const auto& [text, version] :
+       {std::pair("10.0.0.1", 4), {"::ffff:1.2.3.4", 6}, {"[fe80::1%2]", 6}, {"1.2.3", 0}, {"a:b", 0}, {"", 0}}) {
+    EXPECT_EQ(NetUtil::isValidIpV4Address(text), version == 4) << text;
+    EXPECT_EQ(NetUtil::isValidIpV6Address(text), version == 6) << text;
+  }
+  EXPECT_EQ(NetUtil::bytesToIpAddress(*NetUtil::createByteArrayFromIpAddressString("0:0::A")), "::a");
+  EXPECT_EQ(NetUtil::createByteArrayFromIpAddressString("localhost"), std::nullopt);
+  EXPECT_EQ(NetUtil::ipv4AddressToInt(NetUtil::kLocalhost4), 0x7f000001);
+  EXPECT_THROW(NetUtil::ipv4AddressToInt(NetUtil::kLocalhost6), IllegalArgumentException);
+  EXPECT_EQ(NetUtil::intToIpAddress(-2), "255.255.255.254");
+  EXPECT_EQ(NetUtil::toSocketAddressString("[::1]", 1), "[::1]:1");
+  EXPECT_EQ(NetUtil::toSocketAddressString(InetSocketAddress(NetUtil::kLocalhost6, 2)), "[::1]:2");
+  EXPECT_EQ(NetUtil::toSocketAddressString(InetSocketAddress("example.com", 3)), "example.com:3");
 }
 
 }  // namespace

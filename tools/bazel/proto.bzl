@@ -23,6 +23,6 @@ def netty_cc_proto_library(name, src, **kwargs):
         srcs = [stem + ".pb.cc"],
         hdrs = [stem + ".pb.h"],
         copts = ["-w"],
-        deps = ["@protobuf"],
+        deps = ["//:protobuf"],
         **kwargs
     )

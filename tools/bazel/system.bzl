@@ -6,18 +6,11 @@ Bazel evaluates a repository only when a target needs it, so a library that is n
 _ABSEIL_TARGETS = [
     "base:config",
     "base:core_headers",
-    "container:flat_hash_map",
-    "container:flat_hash_set",
-    "container:inlined_vector",
     "flags:config",
     "flags:flag",
     "flags:parse",
     "flags:usage",
-    "functional:any_invocable",
-    "functional:function_ref",
-    "hash:hash",
     "status:status",
-    "status:statusor",
     "strings:strings",
 ]
 
@@ -29,66 +22,94 @@ _ABSEIL_MODULES = {
     "flags:usage": "absl_flags_usage",
 }
 
-# Repository name: (Debian package, {"PACKAGE:TARGET": pkg-config module, or "" for headers alone}).
+# Repository name: (Debian package, what it puts in the include folder, {"PACKAGE:TARGET": pkg-config modules}).
 _REPOSITORIES = {
     "abseil-cpp": (
         "libabsl-dev",
+        ["absl"],
         {"absl/" + target: _ABSEIL_MODULES.get(target, "absl_" + target.split(":")[1]) for target in _ABSEIL_TARGETS},
     ),
-    "asio": ("libasio-dev", {":asio": ""}),
-    "fmt": ("libfmt-dev", {":fmt": "fmt"}),
-    "google_benchmark": ("libbenchmark-dev", {":benchmark": "benchmark"}),
-    "googletest": ("libgmock-dev", {":gtest": "gmock", ":gtest_main": "gmock_main"}),
-    "liburing": ("liburing-dev", {":liburing": "liburing"}),
-    "nghttp2": ("libnghttp2-dev", {":nghttp2": "libnghttp2"}),
-    "openssl": ("libssl-dev", {":crypto": "libcrypto", ":ssl": "libssl"}),
-    "protobuf": ("libprotobuf-dev", {":protobuf": "protobuf", ":protobuf_lite": "protobuf-lite"}),
-    "zlib": ("zlib1g-dev", {":zlib": "zlib"}),
+    "asio": ("libasio-dev", [], {":asio": ""}),
+    "fmt": ("libfmt-dev", ["fmt"], {":fmt": "fmt"}),
+    "google_benchmark": ("libbenchmark-dev", ["benchmark"], {":benchmark": "benchmark"}),
+    "googletest": ("libgmock-dev", ["gmock", "gtest"], {":gtest": "gmock", ":gtest_main": "gmock_main"}),
+    "liburing": ("liburing-dev", ["liburing", "liburing.h"], {":liburing": "liburing"}),
+    "nghttp2": ("libnghttp2-dev", ["nghttp2"], {":nghttp2": "libnghttp2"}),
+    "openssl": ("libssl-dev", ["openssl"], {":crypto": "libcrypto", ":ssl": "libssl libcrypto"}),
+    "protobuf": ("libprotobuf-dev", ["google"], {":protobuf": "protobuf", ":protobuf_lite": "protobuf-lite"}),
+    "zlib": ("zlib1g-dev", ["zconf.h", "zlib.h"], {":zlib": "zlib"}),
 }
 
 # Repository name: (Debian package, the program that its root package exports).
 _PROGRAMS = {"protobuf": ("protobuf-compiler", "protoc")}
+
+_LOAD = 'load("@rules_cc//cc:defs.bzl", "cc_library")\n'
+
+_HEADERS = """
+cc_library(
+    name = "headers",
+    hdrs = glob(["include/**"], allow_empty = True),
+    includes = {includes},
+    visibility = ["//:__subpackages__"],
+)
+"""
 
 _LIBRARY = """
 cc_library(
     name = {name},
     linkopts = {linkopts},
     visibility = ["//visibility:public"],
+    deps = ["//:headers"],
 )
 """
 
-def _link_flags(ctx, module):
-    result = ctx.execute(["pkg-config", "--libs", module])
+def _pkg_config(ctx, question, modules):
+    if not modules:
+        return []
+    result = ctx.execute(["pkg-config", question] + modules.split(" "))
     if result.return_code != 0:
         fail("pkg-config cannot find {}. Run tools/install, or install {}.\n{}".format(
-            module,
-            ctx.attr.debian_package,
+            modules,
+            _REPOSITORIES[ctx.attr.library][0],
             result.stderr,
         ))
-    flags = [flag for flag in result.stdout.strip().split(" ") if flag]
-    if ctx.attr.static_abseil:
-        return ["-l:lib{}.a".format(flag[2:]) if flag.startswith("-labsl_") else flag for flag in flags]
-    return flags
+    return [flag for flag in result.stdout.strip().split(" ") if flag]
 
-def _system_repository_impl(ctx):
-    packages = {}
-    for label, module in ctx.attr.targets.items():
+def _link_flags(ctx, modules):
+    flags = _pkg_config(ctx, "--libs", modules)
+
+    # pkg-config names a folder only for a library outside the system's own.
+    folders = [flag[2:] for flag in flags if flag.startswith("-L")]
+    if ctx.attr.static_abseil and not folders:
+        return ["-l:lib{}.a".format(flag[2:]) if flag.startswith("-labsl_") else flag for flag in flags]
+    return flags + ["-Wl,-rpath," + folder for folder in folders]
+
+def _system_library_impl(ctx):
+    _, headers, targets = _REPOSITORIES[ctx.attr.library]
+
+    # Bazel lets a compiler read only the system's headers and a repository's.
+    folders = _pkg_config(ctx, "--cflags-only-I", targets.values()[0])
+    for header in headers if folders else []:
+        ctx.symlink(folders[0][2:] + "/" + header, "include/" + header)
+
+    packages = {"": _LOAD + _HEADERS.format(includes = repr(["include"] if folders else []))}
+    for label, modules in targets.items():
         package, name = label.split(":")
-        library = _LIBRARY.format(name = repr(name), linkopts = repr(_link_flags(ctx, module) if module else []))
-        packages[package] = packages.get(package, 'load("@rules_cc//cc:defs.bzl", "cc_library")\n') + library
-    if ctx.name in _PROGRAMS:
-        debian_package, program = _PROGRAMS[ctx.name]
+        library = _LIBRARY.format(name = repr(name), linkopts = repr(_link_flags(ctx, modules)))
+        packages[package] = packages.get(package, _LOAD) + library
+    if ctx.attr.library in _PROGRAMS:
+        debian_package, program = _PROGRAMS[ctx.attr.library]
         ctx.symlink(ctx.which(program) or fail("Cannot find {}. Install {}.".format(program, debian_package)), program)
         packages[""] += "exports_files([{}])\n".format(repr(program))
     for package, text in packages.items():
         ctx.file((package or ".") + "/BUILD.bazel", text)
 
-_system_repository = repository_rule(
-    implementation = _system_repository_impl,
+system_library = repository_rule(
+    doc = "One of the libraries above, under any name.",
+    implementation = _system_library_impl,
     attrs = {
-        "debian_package": attr.string(mandatory = True),
+        "library": attr.string(mandatory = True, values = _REPOSITORIES.keys()),
         "static_abseil": attr.bool(),
-        "targets": attr.string_dict(mandatory = True),
     },
     environ = ["PKG_CONFIG_PATH"],
     configure = True,
@@ -99,11 +120,11 @@ def system_deps(name = "system_deps", static_abseil = False):
 
     Args:
       name: Unused.
-      static_abseil: Links Abseil's archives. Loading its 45 shared libraries takes most of a server's start-up.
+      static_abseil: Links the archives of the system's Abseil, whose 45 shared libraries slow a server's start-up.
     """
-    for repository, (debian_package, targets) in _REPOSITORIES.items():
-        if not native.existing_rule(repository):
-            _system_repository(name = repository, debian_package = debian_package, static_abseil = static_abseil, targets = targets)
+    for library in _REPOSITORIES:
+        if not native.existing_rule(library):
+            system_library(name = library, library = library, static_abseil = static_abseil)
 
 def rule_stubs(name = "rule_stubs", path = "tools/bazel/stubs"):
     """Defines stand-ins for the rule sets that Bazel itself would download.

@@ -54,18 +54,35 @@ void BootstrapBase::setGroup(Ref<EventExecutorChooser>& slot, EventLoopGroup& gr
   slot = group.chooser();
 }
 
+void BootstrapBase::copyTo(AbstractBootstrapConfig& config) const {
+  config.group_ = group_;
+  config.channelFactory_ = channelFactory_;
+  config.localAddress_ = localAddress_;
+  config.settings_ = settings_;
+  config.handler_ = handler_;
+}
+
+std::string BootstrapBase::describe(std::string_view name, std::vector<std::string> more) const {
+  if (const ChannelHandler* handler = handler_.get())
+    more.insert(more.begin(), "handler: " + simpleTypeName(typeid(*handler)));
+  if (localAddress_) more.insert(more.begin(), "localAddress: " + localAddress_.toString());
+  std::string text;
+  for (const std::string& part : more) text += (text.empty() ? "" : ", ") + part;
+  return std::string(name) + "(" + text + ")";
+}
+
 EventLoop& BootstrapBase::nextEventLoop() const {
-  BootstrapBase::validate();
+  BootstrapBase::checkComplete();
   return *group_->next().as<EventLoop>();
 }
 
-void BootstrapBase::validate() const {
+void BootstrapBase::checkComplete() const {
   if (!group_) throw IllegalStateException("the bootstrap has no group: call group()");
   if (!channelFactory_) throw IllegalStateException("the bootstrap has no channel class: call channel<T>()");
 }
 
 ChannelFuture BootstrapBase::registerChannel() const {
-  validate();
+  checkComplete();
   Ref<Channel> channel;
   try {
     channel = channelFactory_();

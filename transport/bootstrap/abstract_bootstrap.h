@@ -8,12 +8,14 @@
 #include <concepts>
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "netty_cpp/concurrent/event_executor_chooser.h"
-#include "netty_cpp/transport/bootstrap/channel_settings.h"
+#include "netty_cpp/transport/bootstrap/bootstrap_config.h"
 #include "netty_cpp/transport/channel_initializer.h"
 #include "netty_cpp/transport/resolver/address_resolver.h"
 
@@ -55,16 +57,21 @@ class BootstrapBase {
   BootstrapBase& operator=(const BootstrapBase&) = default;
   ~BootstrapBase() = default;
 
-  virtual void validate() const;
+  // Throws IllegalStateException for the first thing that is missing.
+  virtual void checkComplete() const;
   // Adds the handlers.
   virtual void init(Channel& channel) const = 0;
+
+  void copyTo(AbstractBootstrapConfig& config) const;
+  // "NAME(localAddress: ..., handler: ...)", of those that are set and with `more` at the end.
+  std::string describe(std::string_view name, std::vector<std::string> more) const;
 
   static void setGroup(Ref<EventExecutorChooser>& slot, EventLoopGroup& group);
   // Makes and registers a channel, resolves the address, and runs the operation. Any failure closes the channel.
   ChannelFuture start(const SocketAddress& address, Operation operation) const;
 
   Ref<EventExecutorChooser> group_;
-  std::function<Ref<Channel>()> channelFactory_;
+  ChannelFactory<> channelFactory_;
   SocketAddress localAddress_;
   ChannelSettings settings_;
   Ref<ChannelHandler> handler_;
@@ -87,7 +94,7 @@ class AbstractBootstrap : public internal::BootstrapBase {
   B& channel() {
     return channelFactory([] { return make<T>(); });
   }
-  B& channelFactory(std::function<Ref<C>()> factory) {
+  B& channelFactory(ChannelFactory<C> factory) {
     channelFactory_ = std::move(factory);
     return self();
   }
@@ -119,6 +126,11 @@ class AbstractBootstrap : public internal::BootstrapBase {
   B& localAddress(int32_t port) { return localAddress(InetSocketAddress(port)); }
   B& localAddress(std::string_view host, int32_t port) { return localAddress(InetSocketAddress(host, port)); }
 
+  // Throws now what bind() or connect() would for a missing group, channel class or handler.
+  B& validate() {
+    checkComplete();
+    return self();
+  }
   B clone() const { return static_cast<const B&>(*this); }
 
  private:

@@ -1,5 +1,6 @@
 #include "netty_cpp/transport/bootstrap/bootstrap.h"
 
+#include "netty_cpp/transport/resolver/default_address_resolver.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {
@@ -39,11 +40,25 @@ Bootstrap Bootstrap::clone(EventLoopGroup& group) const {
   return copy;
 }
 
-void Bootstrap::validate() const {
-  BootstrapBase::validate();
+void Bootstrap::checkComplete() const {
+  BootstrapBase::checkComplete();
   if (!handler_) throw IllegalStateException("the bootstrap has no handler: call handler()");
 }
 
 void Bootstrap::init(Channel& channel) const { channel.pipeline().addLast(handler_); }
+
+BootstrapConfig Bootstrap::config() const {
+  BootstrapConfig config;
+  copyTo(config);
+  config.remoteAddress_ = remoteAddress_;
+  if (resolves_) config.resolver_ = resolver_ ? resolver_ : Ref<AddressResolver>(DefaultAddressResolver::instance());
+  return config;
+}
+
+std::string Bootstrap::toString() const {
+  std::vector<std::string> own;
+  if (remoteAddress_) own.push_back("remoteAddress: " + remoteAddress_.toString());
+  return describe("Bootstrap", std::move(own));
+}
 
 }  // namespace netty

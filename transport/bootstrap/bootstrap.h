@@ -35,8 +35,11 @@ class Bootstrap final : public AbstractBootstrap<Bootstrap, Channel> {
   // A copy with another group, often the loop of a channel that the new one will work with.
   Bootstrap clone(EventLoopGroup& group) const;
 
+  BootstrapConfig config() const;
+  std::string toString() const;
+
  private:
-  void validate() const override;
+  void checkComplete() const override;
   void init(Channel& channel) const override;
 
   SocketAddress remoteAddress_;

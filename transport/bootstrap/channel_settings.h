@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,13 @@ class ChannelSettings {
  public:
   // Options are applied in the order in which they were first set.
   void setOption(std::string_view name, Message value);
+  template <class T>
+  std::optional<T> option(const ChannelOptionKey<T>& key) const {
+    for (const std::shared_ptr<Option>& option : options_) {
+      if (option->name == key.name()) return key.unwrap(option->value);
+    }
+    return std::nullopt;
+  }
   template <class T>
   void setAttr(AttributeKey<T> key, typename Attribute<T>::Value value) {
     attrs_[key.id()] = [key, value = std::move(value)](Channel& channel) { channel.attr(key).set(value); };

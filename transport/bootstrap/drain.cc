@@ -6,6 +6,7 @@
 
 #include "netty_cpp/concurrent/event_executor_chooser.h"
 #include "netty_cpp/concurrent/global_event_executor.h"
+#include "netty_cpp/transport/bootstrap/lingering_close.h"
 
 namespace netty {
 namespace {
@@ -19,49 +20,6 @@ struct Progress {
   std::atomic<int32_t> cut = 0;
 };
 
-// Linux answers input for a closed socket with a reset, and drops what it had still to send. So this turns a close into
-// shutting the output down, and discards input until the peer has finished or gone quiet.
-class LingeringClose final : public ChannelHandler {
- public:
-  void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override {
-    if (inputEnded_ || !ctx.channel().isActive() || ctx.executor().isShuttingDown()) return void(ctx.close(promise));
-    ctx.channel().closeFuture().addListener([promise](const ChannelFuture&) { promise.trySuccess(); });
-    if (timer_) return;
-    waitForQuiet(ctx);
-    ctx.channel().unsafe().shutdownOutput(ctx.newPromise());
-    ctx.read();
-  }
-
-  void channelRead(ChannelHandlerContext& ctx, Message msg) override {
-    if (!timer_) ctx.fireChannelRead(std::move(msg));
-  }
-
-  void channelReadComplete(ChannelHandlerContext& ctx) override {
-    if (!timer_) return void(ctx.fireChannelReadComplete());
-    waitForQuiet(ctx);
-    ctx.read();
-  }
-
-  void userEventTriggered(ChannelHandlerContext& ctx, Message event) override {
-    inputEnded_ |= event.is<ChannelInputShutdownEvent>();
-    if (!timer_) return void(ctx.fireUserEventTriggered(std::move(event)));
-    if (inputEnded_) ctx.close();
-  }
-
-  void handlerRemoved(ChannelHandlerContext& ctx) override {
-    if (timer_) timer_.cancel();
-  }
-
- private:
-  void waitForQuiet(ChannelHandlerContext& ctx) {
-    if (timer_) timer_.cancel();
-    timer_ = ctx.executor().schedule(ctx.pin([&ctx] { ctx.close(); }), std::chrono::seconds(2));
-  }
-
-  ScheduledFuture timer_;  // Null until the close.
-  bool inputEnded_ = false;
-};
-
 void drainConnection(Channel& connection, Duration timeout, const std::shared_ptr<Progress>& progress) {
   ScheduledFuture deadline;
   try {
@@ -71,8 +29,7 @@ void drainConnection(Channel& connection, Duration timeout, const std::shared_pt
           connection->unsafe().closeForcibly(connection->voidPromise());
         },
         timeout);
-    const bool canHalfClose = connection.config().getOption(ChannelOption::kAllowHalfClosure).has_value();
-    if (canHalfClose) connection.pipeline().addFirst(make<LingeringClose>());
+    internal::LingeringClose::addTo(connection);
     connection.pipeline().fireUserEventTriggered(ChannelDrainEvent());
   } catch (const RejectedExecutionException&) {
     // The loop is closing its channels anyway, or the deadline will.

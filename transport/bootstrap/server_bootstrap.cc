@@ -11,18 +11,35 @@ ServerBootstrap& ServerBootstrap::group(EventLoopGroup& parentGroup, EventLoopGr
   return *this;
 }
 
-void ServerBootstrap::validate() const {
-  BootstrapBase::validate();
+void ServerBootstrap::checkComplete() const {
+  BootstrapBase::checkComplete();
   if (!childHandler_) throw IllegalStateException("the bootstrap has no child handler: call childHandler()");
 }
 
 void ServerBootstrap::init(Channel& channel) const {
-  auto acceptor = make<ServerBootstrapAcceptor>(childGroup_ ? childGroup_ : group_, childHandler_, childSettings_);
+  auto acceptor =
+      make<internal::ServerBootstrapAcceptor>(childGroup_ ? childGroup_ : group_, childHandler_, childSettings_);
   channel.pipeline().addLast(makeInitializer([handler = handler_, acceptor = std::move(acceptor)](Channel& ch) {
     if (handler) ch.pipeline().addLast(handler);
     // Later, so that it comes after whatever `handler` adds as the channel is registered.
     ch.unsafe().invokeLater([&ch, acceptor] { ch.pipeline().addLast(acceptor); });
   }));
+}
+
+ServerBootstrapConfig ServerBootstrap::config() const {
+  ServerBootstrapConfig config;
+  copyTo(config);
+  config.childGroup_ = childGroup_ ? childGroup_ : group_;
+  config.childHandler_ = childHandler_;
+  config.childSettings_ = childSettings_;
+  return config;
+}
+
+std::string ServerBootstrap::toString() const {
+  std::vector<std::string> own;
+  if (const ChannelHandler* handler = childHandler_.get())
+    own.push_back("childHandler: " + internal::simpleTypeName(typeid(*handler)));
+  return describe("ServerBootstrap", std::move(own));
 }
 
 }  // namespace netty

@@ -33,8 +33,11 @@ class ServerBootstrap final : public AbstractBootstrap<ServerBootstrap, ServerCh
     return *this;
   }
 
+  ServerBootstrapConfig config() const;
+  std::string toString() const;
+
  private:
-  void validate() const override;
+  void checkComplete() const override;
   void init(Channel& channel) const override;
 
   Ref<EventExecutorChooser> childGroup_;

@@ -2,10 +2,10 @@
 
 #include "netty_cpp/util/internal_logger.h"
 
-namespace netty {
+namespace netty::internal {
 
 ServerBootstrapAcceptor::ServerBootstrapAcceptor(Ref<EventExecutorChooser> childGroup, Ref<ChannelHandler> childHandler,
-                                                 internal::ChannelSettings childSettings)
+                                                 ChannelSettings childSettings)
     : childGroup_(std::move(childGroup)),
       childHandler_(std::move(childHandler)),
       childSettings_(std::move(childSettings)) {}
@@ -39,4 +39,4 @@ void ServerBootstrapAcceptor::exceptionCaught(ChannelHandlerContext& ctx, const 
   ctx.fireExceptionCaught(cause);
 }
 
-}  // namespace netty
+}  // namespace netty::internal

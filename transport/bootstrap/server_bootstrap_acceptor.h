@@ -6,12 +6,12 @@
 #include "netty_cpp/transport/bootstrap/channel_settings.h"
 #include "netty_cpp/transport/channel_inbound_handler_adapter.h"
 
-namespace netty {
+namespace netty::internal {
 
 class ServerBootstrapAcceptor final : public ChannelInboundHandlerAdapter {
  public:
   ServerBootstrapAcceptor(Ref<EventExecutorChooser> childGroup, Ref<ChannelHandler> childHandler,
-                          internal::ChannelSettings childSettings);
+                          ChannelSettings childSettings);
 
   void channelRead(ChannelHandlerContext& ctx, Message msg) override;
   // Stops accepting for a second, since the usual cause, no descriptors left, would come straight back.
@@ -22,7 +22,7 @@ class ServerBootstrapAcceptor final : public ChannelInboundHandlerAdapter {
 
   const Ref<EventExecutorChooser> childGroup_;
   const Ref<ChannelHandler> childHandler_;
-  const internal::ChannelSettings childSettings_;
+  const ChannelSettings childSettings_;
 };
 
-}  // namespace netty
+}  // namespace netty::internal

@@ -97,12 +97,35 @@ class EmbeddedChannel {
   bool isActive() const { return channel_->isActive(); }
   bool isRegistered() const { return channel_->isRegistered(); }
   bool isWritable() const { return channel_->isWritable(); }
+  int64_t bytesBeforeUnwritable() const { return channel_->bytesBeforeUnwritable(); }
+  int64_t bytesBeforeWritable() const { return channel_->bytesBeforeWritable(); }
+  ChannelMetadata metadata() const { return channel().metadata(); }
+  Ref<Channel> parent() const { return channel().parent(); }
+  SocketAddress localAddress() const { return channel().localAddress(); }
+  SocketAddress remoteAddress() const { return channel().remoteAddress(); }
+  Channel::Unsafe& unsafe() const { return channel().unsafe(); }
+  std::string toString() const { return channel().toString(); }
+  template <class T>
+  bool setOption(const ChannelOptionKey<T>& option, std::type_identity_t<T> value) const {
+    return channel_->setOption(option, std::move(value));
+  }
+  template <class T>
+  std::optional<T> getOption(const ChannelOptionKey<T>& option) const {
+    return channel_->getOption(option);
+  }
+  template <class T>
+  bool hasAttr(AttributeKey<T> key) const {
+    return channel_->hasAttr(key);
+  }
   template <class T>
   Attribute<T> attr(AttributeKey<T> key) const {
     return channel_->attr(key);
   }
   ChannelFuture closeFuture() const { return channel_->closeFuture(); }
   ChannelPromise newPromise() const { return channel_->newPromise(); }
+  ChannelProgressivePromise newProgressivePromise() const { return channel_->newProgressivePromise(); }
+  ChannelFuture newSucceededFuture() const { return channel_->newSucceededFuture(); }
+  ChannelFuture newFailedFuture(const Throwable& cause) const { return channel_->newFailedFuture(cause); }
   ChannelPromise voidPromise() const { return channel_->voidPromise(); }
 
   ChannelFuture bind(const SocketAddress& localAddress);

@@ -1,18 +1,10 @@
-// EpollEventLoopGroup and EpollIoHandler. Their loops are NioEventLoops on the system's epoll selector, so Epoll and
+// EpollEventLoopGroup. Its loops are NioEventLoops on the system's epoll selector, so Epoll and
 // Nio channels run on either kind of group. Thread-safe, and safe on the stack.
 #pragma once
 
 #include "netty_cpp/transport/nio/nio_event_loop_group.h"
-#include "netty_cpp/transport/nio/nio_io_handler.h"
 
 namespace netty {
-
-// For ported code that asks first. This target builds only where epoll exists.
-struct Epoll {
-  static bool isAvailable() { return true; }
-  static void ensureAvailability() {}
-  static Throwable unavailabilityCause() { return {}; }
-};
 
 class EpollEventLoopGroup : public NioEventLoopGroup {
  public:
@@ -21,10 +13,6 @@ class EpollEventLoopGroup : public NioEventLoopGroup {
       : NioEventLoopGroup(nThreads, std::move(executor)) {}
   EpollEventLoopGroup(int32_t nThreads, Ref<ThreadFactory> threadFactory)
       : NioEventLoopGroup(nThreads, std::move(threadFactory)) {}
-};
-
-struct EpollIoHandler {
-  static Ref<IoHandlerFactory> newFactory() { return NioIoHandler::newFactory(); }
 };
 
 }  // namespace netty

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "fmt/core.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 

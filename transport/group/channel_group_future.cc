@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "fmt/core.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {

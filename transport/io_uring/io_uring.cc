@@ -1,10 +1,6 @@
 #include "netty_cpp/transport/io_uring/io_uring.h"
 
-#include <bit>
-
-#include "fmt/core.h"
-#include "netty_cpp/transport/io_uring/io_uring_event_loop.h"
-#include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/transport/io_uring/ring.h"
 
 namespace netty {
 
@@ -22,27 +18,6 @@ Throwable IoUring::unavailabilityCause() {
 
 void IoUring::ensureAvailability() {
   if (const Throwable cause = unavailabilityCause()) cause.rethrow();
-}
-
-Ref<IoHandlerFactory> IoUringIoHandler::newFactory(const IoUringIoHandlerConfig& config) {
-  for (const int32_t count : {config.ringSize, config.cqSize, config.bufferCount}) {
-    if (count < 1 || count > 32'768 || !std::has_single_bit(static_cast<uint32_t>(count))) {
-      throw IllegalArgumentException(
-          fmt::format("io_uring's sizes are powers of two up to 32768, and {} is not", count));
-    }
-  }
-  if (config.cqSize < config.ringSize || config.bufferSize < 1) {
-    throw IllegalArgumentException("cqSize must be at least ringSize, and bufferSize at least 1");
-  }
-  struct Factory final : IoHandlerFactory {
-    explicit Factory(const IoUringIoHandlerConfig& config) : config(config) {}
-    Ref<SingleThreadEventLoop> newEventLoop(const Ref<Executor>& executor) const override {
-      return make<internal::IoUringEventLoop>(executor, config);
-    }
-
-    const IoUringIoHandlerConfig config;
-  };
-  return make<Factory>(config);
 }
 
 }  // namespace netty

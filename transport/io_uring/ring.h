@@ -12,7 +12,7 @@
 #include <span>
 
 #include "netty_cpp/buffer/byte_buf.h"
-#include "netty_cpp/transport/io_uring/io_uring.h"
+#include "netty_cpp/transport/io_uring/io_uring_io_handler.h"
 #include "netty_cpp/util/durations.h"
 
 namespace netty::internal {

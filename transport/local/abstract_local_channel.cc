@@ -1,8 +1,8 @@
 #include "netty_cpp/transport/local/abstract_local_channel.h"
 
-#include "fmt/core.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/single_thread_event_loop.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 

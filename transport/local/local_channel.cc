@@ -1,7 +1,7 @@
 #include "netty_cpp/transport/local/local_channel.h"
 
-#include "fmt/core.h"
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <unordered_map>
 
-#include "fmt/core.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/local/abstract_local_channel.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 namespace {

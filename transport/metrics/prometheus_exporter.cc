@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "absl/strings/str_replace.h"
-#include "fmt/core.h"
 #include "netty_cpp/buffer/byte_buf_util.h"
 #include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {

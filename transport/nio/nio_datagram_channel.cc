@@ -7,8 +7,8 @@
 #include <cerrno>
 #include <memory>
 
-#include "fmt/core.h"
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {

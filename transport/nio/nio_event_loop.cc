@@ -3,10 +3,11 @@
 
 #include <thread>
 
-#include "fmt/core.h"
 #include "netty_cpp/concurrent/dispatch_scope.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/nio/abstract_nio_channel.h"
+#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/util/format.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty {
@@ -36,7 +37,7 @@ void NioEventLoop::setIoRatio(int32_t ioRatio) {
 }
 
 void NioEventLoop::setSelectorAutoRebuildThreshold(int32_t threshold) {
-  if (threshold < 0) throw IllegalArgumentException(fmt::format("the threshold must be at least 0, not {}", threshold));
+  internal::checkAtLeast(0, threshold, "the threshold");
   rebuildThreshold_ = threshold;
 }
 

@@ -6,9 +6,10 @@
 #include <cstring>
 #include <memory>
 
-#include "fmt/core.h"
 #include "netty_cpp/concurrent/default_thread_factory.h"
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/util/format.h"
 #include "netty_cpp/util/native_address.h"
 
 namespace netty {
@@ -44,7 +45,7 @@ DefaultAddressResolver& DefaultAddressResolver::instance() {
 }
 
 DefaultAddressResolver::DefaultAddressResolver(int32_t maxThreads) : maxThreads_(maxThreads) {
-  if (maxThreads < 1) throw IllegalArgumentException(fmt::format("maxThreads must be at least 1, not {}", maxThreads));
+  internal::checkAtLeast(1, maxThreads, "maxThreads");
 }
 
 void DefaultAddressResolver::resolveAll(const InetSocketAddress& unresolved, const Promise<Addresses>& promise) {

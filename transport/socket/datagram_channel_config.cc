@@ -5,11 +5,11 @@
 
 #include <cstring>
 
-#include "fmt/core.h"
 #include "netty_cpp/transport/fixed_recv_byte_buf_allocator.h"
 #include "netty_cpp/transport/unix/socket.h"
 #include "netty_cpp/transport/unix/socket_option.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {

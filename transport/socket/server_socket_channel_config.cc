@@ -1,6 +1,6 @@
 #include "netty_cpp/transport/socket/server_socket_channel_config.h"
 
-#include "fmt/core.h"
+#include "netty_cpp/util/argument_checks.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {
@@ -17,7 +17,7 @@ Message ServerSocketChannelConfig::getOptionValue(std::string_view name) const {
 }
 
 ServerSocketChannelConfig& ServerSocketChannelConfig::setBacklog(int32_t backlog) {
-  if (backlog < 0) throw IllegalArgumentException(fmt::format("SO_BACKLOG must be at least 0, not {}", backlog));
+  internal::checkAtLeast(0, backlog, "SO_BACKLOG");
   backlog_ = backlog;
   return *this;
 }

@@ -5,8 +5,8 @@
 
 #include <cerrno>
 
-#include "fmt/core.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {

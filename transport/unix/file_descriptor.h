@@ -3,6 +3,8 @@
 
 #include <utility>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 class FileDescriptor {

@@ -9,9 +9,9 @@
 #include <cerrno>
 #include <mutex>
 
-#include "fmt/core.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/unix/system_calls.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "fmt/core.h"
 #include "netty_cpp/transport/unix/socket.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 

@@ -2,11 +2,11 @@
 
 #include <cerrno>
 
-#include "fmt/core.h"
 #include "netty_cpp/transport/unix/iov_array.h"
 #include "netty_cpp/transport/unix/socket.h"
 #include "netty_cpp/transport/unix/system_calls.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 namespace {

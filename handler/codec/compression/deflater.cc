@@ -9,36 +9,21 @@
 namespace netty::internal {
 namespace {
 
-void checkRange(int32_t value, int32_t least, int32_t most, const std::string& name) {
-  if (value >= least && value <= most) return;
-  throw IllegalArgumentException(name + " must be " + std::to_string(least) + " to " + std::to_string(most) + ", not " +
-                                 std::to_string(value));
-}
-
 void check(const z_stream& stream, int result) {
   if (result != Z_OK) throw CompressionException("cannot compress: " + zlibError(stream, result));
 }
 
 }  // namespace
 
-const DeflateOptions& DeflateOptions::checked() const {
-  checkRange(level, 0, 9, "compressionLevel");
-  checkRange(windowBits, 9, 15, "windowBits");
-  checkRange(memLevel, 1, 9, "memLevel");
-  return *this;
-}
-
 void Deflater::End::operator()(z_stream* stream) const {
   deflateEnd(stream);
   delete stream;
 }
 
-Deflater::Deflater(ZlibWrapper wrapper, const DeflateOptions& options, std::string_view dictionary)
-    : stream_(new z_stream()) {
-  if (wrapper == ZlibWrapper::kZlibOrNone) throw IllegalArgumentException("kZlibOrNone is for decoding only");
-  options.checked();
-  check(*stream_, deflateInit2(stream_.get(), options.level, Z_DEFLATED, zlibWindowBits(wrapper, options.windowBits),
-                               options.memLevel, Z_DEFAULT_STRATEGY));
+Deflater::Deflater(const CompressionOptions& options, std::string_view dictionary) : stream_(new z_stream()) {
+  check(*stream_,
+        deflateInit2(stream_.get(), options.compressionLevel(), Z_DEFLATED,
+                     zlibWindowBits(options.wrapper(), options.windowBits()), options.memLevel(), Z_DEFAULT_STRATEGY));
   if (!dictionary.empty())
     check(*stream_, deflateSetDictionary(stream_.get(), zlibBytes(dictionary), dictionary.size()));
 }

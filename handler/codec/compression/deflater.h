@@ -6,24 +6,15 @@
 #include <string_view>
 
 #include "netty_cpp/buffer/byte_buf_allocator.h"
-#include "netty_cpp/handler/codec/compression/zlib_wrapper.h"
+#include "netty_cpp/handler/codec/compression/compression_options.h"
 
 struct z_stream_s;
 
 namespace netty::internal {
 
-struct DeflateOptions {
-  // Gives itself, or throws IllegalArgumentException.
-  const DeflateOptions& checked() const;
-
-  int32_t level = 6;
-  int32_t windowBits = 15;
-  int32_t memLevel = 8;
-};
-
 class Deflater {
  public:
-  Deflater(ZlibWrapper wrapper, const DeflateOptions& options, std::string_view dictionary = {});
+  explicit Deflater(const CompressionOptions& options, std::string_view dictionary = {});
 
   // All of `input` can be recovered from what these give. After finish(), neither may be called.
   ByteBuf deflate(ByteBufAllocator& alloc, std::string_view input);

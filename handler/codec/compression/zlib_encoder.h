@@ -18,11 +18,11 @@ class ZlibEncoder : public ChannelOutboundHandlerAdapter {
   // The level is 0 to 9, windowBits 9 to 15, and memLevel 1 to 9.
   explicit ZlibEncoder(ZlibWrapper wrapper = ZlibWrapper::kZlib, int32_t compressionLevel = 6, int32_t windowBits = 15,
                        int32_t memLevel = 8)
-      : deflater_(std::in_place, wrapper, internal::DeflateOptions{compressionLevel, windowBits, memLevel}) {}
+      : deflater_(std::in_place, CompressionOptions(wrapper, compressionLevel, windowBits, memLevel)) {}
   explicit ZlibEncoder(int32_t compressionLevel) : ZlibEncoder(ZlibWrapper::kZlib, compressionLevel) {}
   // For kZlib with a preset dictionary.
   ZlibEncoder(int32_t compressionLevel, std::string_view dictionary)
-      : deflater_(std::in_place, ZlibWrapper::kZlib, internal::DeflateOptions{compressionLevel}, dictionary) {}
+      : deflater_(std::in_place, CompressionOptions(ZlibWrapper::kZlib, compressionLevel), dictionary) {}
 
   // Ends the stream, but not the channel: later writes pass through as they are. Any thread may call it while the
   // handler is in a pipeline.

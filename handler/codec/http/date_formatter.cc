@@ -4,9 +4,9 @@
 #include <array>
 
 #include "absl/strings/ascii.h"
-#include "fmt/core.h"
 #include "netty_cpp/handler/codec/http/http_syntax.h"
 #include "netty_cpp/util/ascii_string.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 class DateFormatter {

@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "absl/strings/numbers.h"
-#include "netty_cpp/handler/codec/argument_checks.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_header_values.h"
 #include "netty_cpp/handler/codec/http/http_syntax.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
 #include "netty_cpp/transport/unix/default_file_region.h"
+#include "netty_cpp/util/argument_checks.h"
 
 namespace netty {
 
@@ -30,8 +30,19 @@ double weightOf(std::string_view parameter) {
 
 HttpContentCompressor::HttpContentCompressor(int32_t compressionLevel, int32_t windowBits, int32_t memLevel,
                                              int32_t contentSizeThreshold)
-    : options_(internal::DeflateOptions{compressionLevel, windowBits, memLevel}.checked()),
-      threshold_(internal::checkAtLeast(0, contentSizeThreshold, "contentSizeThreshold")) {}
+    : HttpContentCompressor(contentSizeThreshold,
+                            StandardCompressionOptions::gzip(compressionLevel, windowBits, memLevel),
+                            StandardCompressionOptions::deflate(compressionLevel, windowBits, memLevel)) {}
+
+HttpContentCompressor::HttpContentCompressor(std::initializer_list<CompressionOptions> codings,
+                                             int32_t contentSizeThreshold)
+    : threshold_(internal::checkAtLeast(0, contentSizeThreshold, "contentSizeThreshold")) {
+  for (const CompressionOptions& coding : codings) {
+    const bool isGzip = coding.wrapper() == ZlibWrapper::kGzip;
+    if (!isGzip && coding.wrapper() != ZlibWrapper::kZlib) throw IllegalArgumentException("HTTP takes gzip or deflate");
+    (isGzip ? gzip_ : deflate_) = coding;
+  }
+}
 
 std::optional<ZlibWrapper> HttpContentCompressor::determineWrapper(std::string_view acceptEncoding) {
   std::optional<double> gzip, deflate;
@@ -44,6 +55,8 @@ std::optional<ZlibWrapper> HttpContentCompressor::determineWrapper(std::string_v
     if (is("deflate")) deflate = weightOf(offer);
     if (is("*")) others = weightOf(offer);
   }
+  if (!gzip_) gzip = 0;
+  if (!deflate_) deflate = 0;
   if (std::max(gzip.value_or(others), deflate.value_or(others)) == 0) return std::nullopt;
   return gzip.value_or(others) >= deflate.value_or(others) ? ZlibWrapper::kGzip : ZlibWrapper::kZlib;
 }
@@ -77,10 +90,11 @@ Ref<HttpResponse> HttpContentCompressor::encodeHead(ChannelHandlerContext& ctx, 
   if (response.status().isInterim() || unanswered_.empty()) return response;
   const std::optional<ZlibWrapper> wrapper = unanswered_.front();
   unanswered_.pop_front();
-  if (!wrapper || !isWorthCompressing(response)) return response;
+  const std::optional<CompressionOptions>& coding = wrapper == ZlibWrapper::kGzip ? gzip_ : deflate_;
+  if (!wrapper || !coding || !isWorthCompressing(response)) return response;
 
   Ref<HttpResponse> encoded;
-  internal::Deflater deflater(*wrapper, options_);
+  internal::Deflater deflater(*coding);
   if (const auto* full = response.as<FullHttpResponse>()) {
     ByteBuf body = deflater.finish(ctx.alloc(), full->content().readableView());
     const int32_t length = body.readableBytes();

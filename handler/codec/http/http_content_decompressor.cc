@@ -7,12 +7,13 @@
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_response.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/util/argument_checks.h"
 
 namespace netty {
 
 HttpContentDecompressor::HttpContentDecompressor(bool strict, int64_t maxInflatedSize)
     : strict_(strict), maxInflatedSize_(maxInflatedSize) {
-  if (maxInflatedSize < 1) throw IllegalArgumentException("maxInflatedSize must be at least 1");
+  internal::checkAtLeast(1, maxInflatedSize, "maxInflatedSize");
 }
 
 void HttpContentDecompressor::decode(ChannelHandlerContext& ctx, HttpObject& msg, MessageList& out) {

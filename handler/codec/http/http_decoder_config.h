@@ -5,6 +5,8 @@
 
 #include <cstdint>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 struct HttpDecoderConfig {

@@ -3,6 +3,8 @@
 
 #include <string_view>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 struct HttpHeaderValues {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "netty_cpp/handler/codec/http/date_formatter.h"
 #include "netty_cpp/handler/codec/http/http_syntax.h"
 #include "netty_cpp/util/exceptions.h"
 
@@ -72,6 +73,28 @@ std::optional<int32_t> HttpHeaders::getInt(std::string_view name) const {
   int32_t value = 0;
   const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   return error == std::errc() && stop == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+std::optional<int16_t> HttpHeaders::getShort(std::string_view name) const {
+  const std::optional<int32_t> value = getInt(name);
+  return value && std::in_range<int16_t>(*value) ? std::optional(static_cast<int16_t>(*value)) : std::nullopt;
+}
+
+std::optional<int64_t> HttpHeaders::getTimeMillis(std::string_view name) const {
+  const auto time = DateFormatter::parseHttpDate(find(name).value_or(""));
+  return time ? std::optional(std::chrono::milliseconds(time->time_since_epoch()).count()) : std::nullopt;
+}
+
+std::vector<std::string> HttpHeaders::getAllAsString(std::string_view name) const {
+  std::vector<std::string> values;
+  for (std::string_view rest = linesFor(name); const auto value = takeValue(rest, name);) values.emplace_back(*value);
+  return values;
+}
+
+std::vector<std::pair<std::string, std::string>> HttpHeaders::entries() const {
+  std::vector<std::pair<std::string, std::string>> all;
+  for (const auto [name, value] : *this) all.emplace_back(name, value);
+  return all;
 }
 
 std::vector<AsciiString> HttpHeaders::getAll(std::string_view name) const {

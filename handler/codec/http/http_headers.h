@@ -53,7 +53,18 @@ class HttpHeaders {
   // Nothing if there is none, or it is not a number that fits.
   std::optional<int32_t> getInt(std::string_view name) const;
   int32_t getInt(std::string_view name, int32_t defaultValue) const { return getInt(name).value_or(defaultValue); }
+  std::optional<int16_t> getShort(std::string_view name) const;
+  int16_t getShort(std::string_view name, int16_t defaultValue) const { return getShort(name).value_or(defaultValue); }
+  // Since 1970. Nothing if there is none, or it is not a date.
+  std::optional<int64_t> getTimeMillis(std::string_view name) const;
+  int64_t getTimeMillis(std::string_view name, int64_t defaultValue) const {
+    return getTimeMillis(name).value_or(defaultValue);
+  }
   std::vector<AsciiString> getAll(std::string_view name) const;
+  std::optional<std::string> getAsString(std::string_view name) const { return std::optional<std::string>(find(name)); }
+  std::vector<std::string> getAllAsString(std::string_view name) const;
+  // A copy of every name and value. A loop over the headers themselves copies none.
+  std::vector<std::pair<std::string, std::string>> entries() const;
   // Each name once, as it was first spelled.
   std::vector<std::string> names() const;
 
@@ -74,6 +85,8 @@ class HttpHeaders {
   HttpHeaders& set(std::string_view name, std::string_view value);
   HttpHeaders& addInt(std::string_view name, int64_t value);
   HttpHeaders& setInt(std::string_view name, int64_t value);
+  HttpHeaders& addShort(std::string_view name, int16_t value) { return addInt(name, value); }
+  HttpHeaders& setShort(std::string_view name, int16_t value) { return setInt(name, value); }
   // The same, but inline, because little is left to do.
   [[gnu::always_inline]] HttpHeaders& add(const HttpHeaderName& name, std::string_view value) {
     return addValue(name, name.bit_, value);
@@ -146,6 +159,8 @@ class HttpHeaders {
   internal::HttpHeaderLines lines_;
   NameBits names_ = 0;
 };
+
+using DefaultHttpHeaders = HttpHeaders;
 
 class HttpHeaders::Iterator {
  public:

@@ -8,46 +8,12 @@
 #include <string>
 #include <utility>
 
-#include "netty_cpp/handler/codec/codec_exceptions.h"
+#include "netty_cpp/handler/codec/decoder_result.h"
+#include "netty_cpp/handler/codec/http/http_exceptions.h"
 #include "netty_cpp/util/ref.h"
 #include "netty_cpp/util/throwable.h"
 
 namespace netty {
-
-class TooLongHttpLineException : public TooLongFrameException {
- public:
-  using TooLongFrameException::TooLongFrameException;
-};
-
-class TooLongHttpHeaderException : public TooLongFrameException {
- public:
-  using TooLongFrameException::TooLongFrameException;
-};
-
-class TooLongHttpContentException : public TooLongFrameException {
- public:
-  using TooLongFrameException::TooLongFrameException;
-};
-
-// A decoder reports malformed input in the object that it was decoding, not as an exception.
-class DecoderResult {
- public:
-  static DecoderResult success() { return {}; }
-  static DecoderResult failure(Throwable cause) {
-    if (!cause) throw NullPointerException("a failed DecoderResult needs a cause");
-    DecoderResult result;
-    result.cause_ = std::move(cause);
-    return result;
-  }
-
-  bool isSuccess() const { return !cause_; }
-  bool isFailure() const { return !isSuccess(); }
-  const Throwable& cause() const { return cause_; }
-  std::string toString() const { return cause_ ? "failure(" + cause_.toString() + ")" : "success"; }
-
- private:
-  Throwable cause_;
-};
 
 class HttpObject : public virtual ReferenceCounted {
  public:

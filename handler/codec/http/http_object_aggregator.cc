@@ -3,10 +3,10 @@
 #include <string>
 #include <utility>
 
-#include "netty_cpp/handler/codec/argument_checks.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_refusal.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/util/argument_checks.h"
 
 namespace netty {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "netty_cpp/handler/codec/argument_checks.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
 #include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/util/argument_checks.h"
 
 namespace netty {
 

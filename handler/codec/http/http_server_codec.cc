@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "netty_cpp/handler/codec/argument_checks.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/util/argument_checks.h"
 
 namespace netty {
 

@@ -9,6 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal::http {
 
 inline constexpr std::string_view kCrlf = "\r\n";

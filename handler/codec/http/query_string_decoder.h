@@ -17,6 +17,8 @@
 #include <string_view>
 #include <vector>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 class QueryStringDecoder {

@@ -1,7 +1,7 @@
 #include "netty_cpp/handler/codec/http2/http2_flood_guard.h"
 
-#include "fmt/core.h"
 #include "netty_cpp/handler/codec/http2/http2_exception.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 namespace {

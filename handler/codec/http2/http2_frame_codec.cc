@@ -25,7 +25,10 @@ Http2FrameCodec::~Http2FrameCodec() = default;
 
 Ref<Http2FrameStream> Http2FrameCodec::newStream() const { return session_->newStream(); }
 
-void Http2FrameCodec::handlerAdded(ChannelHandlerContext& ctx) { send(ctx, Urgency::kWhileWritable); }
+void Http2FrameCodec::handlerAdded(ChannelHandlerContext& ctx) {
+  session_->setChannelId(ctx.channel().id());
+  send(ctx, Urgency::kWhileWritable);
+}
 
 void Http2FrameCodec::channelActive(ChannelHandlerContext& ctx) {
   send(ctx, Urgency::kWhileWritable);
@@ -150,8 +153,7 @@ void Http2FrameCodec::fireEvents(ChannelHandlerContext& ctx) {
       } else if (auto* change = std::get_if<Http2FrameStreamEvent>(&*event)) {
         ctx.fireUserEventTriggered(std::move(*change));
       } else if (const auto* write = std::get_if<Http2Session::FailedWrite>(&*event)) {
-        // Not a void promise: an exceptionCaught() that answers with such a write would never end.
-        if (!write->promise.isVoid()) write->promise.tryFailure(write->cause);
+        internal::refuseLateWrite(write->promise, write->cause);
       } else {
         ctx.fireExceptionCaught(std::get<Throwable>(*event));
       }

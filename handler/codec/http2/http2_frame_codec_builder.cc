@@ -1,6 +1,6 @@
 #include "netty_cpp/handler/codec/http2/http2_frame_codec_builder.h"
 
-#include "netty_cpp/handler/codec/argument_checks.h"
+#include "netty_cpp/util/argument_checks.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {
@@ -37,6 +37,11 @@ Http2FrameCodecBuilder& Http2FrameCodecBuilder::decoderEnforceMaxConsecutiveEmpt
 
 Http2FrameCodecBuilder& Http2FrameCodecBuilder::decoderEnforceMaxSmallContinuationFrames(int32_t frames) {
   options_.maxSmallContinuationFrames = checkAtLeast(1, frames, "frames");
+  return *this;
+}
+
+Http2FrameCodecBuilder& Http2FrameCodecBuilder::frameLogger(Http2FrameLogger logger) {
+  options_.frameLogger = std::move(logger);
   return *this;
 }
 

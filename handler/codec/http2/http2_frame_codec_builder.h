@@ -18,6 +18,7 @@ class Http2FrameCodecBuilder {
   Http2FrameCodecBuilder& initialSettings(Http2Settings settings);
   // How long close() lets open streams go on after its GOAWAY: by default not at all; -1 means without limit.
   Http2FrameCodecBuilder& gracefulShutdownTimeoutMillis(int64_t millis);
+  Http2FrameCodecBuilder& frameLogger(Http2FrameLogger logger);
 
   // Past any of these, the connection ends with ENHANCE_YOUR_CALM. Each must be positive.
   // For servers: the resets that a peer sends or provokes. 200 in 30 s by default.

@@ -3,7 +3,9 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 
+#include "netty_cpp/handler/codec/http2/http2_frame_logger.h"
 #include "netty_cpp/handler/codec/http2/http2_settings.h"
 
 namespace netty::internal {
@@ -12,6 +14,7 @@ struct Http2Options {
   bool isServer = true;
   Http2Settings settings = Http2Settings::defaultSettings();
   int64_t gracefulShutdownTimeoutMillis = 0;
+  std::optional<Http2FrameLogger> frameLogger;
   int32_t maxResets = 200;
   std::chrono::seconds resetWindow{30};
   int32_t maxQueuedControlFrames = 10'000;

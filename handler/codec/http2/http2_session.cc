@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <atomic>
 
-#include "fmt/core.h"
 #include "netty_cpp/handler/codec/http2/nghttp2_memory.h"
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 namespace {
@@ -142,7 +142,7 @@ void Http2Session::goAway() {
 
 void Http2Session::fail(const Http2Exception& cause) {
   if (std::exchange(failed_, true)) return;
-  nghttp2_session_terminate_session(session_, static_cast<uint32_t>(cause.error()));
+  nghttp2_session_terminate_session2(session_, lastAccepted_, static_cast<uint32_t>(cause.error()));
   events_.emplace_back(cause);
 }
 
@@ -158,6 +158,11 @@ void Http2Session::failFatally(int error) {
   output_ = Unpooled::buffer();
   output_.writeMedium(8).writeByte(NGHTTP2_GOAWAY).writeByte(NGHTTP2_FLAG_NONE).writeInt(0);
   output_.writeInt(lastAccepted_).writeInt(static_cast<int32_t>(code));
+  nghttp2_frame written{.goaway = {}};
+  written.hd.type = NGHTTP2_GOAWAY;
+  written.goaway.last_stream_id = lastAccepted_;
+  written.goaway.error_code = static_cast<uint32_t>(code);
+  log("OUTBOUND", written);
 }
 
 void Http2Session::failUnsent() {

@@ -15,6 +15,7 @@
 #include "netty_cpp/handler/codec/http2/http2_frames.h"
 #include "netty_cpp/handler/codec/http2/pooled_containers.h"
 #include "netty_cpp/transport/channel_future.h"
+#include "netty_cpp/transport/channel_id.h"
 
 namespace netty::internal {
 
@@ -37,6 +38,9 @@ class Http2Session {
 
   // Any thread.
   Ref<Http2FrameStream> newStream() const;
+
+  // For the log.
+  void setChannelId(ChannelId id) { channelId_ = id; }
 
   void receive(const ByteBuf& input, std::chrono::steady_clock::time_point now);
   // Throws if the frame cannot be written, and otherwise takes the promise on.
@@ -95,7 +99,11 @@ class Http2Session {
   int onFrameSent(const nghttp2_frame* frame);
   int onFrameNotSent(const nghttp2_frame* frame, int error);
 
+  // In http2_session_logging.cc.
+  void log(std::string_view direction, const nghttp2_frame& frame) const;
+
   const Http2Options options_;
+  std::optional<ChannelId> channelId_;
   const uint64_t serial_;  // Tells its streams from other connections'.
   Http2FloodGuard guard_{options_};
   nghttp2_session* session_ = nullptr;
@@ -109,7 +117,7 @@ class Http2Session {
   std::chrono::steady_clock::time_point now_;
   Http2Headers headers_;  // The block that is being received.
   int64_t headerListSize_ = 0;
-  int64_t maxHeaderListSize_ = 8192;
+  int64_t maxHeaderListSize_ = Http2CodecUtil::kDefaultHeaderListSize;
 
   ByteBufAllocator* alloc_ = nullptr;  // These two are for takeOutput() and its callbacks.
   ByteBuf output_;

@@ -1,6 +1,6 @@
 // From bytes to events.
-#include "fmt/core.h"
 #include "netty_cpp/handler/codec/http2/http2_session.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 namespace {
@@ -141,6 +141,7 @@ void Http2Session::dataEnded(Stream& stream) {
 }
 
 int Http2Session::onFrameReceived(const nghttp2_frame* frame) {
+  log("INBOUND", *frame);
   Stream* stream = find(frame->hd.stream_id);
   if (frame->hd.type == NGHTTP2_HEADERS) {
     headersReceived(*frame);

@@ -1,17 +1,17 @@
 // From writes to bytes.
 #include <algorithm>
 
-#include "fmt/core.h"
 #include "netty_cpp/handler/codec/codec_exceptions.h"
 #include "netty_cpp/handler/codec/http2/http2_session.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/write_buffer_water_mark.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 namespace {
 
 constexpr int32_t kEnoughOutput = 32 * 1024;
-constexpr int32_t kFrameHeaderSize = 9;
+constexpr int32_t kFrameHeaderSize = Http2CodecUtil::kFrameHeaderLength;
 
 const uint8_t* bytesOf(std::string_view text) { return reinterpret_cast<const uint8_t*>(text.data()); }
 
@@ -192,6 +192,7 @@ ByteBuf& Http2Session::outputWithRoom(int64_t size) {
 }
 
 int Http2Session::onFrameSent(const nghttp2_frame* frame) {
+  log("OUTBOUND", *frame);
   const int32_t id = frame->hd.stream_id;
   const uint8_t type = frame->hd.type;
   Stream* stream = find(id);

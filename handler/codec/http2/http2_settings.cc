@@ -1,16 +1,16 @@
 #include "netty_cpp/handler/codec/http2/http2_settings.h"
 
-#include "fmt/core.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 
 Http2Settings& Http2Settings::put(uint16_t key, int64_t value) {
-  const int64_t least = key == kMaxFrameSize ? 1 << 14 : 0;
-  int64_t most = UINT32_MAX;
+  const int64_t least = key == kMaxFrameSize ? Http2CodecUtil::kMaxFrameSizeLowerBound : 0;
+  int64_t most = Http2CodecUtil::kMaxUnsignedInt;
   if (key == kEnablePush) most = 1;
-  if (key == kInitialWindowSize) most = INT32_MAX;
-  if (key == kMaxFrameSize) most = (1 << 24) - 1;
+  if (key == kInitialWindowSize) most = Http2CodecUtil::kMaxInitialWindowSize;
+  if (key == kMaxFrameSize) most = Http2CodecUtil::kMaxFrameSizeUpperBound;
   if (value < least || value > most) {
     throw IllegalArgumentException(fmt::format("setting {} must be from {} to {}, not {}", key, least, most, value));
   }

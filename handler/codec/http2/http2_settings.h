@@ -5,12 +5,18 @@
 #include <map>
 #include <optional>
 
+#include "netty_cpp/handler/codec/http2/http2_codec_util.h"
+
 namespace netty {
 
 class Http2Settings {
  public:
   // A header list of 8,192 bytes, and 100 concurrent streams.
-  static Http2Settings defaultSettings() { return Http2Settings().maxHeaderListSize(8192).maxConcurrentStreams(100); }
+  static Http2Settings defaultSettings() {
+    return Http2Settings()
+        .maxHeaderListSize(Http2CodecUtil::kDefaultHeaderListSize)
+        .maxConcurrentStreams(Http2CodecUtil::kSmallestMaxConcurrentStreams);
+  }
 
   // Throws IllegalArgumentException for a value that the protocol does not allow.
   Http2Settings& put(uint16_t key, int64_t value);

@@ -3,6 +3,8 @@
 
 #include <nghttp2/nghttp2.h>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 nghttp2_mem pooledNghttp2Memory();

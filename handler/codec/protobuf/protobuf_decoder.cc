@@ -1,7 +1,7 @@
 #include "netty_cpp/handler/codec/protobuf/protobuf_decoder.h"
 
-#include "fmt/core.h"
 #include "google/protobuf/message_lite.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "fmt/core.h"
 #include "google/protobuf/message_lite.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 

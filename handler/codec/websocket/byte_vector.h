@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 inline constexpr size_t kVectorSize = 16;

@@ -87,7 +87,8 @@ void PerMessageDeflateCodec::write(ChannelHandlerContext& ctx, Message msg, cons
 }
 
 ByteBuf PerMessageDeflateCodec::deflate(ByteBufAllocator& alloc, const WebSocketFrame& frame) {
-  if (!deflater_) deflater_.emplace(ZlibWrapper::kNone, DeflateOptions{config_.compressionLevel, terms_->windowBits});
+  if (!deflater_)
+    deflater_.emplace(CompressionOptions(ZlibWrapper::kNone, config_.compressionLevel, terms_->windowBits));
   ByteBuf content = deflater_->deflate(alloc, frame.content().readableView());
   if (!frame.isFinalFragment()) return content;
   if (content.isReadable()) {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "netty_cpp/handler/codec/argument_checks.h"
 #include "netty_cpp/handler/codec/compression/deflater.h"
 #include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/util/argument_checks.h"
 
 namespace netty::internal {
 namespace {
@@ -92,8 +92,9 @@ struct DeflateParameters {
 }  // namespace
 
 WebSocketCompressionConfig checked(const WebSocketCompressionConfig& config) {
-  DeflateOptions{config.compressionLevel, config.maxWindowBits}.checked();
-  DeflateOptions{config.compressionLevel, config.peerMaxWindowBits}.checked();
+  // Making these checks the ranges.
+  static_cast<void>(StandardCompressionOptions::deflate(config.compressionLevel, config.maxWindowBits));
+  static_cast<void>(StandardCompressionOptions::deflate(config.compressionLevel, config.peerMaxWindowBits));
   checkAtLeast(1, config.maxInflatedSize, "maxInflatedSize");
   return config;
 }

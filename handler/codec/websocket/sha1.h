@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 // 20 bytes.

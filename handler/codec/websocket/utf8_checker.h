@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 class Utf8Checker {

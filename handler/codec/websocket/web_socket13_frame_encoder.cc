@@ -9,8 +9,7 @@ namespace netty {
 
 void WebSocket13FrameEncoder::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
   if (closeSent_ && msg.is<WebSocketFrame>()) {
-    // Not a void promise: an exceptionCaught() that answers with such a write would never end.
-    if (!promise.isVoid()) promise.tryFailure(ClosedChannelException("a close frame has been sent"));
+    internal::refuseLateWrite(promise, ClosedChannelException("a close frame has been sent"));
   } else {
     MessageToMessageEncoder::write(ctx, std::move(msg), promise);
   }

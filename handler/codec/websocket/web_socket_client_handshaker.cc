@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "netty_cpp/handler/codec/argument_checks.h"
 #include "netty_cpp/handler/codec/http/http_client_codec.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_header_values.h"
@@ -12,6 +11,7 @@
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_encoder.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_keys.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_upgrade.h"
+#include "netty_cpp/util/argument_checks.h"
 
 namespace netty {
 namespace {

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 struct WebSocketCompressionConfig {

@@ -74,8 +74,7 @@ void WebSocketProtocolHandler::closeIfDraining(ChannelHandlerContext& ctx) {
 
 void WebSocketProtocolHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
   if (closeSent_) {
-    // Not a void promise: an exceptionCaught() that answers with such a write would never end.
-    if (!promise.isVoid()) promise.tryFailure(ClosedChannelException("a close frame has been sent"));
+    internal::refuseLateWrite(promise, ClosedChannelException("a close frame has been sent"));
   } else if (msg.is<CloseWebSocketFrame>()) {
     writeClose(ctx, std::move(msg), promise.unvoid());
   } else {

@@ -1,12 +1,12 @@
 #include "netty_cpp/handler/codec/websocket/web_socket_server_protocol_handler.h"
 
-#include "netty_cpp/handler/codec/argument_checks.h"
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_refusal.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_server_handshaker_factory.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_upgrade.h"
+#include "netty_cpp/util/argument_checks.h"
 
 namespace netty {
 

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 enum class WebSocketVersion : uint8_t { kV13 = 13 };

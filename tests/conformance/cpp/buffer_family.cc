@@ -7,10 +7,10 @@
 #include <optional>
 #include <variant>
 
-#include "fmt/core.h"
 #include "netty_cpp/buffer/byte_buf_util.h"
 #include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/tests/conformance/cpp/family.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::conformance {
 namespace {

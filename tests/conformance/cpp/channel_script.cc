@@ -1,9 +1,9 @@
 #include "netty_cpp/tests/conformance/cpp/channel_script.h"
 
-#include "fmt/core.h"
 #include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::conformance {
 

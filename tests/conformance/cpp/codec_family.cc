@@ -2,11 +2,11 @@
 
 #include <map>
 
-#include "fmt/core.h"
 #include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/tests/conformance/cpp/codecs.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/transport/embedded/embedded_channel.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::conformance {
 namespace {

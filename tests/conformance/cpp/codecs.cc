@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "fmt/core.h"
 #include "netty_cpp/handler/codec/byte_to_message_codec.h"
 #include "netty_cpp/handler/codec/delimiter_based_frame_decoder.h"
 #include "netty_cpp/handler/codec/fixed_length_frame_decoder.h"
@@ -18,6 +17,7 @@
 #include "netty_cpp/handler/flow/flow_control_handler.h"
 #include "netty_cpp/handler/flush/flush_consolidation_handler.h"
 #include "netty_cpp/transport/combined_channel_duplex_handler.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::conformance {
 namespace {

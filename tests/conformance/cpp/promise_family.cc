@@ -3,12 +3,12 @@
 #include <atomic>
 #include <map>
 
-#include "fmt/core.h"
 #include "netty_cpp/concurrent/default_event_executor_group.h"
 #include "netty_cpp/concurrent/promise_combiner.h"
 #include "netty_cpp/concurrent/promise_notifier.h"
 #include "netty_cpp/tests/conformance/cpp/family.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::conformance {
 namespace {

@@ -201,5 +201,21 @@ TEST(HttpCompressorTest, LeavesSomeResponsesAlone) {
   EXPECT_THAT(server.send(responseOf("hello")), HasSubstr("gzip"));
 }
 
+TEST(HttpCompressionTest, OnlyTheCodingsThatWereGivenAreUsed) {
+  const auto codingFor = [](const CompressionOptions& options, std::string_view accepted) {
+    EmbeddedChannel channel(make<HttpContentCompressor>(options));
+    const auto request = make<DefaultHttpRequest>(HttpVersion::kHttp11, HttpMethod::kGet, "/");
+    request->headers().add("accept-encoding", accepted);
+    channel.writeInbound(request);
+    channel.writeOutbound(
+        make<DefaultFullHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::kOk, bytesOf("text")));
+    return channel.readOutbound<HttpResponse>()->headers().getAsString("content-encoding");
+  };
+  EXPECT_EQ(codingFor(StandardCompressionOptions::deflate(), "gzip, deflate;q=0.1"), "deflate");
+  EXPECT_EQ(codingFor(StandardCompressionOptions::deflate(), "*"), "deflate");
+  EXPECT_EQ(codingFor(StandardCompressionOptions::gzip(1), "deflate"), std::nullopt);
+  EXPECT_THROW(codingFor(CompressionOptions(kNone), "gzip"), IllegalArgumentException);
+}
+
 }  // namespace
 }  // namespace netty::test

@@ -246,5 +246,18 @@ TEST(CookieTest, TextCannotBecomeAnotherAttribute) {
   EXPECT_THROW(ServerCookieEncoder::kStrict.encode("a", "x,y"), IllegalArgumentException);
 }
 
+TEST(HttpHeadersTest, GivesShortsDatesAndStrings) {
+  DefaultHttpHeaders headers;
+  headers.addShort("n", -5).add("N", "x").addInt("big", 40'000).add("date", "Thu, 01 Jan 1970 00:00:02 GMT");
+  EXPECT_EQ(headers.getShort("n"), -5);
+  EXPECT_EQ(headers.getShort("big", 7), 7);
+  EXPECT_EQ(headers.getTimeMillis("date"), 2000);
+  EXPECT_EQ(headers.getTimeMillis("big"), std::nullopt);
+  EXPECT_EQ(headers.getAsString("absent"), std::nullopt);
+  EXPECT_EQ(headers.getAllAsString("n"), (Strings{"-5", "x"}));
+  EXPECT_EQ(headers.entries().at(1), (std::pair<std::string, std::string>("N", "x")));
+  EXPECT_EQ(headers.setShort("n", 1).getAsString("n"), "1");
+}
+
 }  // namespace
 }  // namespace netty::test

@@ -1,8 +1,8 @@
 #include "netty_cpp/tests/handler/http2/http2_end.h"
 
-#include "fmt/core.h"
 #include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
 #include "netty_cpp/handler/codec/http2/http2_stream_channel_bootstrap.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::test {
 namespace {

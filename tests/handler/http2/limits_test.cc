@@ -1,9 +1,10 @@
 // Frames made by hand against our server.
-#include "fmt/core.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/tests/handler/http2/http2_end.h"
+#include "netty_cpp/tests/support/log_capture.h"
 #include "netty_cpp/tests/support/repeat.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::test {
 namespace {
@@ -168,6 +169,13 @@ TEST_F(Http2LimitsTest, AStreamPastAGoAwayThatIsStillQueuedIsNotServed) {
   EXPECT_EQ(server.takeWire(), repeat(frame(kGoAway, 0, 0, "\0\0\0\x01\0\0\0\0"s), 2));
 }
 
+TEST_F(Http2LimitsTest, ALaterGoAwayNamesNoLaterStream) {
+  EXPECT_EQ(answerTo(post()), "");
+  server.channel.write(make<Http2GoAwayFrame>(Http2Error::kNoError));
+  server.receive(cancelledPosts(201));
+  EXPECT_THAT(server.takeWire(), testing::HasSubstr("\x07\0\0\0\0\0\0\0\0\x01\0\0\0\x0b"s));
+}
+
 TEST_F(Http2LimitsTest, SixteenSmallContinuationsAreTheMost) {
   const auto block = [](int32_t stream, int count) {
     return frame(kHeaders, 0, stream, kPost) + repeat(frame(kContinuation, 0, stream, field("a", "b")), count) +
@@ -182,6 +190,23 @@ TEST_F(Http2LimitsTest, DataPastTheWindowIsRefused) {
   server.onStream = [](Channel& stream) { stream.config().setAutoRead(false); };
   EXPECT_THAT(answerTo(post() + repeat(frame(kData, 0, 1, std::string(16'384, 'x')), 4)), testing::HasSubstr("(3)"));
   EXPECT_EQ(server.body, "");
+}
+
+TEST(Http2FrameLoggerTest, LogsWhatTheCodecReadsAndWhatItAnswers) {
+  const LogCapture logs;
+  Http2End server(Http2FrameCodecBuilder::forServer().frameLogger(Http2FrameLogger(LogLevel::kInfo, "wire")));
+  server.receive(std::string(Http2CodecUtil::kConnectionPreface) + frame(kSettings, 0, 0) +
+                 frame(kHeaders, kEndHeaders, 1, kPost) + frame(kData, kEndStream, 1, "secret") +
+                 frame(kPing, 0, 0, "12345678"));
+  for (const char* line : {"OUTBOUND SETTINGS: ack=false 3=100 6=8192", "INBOUND HEADERS: streamId=1 endStream=false",
+                           "INBOUND DATA: streamId=1 endStream=true length=6", "OUTBOUND PING: ack=true"}) {
+    EXPECT_EQ(logs.count(fmt::format("wire: [id: 0x{}] {}", server.channel.id().asShortText(), line)), 1)
+        << logs.text();
+  }
+  EXPECT_EQ(logs.count("secret"), 0);
+  Http2End other(Http2FrameCodecBuilder::forServer().frameLogger(Http2FrameLogger(LogLevel::kInfo)));
+  other.receive("this is not the preface of HTTP/2");
+  EXPECT_EQ(logs.count("OUTBOUND GO_AWAY: lastStreamId=0 errorCode=1"), 1) << logs.text();
 }
 
 }  // namespace

@@ -1,5 +1,4 @@
 // Our client against our server.
-#include "fmt/core.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/handler/codec/http/full_http_request.h"
@@ -9,6 +8,7 @@
 #include "netty_cpp/tests/support/events.h"
 #include "netty_cpp/tests/support/raw_socket.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::test {
 namespace {

@@ -1,8 +1,10 @@
 // What the two sides agree on: names, protocols and ciphers.
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "netty_cpp/handler/codec/http2/http2_security_util.h"
 #include "netty_cpp/handler/ssl/application_protocol_negotiation_handler.h"
 #include "netty_cpp/handler/ssl/domain_wildcard_mapping_builder.h"
+#include "netty_cpp/handler/ssl/open_ssl.h"
 #include "netty_cpp/handler/ssl/sni_handler.h"
 #include "netty_cpp/tests/handler/ssl/tls_pair.h"
 #include "netty_cpp/tests/support/events.h"
@@ -205,6 +207,19 @@ TEST_F(SniHandlerTest, ClosesTheChannelIfThereIsNoUsableHello) {
   std::string withLineFeed = helloFor("line-feed");
   withLineFeed[withLineFeed.find("line-feed") + 4] = '\n';
   EXPECT_THAT(outcome(withLineFeed), HasSubstr("is not a host name"));
+}
+
+TEST(CipherTest, TheFilterLeavesOutWhatTheLibraryLacks) {
+  constexpr auto kFilter = SupportedCipherSuiteFilter::kInstance;
+  for (const std::string_view name : Http2SecurityUtil::kCiphers)
+    EXPECT_TRUE(OpenSsl::isCipherSuiteAvailable(name)) << name;
+  const std::string wanted = "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384";
+  EXPECT_THAT(OpenSsl::availableJavaCipherSuites(), testing::Contains(wanted));
+  EXPECT_THAT(OpenSsl::availableOpenSslCipherSuites(), testing::Contains("ECDHE-ECDSA-AES256-GCM-SHA384"));
+  const TlsPair pair(clientBuilder().ciphers(std::vector<std::string>{"ROT13", wanted}, kFilter).build(),
+                     serverBuilder().ciphers(Http2SecurityUtil::kCiphers, kFilter).build());
+  EXPECT_EQ(pair.client.ssl()->engine().getSession().getCipherSuite(), wanted);
+  EXPECT_THAT(thrownBy([] { clientBuilder().ciphers({"ROT13"}, kFilter); }), HasSubstr("none of these ciphers"));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "absl/strings/str_replace.h"
 #include "netty_cpp/handler/codec/http/http_object_aggregator.h"
+#include "netty_cpp/handler/codec/websocket/web_socket13_frame_encoder.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_client_handshaker_factory.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_server_handshaker_factory.h"
 #include "netty_cpp/tests/handler/websocket/endpoint.h"

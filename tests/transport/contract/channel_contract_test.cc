@@ -186,7 +186,7 @@ TEST_P(ChannelContract, AChannelThatClosesWhileDeregisteredStillFiresChannelInac
   EXPECT_EQ(events.await("removed"), "unregistered inactive removed");
 
   connect({});
-  onLoop([&] { channel->deregister().channel().close(); });
+  onLoop([&] { channel->deregister().channel()->close(); });
   EXPECT_EQ(events.await("removed"), "inactive unregistered removed");
 }
 

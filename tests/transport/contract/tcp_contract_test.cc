@@ -172,6 +172,21 @@ TEST_P(TcpContract, ALingeringCloseDoesNotBlockTheLoop) {
   EXPECT_EQ(outcomeOf(closed), "ok");
 }
 
+TEST_P(TcpContract, AGracefulCloseLosesNoReplyToAPeerThatIsStillSending) {
+  connectPeer([](Channel& ch) { ch.config().setAutoRead(false); });
+  peer.send("never read");
+  const std::string reply = randomBytes(1 << 20);
+  channel->writeAndFlush(bytes(reply)).addListener(kCloseGracefully);
+  EXPECT_TRUE(peer.receiveAll() == reply);
+  peer.send(std::string(8 << 20, 'x'));  // More than the kernel would hold, and it fails after a reset.
+  peer.close();
+  EXPECT_EQ(outcomeOf(channel->closeFuture()), "ok");
+
+  connectPeer([](Channel&) {});
+  EXPECT_EQ(outcomeOf(closeGracefully(*channel, 1ms)), "ok");
+  EXPECT_EQ(outcomeOf(closeGracefully(*channel)), "ok");
+}
+
 TEST_P(TcpContract, AClientCanChooseItsLocalAddress) {
   const RawSocket listener = RawSocket::listen();
   channel = client([](Channel&) {}).connect(listener.address(), InetSocketAddress("127.0.0.2", 0)).sync().channel();

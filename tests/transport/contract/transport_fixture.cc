@@ -5,6 +5,8 @@
 #include "netty_cpp/transport/epoll/epoll_event_loop_group.h"
 #include "netty_cpp/transport/epoll/epoll_server_domain_socket_channel.h"
 #include "netty_cpp/transport/epoll/epoll_server_socket_channel.h"
+#include "netty_cpp/transport/io_uring/io_uring_event_loop_group.h"
+#include "netty_cpp/transport/io_uring/io_uring_io_handler.h"
 #include "netty_cpp/transport/io_uring/io_uring_server_socket_channel.h"
 #include "netty_cpp/transport/local/default_event_loop_group.h"
 #include "netty_cpp/transport/local/local_channel.h"
