@@ -5,9 +5,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=$HOME/.cache/netty_cpp
 PATH=$cache/bin:$PATH
 
-all_linters=(clang-format buildifier shellcheck flake8 mypy includes clang-tidy)
+all_linters=(clang-format buildifier shellcheck flake8 mypy includes headers clang-tidy)
 cpp_files='\.(cc|h)$'
-bazel_files='(^|/)(BUILD|WORKSPACE|WORKSPACE\.bzlmod|[^/]*\.bazel|[^/]*\.bzl)$'
+bazel_files='(^|/)(BUILD|WORKSPACE|WORKSPACE\.bzlmod|[^/]*\.BUILD|[^/]*\.bazel|[^/]*\.bzl)$'
 
 # list_files PATTERN [PATH...]: the files under the paths, or in the whole tree, whose names match the pattern.
 list_files() {

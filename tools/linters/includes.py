@@ -18,12 +18,12 @@ _OUTSIDE = {
     "benchmark/": "@google_benchmark//",
     "fmt/": "@fmt//",
     "gmock/": "@googletest//",
-    "google/protobuf/": "@protobuf//",
+    "google/protobuf/": "//:protobuf",
     "gtest/": "@googletest//",
-    "liburing": "@liburing//",
-    "nghttp2/": "@nghttp2//",
-    "openssl/": "@openssl//",
-    "zlib.h": "@zlib//",
+    "liburing": "//:liburing",
+    "nghttp2/": "//:nghttp2",
+    "openssl/": "//:openssl",
+    "zlib.h": "//:zlib",
 }
 
 # Abseil has a target for each header, except in these packages.

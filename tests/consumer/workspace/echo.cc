@@ -1,6 +1,7 @@
 // The README's program, on a free port.
 #include <cstdio>
 
+#include "absl/strings/str_cat.h"
 #include "buffer/byte_buf.h"
 #include "netty_cpp/netty.h"
 
@@ -27,7 +28,7 @@ int main() {
       .childOption(ChannelOption::kSoKeepalive, true)
       .childHandler([](SocketChannel& ch) { ch.pipeline().addLast(make<EchoHandler>()); });
   Ref<Channel> server = b.bind("127.0.0.1", 0).sync().channel();
-  fmt::print("{} {}\n", mine::kGreeting, server->localAddress());
+  fmt::print("{}{}\n", absl::StrCat(mine::kGreeting, " "), server->localAddress());
   std::fflush(stdout);
   server->closeFuture().sync();
 }
