@@ -6,7 +6,7 @@ import unittest
 from contextlib import ExitStack
 
 import wire
-from harness import MIB, PATIENCE_SECONDS, QUICK, SANITIZED, bystander, on_each_reactor, wait_until
+from served import MIB, PATIENCE_SECONDS, QUICK, SANITIZED, bystander, on_each_reactor, wait_until
 
 
 class ConnectionsTest(unittest.TestCase):

@@ -7,7 +7,7 @@ import unittest
 from typing import NamedTuple
 
 import wire
-from harness import MIB, PATIENCE_SECONDS, bystander, on_each_reactor
+from served import MIB, PATIENCE_SECONDS, bystander, on_each_reactor
 from wire import CHUNKED, END_HEADERS, END_STREAM, chunk, http2_frame, http2_request, post, websocket_frame
 
 # More than the largest limit and the kernel's buffers together.

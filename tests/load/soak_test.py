@@ -6,7 +6,7 @@ import unittest
 from contextlib import ExitStack
 
 import wire
-from harness import QUICK, SANITIZED, on_each_reactor
+from served import QUICK, SANITIZED, on_each_reactor
 
 SECONDS = 4 if QUICK else 600
 PERIODS = 4 if QUICK else 60
