@@ -133,6 +133,10 @@ void OpenSslEngine::continueHandshake() {
   SSL* ssl = ssl_.get();
   clearErrors();
   if (const int result = SSL_do_handshake(ssl); result != 1) return checkIncomplete(result);
+#ifdef OPENSSL_IS_BORINGSSL
+  // A server keeps its TLS 1.3 tickets until it first writes, and an empty write will do.
+  if (!getUseClientMode()) SSL_write(ssl, "", 0);
+#endif
 
   session_.protocol_ = SSL_get_version(ssl);
   session_.cipherSuite_ = standardNameOf(SSL_get_current_cipher(ssl));
@@ -198,7 +202,9 @@ void OpenSslEngine::checkIncomplete(int result) {
   std::string reason = takeOpenSslError();
   if (isEstablished()) throw SSLException(reason);
   if (closed) reason = "the peer closed the connection";
-  if (const auto verdict = SSL_get_verify_result(ssl_.get()); verdict != X509_V_OK) {
+  // The second is BoringSSL's verdict when there was nothing to verify.
+  if (const auto verdict = SSL_get_verify_result(ssl_.get());
+      verdict != X509_V_OK && verdict != X509_V_ERR_INVALID_CALL) {
     reason += std::string(": ") + X509_verify_cert_error_string(verdict);
   }
   throw SSLHandshakeException(reason);

@@ -4,17 +4,19 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 namespace {
 
 // OpenSSL passes over a block that is indented, as one pasted from YAML is, and a chain would lose that certificate.
+// BoringSSL does the same after a byte order mark.
 Owned<BIO> openTrimmed(const PemSource& source) {
   ERR_clear_error();
   Owned<BIO> bio(checkOpenSsl(BIO_new(BIO_s_mem()), "cannot make a buffer"));
   for (const absl::string_view line : absl::StrSplit(source.text(), '\n')) {
-    const std::string trimmed = std::string(absl::StripAsciiWhitespace(line)) + '\n';
+    const std::string trimmed = std::string(absl::StripAsciiWhitespace(absl::StripPrefix(line, "\xEF\xBB\xBF"))) + '\n';
     checkOpenSsl(BIO_write(bio.get(), trimmed.data(), static_cast<int>(trimmed.size())) > 0, "cannot fill a buffer");
   }
   BIO_set_mem_eof_return(bio.get(), 0);

@@ -35,7 +35,11 @@ class InternalLogger {
   // Never throws, whatever the sink or an argument's formatter does.
   template <class... Args>
   void log(InternalLogLevel level, fmt::format_string<const Args&...> format, const Args&... args) const noexcept {
+#if FMT_VERSION >= 100000
+    if (isEnabled(level)) write(level, format.get(), fmt::make_format_args(args...));
+#else
     if (isEnabled(level)) write(level, format, fmt::make_format_args(args...));
+#endif
   }
   template <class... Args>
   void debug(fmt::format_string<const Args&...> format, const Args&... args) const noexcept {

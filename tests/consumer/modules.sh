@@ -3,24 +3,29 @@
 # shellcheck shell=bash disable=SC2154
 
 conda=$cache/conda
+dev_modules=(asio google_benchmark googletest)
 
 # add_module NAME SOURCE_FOLDER MODULE_LINE
 add_module() {
-  local folder=$work/modules/$1
+  local folder=$work/modules/$1 scope=common
   mkdir -p "$folder"
   [[ -z $2 ]] || cp -r "$2/." "$folder"
   printf 'module(name = "%s")\n%s\n' "$1" "$3" >"$folder/MODULE.bazel"
   touch "$folder/WORKSPACE"
-  echo "common --override_module=$1=$folder" >>"$work/modules/bazelrc"
+  # Bazel refuses to override a module that the build does not have, and a consumer has none of our own tools.
+  [[ " ${dev_modules[*]} " != *" $1 "* ]] || scope=common:dev
+  echo "$scope --override_module=$1=$folder" >>"$work/modules/bazelrc"
 }
 
 # Bazel 4 writes the libraries' BUILD files, as it does for a WORKSPACE.
 make_modules() (
   local name from_conda=(abseil-cpp fmt)
-  local libraries=("${from_conda[@]}" asio google_benchmark googletest liburing nghttp2 openssl protobuf zlib)
+  local libraries=("${from_conda[@]}" "${dev_modules[@]}" liburing nghttp2 openssl protobuf zlib)
   "$root/tools/install" conda lint
   mkdir -p "$work/modules/registry" "$work/modules/pkgconfig"
   echo "common --enable_bzlmod --lockfile_mode=off --registry=file://$work/modules/registry" >"$work/modules/bazelrc"
+  # Object files from the disk cache are wanted too.
+  echo "build --remote_download_all" >>"$work/modules/bazelrc"
   cp "$conda"/libraries/lib/pkgconfig/{absl_*,fmt.pc} "$work/modules/pkgconfig"
   cd "$work/upstream" || exit
   PKG_CONFIG_PATH=$work/modules/pkgconfig bazel --batch --output_base="$work/modules/output" query --noshow_progress \

@@ -5,8 +5,10 @@ cc_library(
     hdrs = glob(["openssl/*.h"]),
     includes = ["."],
     linkopts = [
-        "-l:android/libssl.so",
-        "-l:android/libcrypto.so",
+        "-L/usr/lib/aarch64-linux-gnu/android",
+        "-L/usr/lib/x86_64-linux-gnu/android",
+        "-lssl",
+        "-lcrypto",
         "-Wl,-rpath,/usr/$$LIB/android",
     ],
     visibility = ["//visibility:public"],

@@ -15,6 +15,8 @@
 namespace netty {
 namespace {
 
+bool isIpv4(const InetSocketAddress& address) { return address.getAddress().value().isIpv4(); }
+
 AddressResolver::Addresses lookUp(const InetSocketAddress& unresolved) {
   const std::string host = unresolved.getHostString();
   addrinfo hints{};
@@ -31,9 +33,10 @@ AddressResolver::Addresses lookUp(const InetSocketAddress& unresolved) {
     std::memcpy(native.get(), info->ai_addr, info->ai_addrlen);
     const InetSocketAddress address(native.toSocketAddress().as<InetSocketAddress>().value().getAddress().value(),
                                     unresolved.getPort(), host);
-    if (std::ranges::find(addresses, address) == addresses.end()) addresses.push_back(address);
+    if (std::ranges::find(addresses, address) != addresses.end()) continue;
+    // IPv4 first, and otherwise in the order given.
+    addresses.insert(isIpv4(address) ? std::ranges::find_if_not(addresses, isIpv4) : addresses.end(), address);
   }
-  std::ranges::stable_partition(addresses, [](const InetSocketAddress& each) { return each.getAddress()->isIpv4(); });
   return addresses;
 }
 

@@ -9,6 +9,8 @@
 #include "gtest/gtest.h"
 #include "netty_cpp/tests/handler/ssl/tls_pair.h"
 
+// A BoringSSL server can neither ask to renegotiate nor pad a ticket.
+#ifndef OPENSSL_IS_BORINGSSL
 namespace netty::test {
 namespace {
 
@@ -86,3 +88,4 @@ TEST_F(BareServerTest, AWriteWaitsForTheRestOfATicket) {
 
 }  // namespace
 }  // namespace netty::test
+#endif
