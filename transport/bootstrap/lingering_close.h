@@ -7,15 +7,17 @@
 
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/transport/socket/duplex_channel.h"
 
 namespace netty::internal {
 
 class LingeringClose final : public ChannelHandler {
  public:
-  // Unless the channel cannot be half closed, or has one.
+  // Unless the channel cannot be half closed, has no more input, or has one. On the channel's loop.
   static void addTo(Channel& channel) {
-    const bool canHalfClose = channel.getOption(ChannelOption::kAllowHalfClosure).has_value();
-    if (canHalfClose && !channel.pipeline().get<LingeringClose>()) channel.pipeline().addFirst(make<LingeringClose>());
+    const auto* duplex = dynamic_cast<const DuplexChannel*>(&channel);
+    if (duplex == nullptr || duplex->isInputShutdown() || channel.pipeline().get<LingeringClose>()) return;
+    channel.pipeline().addFirst(make<LingeringClose>());
   }
 
   void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override {
@@ -24,6 +26,12 @@ class LingeringClose final : public ChannelHandler {
     if (timer_) return;
     waitForQuiet(ctx);
     ctx.channel().unsafe().shutdownOutput(ctx.newPromise());
+    read(ctx);
+  }
+
+  void read(ChannelHandlerContext& ctx) override {
+    // Were it left on, whoever turned it off would cancel this read.
+    if (timer_) ctx.channel().config().setAutoRead(false);
     ctx.read();
   }
 

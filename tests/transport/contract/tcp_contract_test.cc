@@ -1,6 +1,8 @@
 // What every TCP transport does: resets, slow connects, options and addresses.
 #include <sys/resource.h>
 
+#include <thread>
+
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
 #include "netty_cpp/transport/resolver/address_resolver.h"
 
@@ -185,6 +187,35 @@ TEST_P(TcpContract, AGracefulCloseLosesNoReplyToAPeerThatIsStillSending) {
   connectPeer([](Channel&) {});
   EXPECT_EQ(outcomeOf(closeGracefully(*channel, 1ms)), "ok");
   EXPECT_EQ(outcomeOf(closeGracefully(*channel)), "ok");
+}
+
+TEST_P(TcpContract, AGracefulCloseGoesOnReadingWhateverBecomesOfAutoRead) {
+  connectPeer([](Channel&) {});
+  closeGracefully(*channel, 1min);
+  for (const bool autoRead : {false, true, false}) {
+    channel->eventLoop().submit([&] { channel->config().setAutoRead(autoRead); }).sync();
+  }
+  peer.send(std::string(8 << 20, 'x'));
+  peer.close();
+  EXPECT_EQ(outcomeOf(channel->closeFuture()), "ok");
+}
+
+TEST_P(TcpContract, AGracefulCloseLingersThoughAnotherThreadHasJustBegunOne) {
+  connectPeer([](Channel&) {});
+  const auto lingers = channel->eventLoop().submit([&] {
+    std::thread([&] { closeGracefully(*channel); }).join();
+    closeGracefully(*channel);
+    return channel->isOpen();
+  });
+  EXPECT_TRUE(lingers.get());
+}
+
+TEST_P(TcpContract, AGracefulCloseDoesNotWaitForInputThatHasEnded) {
+  connectPeer(recording());
+  duplex().config().setAllowHalfClosure(true);
+  peer.shutdownOutput();
+  events.await("event:ChannelInputShutdownReadComplete");
+  EXPECT_TRUE(channel->eventLoop().submit([&] { return closeGracefully(*channel).isDone(); }).get());
 }
 
 TEST_P(TcpContract, AClientCanChooseItsLocalAddress) {
