@@ -83,6 +83,24 @@ TEST_F(IoUringTest, NoWakeUpIsLostAndTimersAreNeverEarly) {
   EXPECT_GE(std::chrono::steady_clock::now() - start, 20ms);
 }
 
+// With buffers of one byte, the sizes put the reset at each place in the kernel's batches of a multishot recv.
+TEST_F(IoUringTest, AResetThatComesTogetherWithDataIsSeenAfterIt) {
+  group = std::make_unique<MultiThreadIoEventLoopGroup>(1, IoUringIoHandler::newFactory({.bufferSize = 1}));
+  for (const bool wasReading : {true, false}) {
+    for (int size = 1; size <= 100; ++size) {
+      SCOPED_TRACE(fmt::format("{} bytes, wasReading {}", size, wasReading));
+      connectPeer(recording({{"added", [=](Context& ctx) { ctx.channel().config().setAutoRead(wasReading); }}}));
+      onLoop([&] {
+        peer.send(std::string(size, 'x'));
+        peer.reset();
+      });
+      channel->config().setAutoRead(true);
+      ASSERT_THAT(events.await("removed"), EndsWith("exception:SocketException inactive unregistered removed"));
+      ASSERT_EQ(events.count("read:x"), size);
+    }
+  }
+}
+
 // In a new process of its own, which gives up io_uring as a container's would.
 TEST(IoUringDeathTest, WhereItIsForbiddenTheCauseIsNamed) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");

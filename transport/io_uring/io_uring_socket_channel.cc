@@ -26,6 +26,7 @@ void IoUringSocketChannel::record(internal::Operation& operation, int32_t result
     park(std::move(*received));
   } else if (&operation == &watch_) {
     watchFired_ |= result > 0;
+    hungUp_ |= result > 0 && (result & (POLLERR | POLLHUP | POLLRDHUP)) != 0;
   } else if (&operation != &readOperation()) {
     writer_.record(result);
   } else if (result == 0) {
@@ -42,7 +43,9 @@ void IoUringSocketChannel::serve() {
   if (writer_.hasResult()) unsafe().forceFlush();
   if (inputShutdown()) dropParked();
   AbstractIoUringChannel::serve();
-  if (isActive() && !isReading()) watchForReset();
+  if (!isActive()) return;
+  if (hungUp_ && readIsMultishot_) ring()->cancel(readOperation());
+  if (!isReading()) watchForReset();
 }
 
 void IoUringSocketChannel::endOperations(Ring& ring) {
@@ -82,13 +85,18 @@ bool IoUringSocketChannel::doResetConnect() {
   if (isActive()) return false;
   if (ring() != nullptr) endOperations(*ring());
   connectingTo_.reset();
-  watchFired_ = false;
+  watchFired_ = hungUp_ = false;
   socket().reopen();
   return true;
 }
 
+// A multishot recv can take the last bytes, miss the reset behind them, and wait for ever. So a poll stands beside it,
+// and from a hang-up on, single recvs take over.
 void IoUringSocketChannel::startRead(Ring& ring, Ring::Shots shots) {
-  ring.recv(readOperation(), socket().fd(), shots);
+  readIsMultishot_ = shots == Ring::Shots::kMany && !hungUp_;
+  ring.recv(readOperation(), socket().fd(), readIsMultishot_ ? Ring::Shots::kMany : Ring::Shots::kOne);
+  // One shot, so that it ends by itself when the peer closes.
+  if (readIsMultishot_ && !watch_.isInFlight()) ring.poll(watch_, socket().fd(), POLLERR | POLLRDHUP, Ring::Shots::kOne);
 }
 
 bool IoUringSocketChannel::readRound() {

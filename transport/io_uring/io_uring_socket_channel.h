@@ -45,12 +45,14 @@ class IoUringSocketChannel final : public internal::AbstractIoUringChannel, publ
 
   EpollSocketChannelConfig config_{*this, socket()};
   internal::RingWriter writer_{*this};
-  // Polls for the answer to a connect, and later for an error that no read is there to find.
+  // Polls for the answer to a connect, and later for a hang-up that no read is sure to find.
   internal::Operation watch_{*this};
   std::unique_ptr<SocketAddress> connectingTo_;
   int readError_ = 0;  // These two come after whatever is parked.
   bool endOfStream_ = false;
   bool watchFired_ = false;
+  bool hungUp_ = false;
+  bool readIsMultishot_ = false;
   bool finishingWrites_ = false;
 };
 
