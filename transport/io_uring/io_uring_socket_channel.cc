@@ -96,7 +96,8 @@ void IoUringSocketChannel::startRead(Ring& ring, Ring::Shots shots) {
   readIsMultishot_ = shots == Ring::Shots::kMany && !hungUp_;
   ring.recv(readOperation(), socket().fd(), readIsMultishot_ ? Ring::Shots::kMany : Ring::Shots::kOne);
   // One shot, so that it ends by itself when the peer closes.
-  if (readIsMultishot_ && !watch_.isInFlight()) ring.poll(watch_, socket().fd(), POLLERR | POLLRDHUP, Ring::Shots::kOne);
+  if (readIsMultishot_ && !watch_.isInFlight())
+    ring.poll(watch_, socket().fd(), POLLERR | POLLRDHUP, Ring::Shots::kOne);
 }
 
 bool IoUringSocketChannel::readRound() {
