@@ -15,7 +15,7 @@ class LingeringClose final : public ChannelHandler {
  public:
   // Unless the channel cannot be half closed, has no more input, or has one. On the channel's loop.
   static void addTo(Channel& channel) {
-    const auto* duplex = dynamic_cast<const DuplexChannel*>(&channel);
+    const auto* duplex = channel.as<DuplexChannel>();
     if (duplex == nullptr || duplex->isInputShutdown() || channel.pipeline().get<LingeringClose>()) return;
     channel.pipeline().addFirst(make<LingeringClose>());
   }

@@ -192,9 +192,7 @@ TEST_P(TcpContract, AGracefulCloseLosesNoReplyToAPeerThatIsStillSending) {
 TEST_P(TcpContract, AGracefulCloseGoesOnReadingWhateverBecomesOfAutoRead) {
   connectPeer([](Channel&) {});
   closeGracefully(*channel, 1min);
-  for (const bool autoRead : {false, true, false}) {
-    channel->eventLoop().submit([&] { channel->config().setAutoRead(autoRead); }).sync();
-  }
+  for (const bool autoRead : {false, true, false}) onLoop([&] { channel->config().setAutoRead(autoRead); });
   peer.send(std::string(8 << 20, 'x'));
   peer.close();
   EXPECT_EQ(outcomeOf(channel->closeFuture()), "ok");
