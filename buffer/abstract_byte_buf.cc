@@ -91,7 +91,7 @@ void AbstractByteBuf<Buffer>::discardByMoving(bool onlyIfCheap) {
   if (!onlyIfCheap) checkMutable();
   if (readerIndex() == 0) return;
   if (onlyIfCheap && isReadable() && (readOnly_ || readerIndex_ < capacity_ / 2)) return;
-  copyFrom(0, self(), readerIndex_, readableBytes());
+  if (!readOnly_) self().moveReadableToStart();
   shiftIndexes(readerIndex_);
 }
 

@@ -66,6 +66,7 @@ namespace internal {
 //   copyOut, copyIn, fillZero
 //   resize(capacity)        returns something that keeps the previous bytes alive
 //   allocateLike(capacity, maxCapacity), discardPrefix()
+//   moveReadableToStart()   leaves the indexes, and the bytes of other owners, as they are
 template <class Buffer>
 class AbstractByteBuf {
   template <int32_t kBytes>
@@ -112,7 +113,8 @@ class AbstractByteBuf {
   NETTY_CHAINED(resetReaderIndex, (), moveIndexes(markedReaderIndex_, writerIndex_))
   NETTY_CHAINED(resetWriterIndex, (), moveIndexes(readerIndex_, markedWriterIndex_))
 
-  // Moves the readable bytes to index 0, and the indexes and marks with them. Slices see the bytes move.
+  // Moves the readable bytes to index 0, and the indexes and marks with them. A shared buffer moves them to new
+  // memory, and the other owners keep the old bytes.
   NETTY_CHAINED(discardReadBytes, (), self().discardPrefix(/*onlyIfCheap=*/false))
   // The same, but only if that copies little for what it frees. A read-only buffer never copies.
   NETTY_CHAINED(discardSomeReadBytes, (), self().discardPrefix(/*onlyIfCheap=*/true))

@@ -44,4 +44,13 @@ ByteBuf ByteBuf::resize(int32_t newCapacity) {
   return other;
 }
 
+void ByteBuf::moveReadableToStart() {
+  if (!isShared()) return copyIn(0, readableSpan());
+  // Even with nothing to move, the next write would land on the bytes of the other owners.
+  ByteBuf other = allocateLike(capacity_, maxCapacity_);
+  other.copyIn(0, readableSpan());
+  std::swap(storage_, other.storage_);
+  std::swap(data_, other.data_);
+}
+
 }  // namespace netty

@@ -6,8 +6,8 @@
 //   ByteBuf body = buf.readSlice(buf.readInt());
 //
 // Ownership: a ByteBuf is a move-only owner of its bytes, and the destructor releases them. slice(), duplicate() and
-// retain() give another owner of the same bytes and allocate nothing. A shared buffer that changes its capacity
-// takes a copy, and leaves the other owners with the old bytes.
+// retain() give another owner of the same bytes and allocate nothing. A shared buffer that changes its capacity, or
+// discards its read bytes, takes a copy and leaves the other owners with the old bytes.
 //
 // Threads: like a std::string, except that different owners of the same bytes may be made, read and dropped on
 // different threads. A ByteBuf may be relocated with memcpy.
@@ -120,6 +120,7 @@ class ByteBuf : public internal::AbstractByteBuf<ByteBuf> {
   ByteBuf allocateLike(int32_t capacity, int32_t maxCapacity) const;
   ByteBuf resize(int32_t newCapacity);
   void discardPrefix(bool onlyIfCheap) { discardByMoving(onlyIfCheap); }
+  void moveReadableToStart();
 
   internal::BufferStorage* storage_ = nullptr;
   std::byte* data_ = nullptr;

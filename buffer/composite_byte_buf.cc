@@ -23,12 +23,14 @@ CompositeByteBuf& CompositeByteBuf::operator=(CompositeByteBuf&& other) noexcept
   AbstractByteBuf::operator=(other);
   anchor_ = std::move(other.anchor_);
   components_ = std::move(other.components_);
+  block_ = std::move(other.block_);
   maxNumComponents_ = other.maxNumComponents_;
   return *this;
 }
 
 bool CompositeByteBuf::release() {
   components_.clear();
+  block_ = {};
   return anchor_.release();
 }
 
@@ -96,7 +98,46 @@ void CompositeByteBuf::insert(bool increaseWriterIndex, int32_t cIndex, ByteBuf&
 }
 
 CompositeByteBuf& CompositeByteBuf::enforceComponentLimit() {
-  return numComponents() > maxNumComponents_ ? consolidate() : *this;
+  if (numComponents() <= maxNumComponents_) return *this;
+  if (!joinInBlock()) joinInNewBlock();
+  return *this;
+}
+
+bool CompositeByteBuf::joinInBlock() {
+  if (!block_.isValid()) return false;
+  const auto joined = std::ranges::find_if(components_, [this](const Component& each) {
+    return each.bytes.storage_ == block_.storage_ && !each.bytes.readOnly_;
+  });
+  if (joined == components_.end()) return false;
+  const auto from = static_cast<int32_t>(joined->bytes.data_ - block_.data_);
+  const int32_t to = from + joined->bytes.capacity_;
+  const int32_t before = joined->begin;
+  const int32_t after = capacity_ - joined->end();
+  if (before > 0 && (from != block_.readerIndex_ || before > from)) return false;
+  if (after > 0 && (to != block_.writerIndex_ || after > block_.writableBytes())) return false;
+  copyOut(0, {block_.data_ + from - before, static_cast<size_t>(before)});
+  copyOut(joined->end(), {block_.data_ + to, static_cast<size_t>(after)});
+  block_.setIndex(block_.readerIndex_ - before, block_.writerIndex_ + after);
+  components_.clear();
+  components_.push_back({block_.slice(from - before, capacity_), 0});
+  return true;
+}
+
+void CompositeByteBuf::joinInNewBlock() {
+  // Room in proportion to the size keeps the copying linear. The front gets some only once components have come there.
+  const int32_t room = std::min(capacity_ / 2, (maxCapacity() - capacity_) / 2);
+  const bool growsAtFront = block_.isValid() && components_.front().bytes.storage_ != block_.storage_;
+  const int32_t from = growsAtFront || (block_.isValid() && block_.readerIndex_ > 0) ? room : 0;
+  ByteBuf block = allocateLike(from + capacity_ + room, maxCapacity_);
+  block.setIndex(from, from).writeBytes(*this, 0, capacity_);
+  block_ = std::move(block);
+  components_.clear();
+  components_.push_back({block_.slice(), 0});
+}
+
+void CompositeByteBuf::dropBlockIfUnused() {
+  const auto liesInBlock = [this](const Component& each) { return each.bytes.storage_ == block_.storage_; };
+  if (block_.isValid() && std::ranges::none_of(components_, liesInBlock)) block_ = {};
 }
 
 CompositeByteBuf& CompositeByteBuf::addComponent(bool increaseWriterIndex, int32_t cIndex, ByteBuf&& buffer) {
@@ -114,6 +155,7 @@ CompositeByteBuf& CompositeByteBuf::removeComponents(int32_t cIndex, int32_t cou
   checkComponentRange(cIndex, count);
   components_.erase(components_.begin() + cIndex, components_.begin() + cIndex + count);
   layOutFrom(cIndex);
+  dropBlockIfUnused();
   return *this;
 }
 
@@ -123,6 +165,7 @@ CompositeByteBuf& CompositeByteBuf::consolidate(int32_t cIndex, int32_t count) {
   const auto first = components_.begin() + cIndex;
   first->bytes = copy(first->begin, first[count - 1].end() - first->begin).slice();
   components_.erase(first + 1, first + count);
+  dropBlockIfUnused();
   return *this;
 }
 
@@ -144,6 +187,14 @@ void CompositeByteBuf::discardPrefix(bool onlyIfCheap) {
   layOutFrom(0);
 }
 
+// Only a slice comes here, and its components are those of the composite that it was cut from.
+void CompositeByteBuf::moveReadableToStart() {
+  ByteBuf own = allocateLike(capacity_, maxCapacity_);
+  own.writeBytes(*this, readerIndex_, readableBytes());
+  components_.clear();
+  components_.push_back({own.slice(0, capacity_), 0});
+}
+
 CompositeByteBuf CompositeByteBuf::resize(int32_t newCapacity) {
   CompositeByteBuf previous;
   if (newCapacity > capacity_) {
@@ -156,6 +207,7 @@ CompositeByteBuf CompositeByteBuf::resize(int32_t newCapacity) {
   components_.erase(components_.begin() + kept, components_.end());
   if (kept > 0) components_.back().bytes = components_.back().bytes.slice(0, newCapacity - components_.back().begin);
   adoptCapacity(newCapacity);
+  dropBlockIfUnused();
   return previous;
 }
 

@@ -24,7 +24,8 @@ class CompositeByteBuf : public internal::AbstractByteBuf<CompositeByteBuf> {
   // A released buffer, to be assigned to.
   CompositeByteBuf() = default;
 
-  // Whenever there are more than `maxNumComponents`, they are all copied into one.
+  // Whenever there are more than `maxNumComponents`, they are all joined into one. That one has room to grow at its
+  // ends, so adding components there takes linear time.
   explicit CompositeByteBuf(ByteBufAllocator& alloc,
                             int32_t maxNumComponents = ByteBufAllocator::kDefaultMaxComponents);
 
@@ -114,6 +115,10 @@ class CompositeByteBuf : public internal::AbstractByteBuf<CompositeByteBuf> {
   int32_t findComponent(int32_t offset) const;
   void insert(bool increaseWriterIndex, int32_t cIndex, ByteBuf&& buffer);
   CompositeByteBuf& enforceComponentLimit();
+  // Copies the other components next to the one that lies in block_. False if they do not fit there.
+  bool joinInBlock();
+  void joinInNewBlock();
+  void dropBlockIfUnused();
   // Recomputes the offsets from component `cIndex` on, and the capacity.
   void layOutFrom(int32_t cIndex);
   // Calls `visitor(component, indexInComponent, length)` for each part of a valid range.
@@ -130,10 +135,13 @@ class CompositeByteBuf : public internal::AbstractByteBuf<CompositeByteBuf> {
   }
   CompositeByteBuf resize(int32_t newCapacity);
   void discardPrefix(bool onlyIfCheap);
+  void moveReadableToStart();
 
   ByteBuf
       anchor_;  // Has no bytes. It says whether this is released, and leads to the allocator however long that lives.
   std::vector<Component> components_;
+  // The memory of the last join. Its indexes enclose what has been handed out, and no other owner can reach the rest.
+  ByteBuf block_;
   int32_t maxNumComponents_ = 0;
 };
 

@@ -235,6 +235,27 @@ TEST(ByteBufContract, DiscardMovesIndexesAndMarks) {
   });
 }
 
+TEST(ByteBufContract, ADiscardLeavesOtherOwnersTheirBytes) {
+  for (const int32_t read : {6, 8}) {
+    for (const bool onlySome : {false, true}) {
+      forEachKind([&](auto& buf) {
+        const auto discardAndWrite = [&](auto& owner) {
+          onlySome ? owner.discardSomeReadBytes() : owner.discardReadBytes();
+          if (owner.readerIndex() < read) owner.writeBytes("XY");
+          return text(owner).substr(0, 8 - read);
+        };
+        const std::string unread = std::string("abcdefgh").substr(read);
+        auto slice = buf.writeBytes("abcdefgh").slice();
+        EXPECT_EQ(discardAndWrite(slice.skipBytes(read)), unread);
+        EXPECT_EQ(text(buf), "abcdefgh");
+        const auto front = buf.readSlice(read);
+        EXPECT_EQ(discardAndWrite(buf), unread);
+        EXPECT_EQ(text(front), std::string("abcdefgh", read));
+      });
+    }
+  }
+}
+
 TEST(ByteBufContract, SlicesShareBytesButNotIndexes) {
   forEachKind([](auto& buf) {
     buf.writeBytes("abcdefgh").skipBytes(1);

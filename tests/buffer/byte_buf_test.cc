@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstring>
+#include <deque>
 #include <random>
 #include <sstream>
 #include <string>
@@ -153,6 +154,46 @@ TEST(CompositeByteBuf, ConsolidatesPastItsLimit) {
   CompositeByteBuf buf = Unpooled::compositeBuffer(2);
   EXPECT_EQ(layout(buf.addComponents(true, of("a"), of("b"))), "a|b");
   EXPECT_EQ(layout(buf.addComponent(true, of("c"))), "abc");
+}
+
+TEST(CompositeByteBuf, CopiesLinearlyWhileComponentsComeAtItsEnds) {
+  for (const std::string_view ends : {"back", "front", "both"}) {
+    for (const int32_t count : {1'000, 10'000}) {
+      CompositeByteBuf buf = Unpooled::compositeBuffer();
+      std::deque<int32_t> model;
+      ByteBuf joined = of("");  // An owner that stays must not force a copy.
+      int64_t movedBytes = 0;
+      for (int32_t i = 0; i < count; ++i) {
+        const bool atFront = ends == "front" || (ends == "both" && i % 100 < 50);
+        buf.addComponent(true, atFront ? 0 : buf.numComponents(), Unpooled::buffer(1024).writeInt(i).writeZero(1020));
+        model.insert(atFront ? model.begin() : model.end(), i);
+        ASSERT_LE(buf.numComponents(), buf.maxNumComponents());
+        if (buf.numComponents() > 1) continue;
+        const int32_t ownersOfPrevious = joined.refCnt();
+        joined = buf.component(0);
+        if (ownersOfPrevious == 1) movedBytes += buf.capacity();
+      }
+      EXPECT_LE(movedBytes, int64_t{4} * buf.capacity()) << ends;
+      for (int32_t i = 0; i < count; ++i) ASSERT_EQ(buf.getInt(i * 1024), model[i]);
+    }
+  }
+}
+
+TEST(CompositeByteBuf, AJoinInPlaceLeavesOtherOwnersTheirBytes) {
+  PooledByteBufAllocator alloc;
+  CompositeByteBuf buf = alloc.compositeBuffer(1);
+  const int64_t whenEmpty = alloc.metric().liveBytes;
+  buf.addComponents(true, of("0123"), of("4567"));
+  {
+    CompositeByteBuf twin = buf.duplicate();
+    EXPECT_EQ(layout(buf.addComponent(true, of("a"))), "01234567a");
+    EXPECT_EQ(layout(twin.addComponent(true, of("b"))), "01234567b");
+    const CompositeByteBuf whole = buf.slice();
+    EXPECT_EQ(layout(buf.capacity(4).addComponent(true, of("c"))), "0123c");
+    EXPECT_EQ(layout(whole), "01234567a");
+  }
+  buf.skipBytes(5).discardReadComponents();
+  EXPECT_EQ(alloc.metric().liveBytes, whenEmpty);
 }
 
 TEST(CompositeByteBuf, RefusesToPassTheLargestCapacity) {

@@ -1,6 +1,7 @@
 """Sequences of ByteBuf operations, with arguments on both sides of every bound.
 
-They keep clear of the listed differences: above all, a buffer that shares its bytes never changes its capacity.
+They keep clear of the listed differences: above all, a buffer that shares its bytes never changes its capacity, nor
+discards what it has read.
 """
 
 from random import Random
@@ -27,8 +28,9 @@ LOOKS = """
 CHANGES = """
     set{number} {index} {value}; write{number} {value}; write{number} {value}; writeBoolean {flag};
     setBytes {index} {bytes}; writeBytes {bytes}; writeBytes {bytes}; setZero {index} {positive}; writeZero {length};
-    ensureWritable {length}; ensureWritable {length} {flag}; discardReadBytes; discardSomeReadBytes
+    ensureWritable {length}; ensureWritable {length} {flag}
 """
+DISCARDS = "discardReadBytes; discardSomeReadBytes"
 TRANSFERS = """
     getBytes {index} {other}; getBytes {index} {other} {size}; getBytes {index} {other} {size} {size};
     setBytes {index} {other}; setBytes {index} {other} {size}; setBytes {index} {other} {size} {size};
@@ -120,7 +122,8 @@ def growing(random: Random, args: Arguments) -> list[str]:
     steps += [f"a.writeBytes {args.bytes(24)}", f"b.writeBytes {args.bytes(16)}"]
     for _ in range(random.randint(10, 30)):
         name, *args.others = random.sample("ab", 2)
-        steps.append(f"{name}.{args.pick(LOOKS, CHANGES, CHANGES, TRANSFERS, RESIZES, *[TEXT] * (name == 'a'))}")
+        groups = [LOOKS, CHANGES, CHANGES, DISCARDS, DISCARDS, TRANSFERS, RESIZES, *[TEXT] * (name == "a")]
+        steps.append(f"{name}.{args.pick(*groups)}")
     return steps
 
 
@@ -154,7 +157,7 @@ def composite(random: Random, args: Arguments) -> list[str]:
             steps.append(f"z.{args.pick(TRANSFERS)}")
         else:
             args.others = ["z"]
-            steps.append(f"c.{args.pick(LOOKS, CHANGES, TRANSFERS, RESIZES, TEXT, COMPONENTS, COMPONENTS)}")
+            steps.append(f"c.{args.pick(LOOKS, CHANGES, DISCARDS, TRANSFERS, RESIZES, TEXT, COMPONENTS, COMPONENTS)}")
     return steps
 
 
