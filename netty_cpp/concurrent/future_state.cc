@@ -159,7 +159,7 @@ void FutureState::addListener(ListenerNode* node, bool seesFailure) {
   std::unique_ptr<ListenerNode> owned(node);
   failIfVoid();
   const bool done = (lock() & kStatusMask) != kPending;
-  node->next = std::exchange(newestListener_, owned.release());
+  link(owned.release());
   flags_.fetch_or(seesFailure ? kListened | kObserved : kListened, std::memory_order_relaxed);
   unlock();
   if (!done) return;
@@ -170,12 +170,36 @@ void FutureState::addListener(ListenerNode* node, bool seesFailure) {
 void FutureState::removeListener(const ReferenceCounted& listener) {
   std::unique_ptr<ListenerNode> removed;
   lock();
-  ListenerNode** oldest = nullptr;
-  for (ListenerNode** link = &newestListener_; *link != nullptr; link = &(*link)->next) {
-    if ((*link)->identity() == &listener) oldest = link;
+  for (ListenerNode* node = newestListener_; node != nullptr;) {
+    node = node->next;  // The oldest comes first.
+    if (node->identity() == &listener) {
+      unlink(node);
+      removed.reset(node);
+      break;
+    }
+    if (node == newestListener_) break;
   }
-  if (oldest != nullptr) removed.reset(std::exchange(*oldest, (*oldest)->next));
   unlock();
+}
+
+void FutureState::withdrawListener(ListenerNode* node) noexcept {
+  if (!lockIfPending()) return;
+  unlink(node);
+  unlock();
+  delete node;
+}
+
+// These two need the lock.
+void FutureState::link(ListenerNode* node) noexcept {
+  node->previous = newestListener_ != nullptr ? newestListener_ : node;
+  node->next = newestListener_ != nullptr ? newestListener_->next : node;
+  node->previous->next = node->next->previous = newestListener_ = node;
+}
+
+void FutureState::unlink(ListenerNode* node) noexcept {
+  node->previous->next = node->next;
+  node->next->previous = node->previous;
+  if (node == newestListener_) newestListener_ = node->previous != node ? node->previous : nullptr;
 }
 
 // This and notifyLater() give up the future's count that their caller took.
@@ -192,12 +216,8 @@ void FutureState::notifyLater() {
 
 // Oldest first. The lock must be held.
 ListenerNode* FutureState::takeListeners() noexcept {
-  ListenerNode* oldest = nullptr;
-  while (ListenerNode* node = newestListener_) {
-    newestListener_ = std::exchange(node->next, oldest);
-    oldest = node;
-  }
-  return oldest;
+  ListenerNode* newest = std::exchange(newestListener_, nullptr);
+  return newest != nullptr ? std::exchange(newest->next, nullptr) : nullptr;
 }
 
 void FutureState::notifyNow() noexcept {

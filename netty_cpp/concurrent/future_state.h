@@ -26,7 +26,9 @@ class ListenerNode : public Pooled {
   // The listener object, for removeListener(); null for a callable.
   virtual const ReferenceCounted* identity() const noexcept { return nullptr; }
 
+  // A future's listeners form a ring, so that any of them can be removed in constant time.
   ListenerNode* next = nullptr;
+  ListenerNode* previous = nullptr;
 };
 
 // Promises and futures are counted apart, in one word, to notice when the last promise goes unfinished.
@@ -89,6 +91,9 @@ class FutureState : public Pooled {
   // Takes the node, even if it throws. A listener that only tidies up does not count as having seen a failure.
   void addListener(ListenerNode* node, bool seesFailure = true);
   void removeListener(const ReferenceCounted& listener);
+  // Removes a node that addListener() took, in constant time. Once the future is done this does nothing, and the node
+  // may be gone already.
+  void withdrawListener(ListenerNode* node) noexcept;
 
   // False on timeout. Throws BlockingOperationException on the thread that would have to complete it.
   bool await(std::chrono::nanoseconds timeout = std::chrono::nanoseconds::max());
@@ -130,6 +135,8 @@ class FutureState : public Pooled {
   void notifyListeners();
   void notifyLater();
   void notifyNow() noexcept;
+  void link(ListenerNode* node) noexcept;
+  void unlink(ListenerNode* node) noexcept;
   ListenerNode* takeListeners() noexcept;
   void failIfVoid() const;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "netty_cpp/concurrent/cpu_quota.h"
 #include "netty_cpp/concurrent/default_thread_factory.h"
 #include "netty_cpp/concurrent/thread_per_task_executor.h"
 #include "netty_cpp/util/exceptions.h"
@@ -23,7 +24,8 @@ int32_t MultithreadEventExecutorGroup::defaultThreadCount() {
   constexpr size_t kMaxProcessors = 8192;  // The most that Linux can be built for.
   cpu_set_t allowed[kMaxProcessors / CPU_SETSIZE] = {};
   sched_getaffinity(0, sizeof allowed, allowed);
-  return 2 * std::max(1, CPU_COUNT_S(sizeof allowed, allowed));
+  const int64_t processors = std::max(1, CPU_COUNT_S(sizeof allowed, allowed));
+  return 2 * static_cast<int32_t>(std::min(processors, internal::cpuQuota().value_or(processors)));
 }
 
 Ref<Executor> MultithreadEventExecutorGroup::newDefaultExecutor(std::string_view poolName) {

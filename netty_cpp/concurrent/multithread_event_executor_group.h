@@ -19,7 +19,7 @@ class MultithreadEventExecutorGroup : public EventExecutorGroupView {
   // one that it runs on, which ends after its current task.
   ~MultithreadEventExecutorGroup() override;
 
-  // Twice the number of processors that this thread may run on.
+  // Twice the number of processors that this thread may run on, or twice the cgroup's CPU quota if that is less.
   static int32_t defaultThreadCount();
 
  protected:

@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <sched.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <functional>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "gtest/gtest.h"
+#include "netty_cpp/concurrent/cpu_quota.h"
 #include "netty_cpp/concurrent/default_event_executor.h"
 #include "netty_cpp/concurrent/default_thread_factory.h"
 #include "netty_cpp/concurrent/dispatch_scope.h"
@@ -371,7 +373,8 @@ TEST_F(ExecutorTest, TheDefaultSizeIsTwiceTheUsableProcessors) {
   runAndWait([] {
     cpu_set_t processors;
     ASSERT_EQ(sched_getaffinity(0, sizeof processors, &processors), 0);
-    EXPECT_EQ(DefaultEventExecutorGroup().executorCount(), 2 * CPU_COUNT(&processors));
+    const int64_t count = CPU_COUNT(&processors);
+    EXPECT_EQ(DefaultEventExecutorGroup().executorCount(), 2 * std::min(count, internal::cpuQuota().value_or(count)));
     CPU_ZERO(&processors);
     CPU_SET(sched_getcpu(), &processors);
     ASSERT_EQ(sched_setaffinity(0, sizeof processors, &processors), 0);

@@ -265,5 +265,31 @@ TEST_F(FutureTest, ProgressIsToldOnTheExecutorUntilCompletion) {
   EXPECT_EQ(order_, "1/2 5/-1 ");
 }
 
+TEST_F(FutureTest, RemovingAListenerVisitsNoYoungerOne) {
+  struct Counting final : internal::ListenerNode {
+    Counting(const ReferenceCounted* key, int64_t& calls) : key(key), calls(calls) {}
+    void notify(internal::FutureState&) override { ++calls; }
+    const ReferenceCounted* identity() const noexcept override {
+      ++calls;
+      return key;
+    }
+    const ReferenceCounted* key;
+    int64_t& calls;
+  };
+  constexpr int kCount = 40'000;
+  EventExecutor& executor = immediate_;
+  const Promise<void> promise = executor.newPromise();
+  int64_t calls = 0;
+  std::vector<internal::ListenerNode*> nodes;
+  nodes.reserve(kCount);
+  for (int i = 0; i < kCount; ++i) promise.state()->addListener(nodes.emplace_back(new Counting(&executor, calls)));
+  for (int i = 1; i < kCount; i += 2) promise.state()->withdrawListener(nodes[i]);
+  EXPECT_EQ(calls, 0);
+  for (int i = 0; i < kCount / 4; ++i) promise.removeListener(executor);
+  EXPECT_EQ(std::exchange(calls, 0), kCount / 4);
+  promise.setSuccess();
+  EXPECT_EQ(calls, kCount / 4);
+}
+
 }  // namespace
 }  // namespace netty::test
