@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
 #include "netty_cpp/buffer/unpooled.h"
+#include "netty_cpp/util/inet_address.h"
 
 namespace netty::internal {
 namespace {
@@ -57,9 +58,8 @@ void OpenSslEngine::nameServer() {
     throw IllegalArgumentException("the host must be an IP address, or a name in ASCII");
   }
 
-  ASN1_OCTET_STRING* address = a2i_IPADDRESS(host.c_str());
-  const bool isAddress = address != nullptr;
-  ASN1_OCTET_STRING_free(address);
+  // BoringSSL's a2i_IPADDRESS() would take any name that begins with an address for that address.
+  const bool isAddress = InetAddress::parseLiteral(host).has_value();
   // SNI takes no addresses (RFC 6066, section 3).
   if (!isAddress) checkOpenSsl(SSL_set_tlsext_host_name(ssl_.get(), host.c_str()), "cannot send the host's name");
   if (!context_->checksHostName()) return;

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "netty_cpp/handler/ssl/open_ssl_support.h"
+#include "netty_cpp/util/inet_address.h"
 
 namespace netty {
 namespace {
@@ -29,9 +30,7 @@ Owned<EVP_PKEY> newKey() {
 
 // Clients look for the name here, not in the subject.
 void addAlternativeName(X509* certificate, const std::string& fqdn) {
-  ASN1_OCTET_STRING* address = a2i_IPADDRESS(fqdn.c_str());
-  const std::string value = (address != nullptr ? "IP:" : "DNS:") + fqdn;
-  ASN1_OCTET_STRING_free(address);
+  const std::string value = (InetAddress::parseLiteral(fqdn) ? "IP:" : "DNS:") + fqdn;
   X509_EXTENSION* extension = X509V3_EXT_nconf_nid(nullptr, nullptr, NID_subject_alt_name, value.c_str());
   const bool added = extension != nullptr && X509_add_ext(certificate, extension, -1) == 1;
   X509_EXTENSION_free(extension);

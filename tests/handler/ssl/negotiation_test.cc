@@ -43,6 +43,13 @@ TEST(VerificationTest, TheCertificateMustNameTheHost) {
   EXPECT_THAT(refusalOf(wildcard, "a.b.example.test"), HasSubstr("mismatch"));
 }
 
+TEST(VerificationTest, ANameThatBeginsWithAnAddressIsAName) {
+  const std::string name = "10.0.0.1.example.test";
+  EXPECT_THAT(refusalOf(SelfSignedCertificate("10.0.0.1"), name), HasSubstr("mismatch"));
+  EXPECT_THAT(refusalOf(SelfSignedCertificate(name), "10.0.0.1"), HasSubstr("mismatch"));
+  EXPECT_EQ(refusalOf(SelfSignedCertificate(name), name), "accepted");
+}
+
 TEST(VerificationTest, AnExpiredOrUnknownCertificateIsRefused) {
   const auto now = std::chrono::system_clock::now();
   EXPECT_THAT(refusalOf(SelfSignedCertificate("old", now - 48h, now - 24h), "old"), HasSubstr("expired"));
