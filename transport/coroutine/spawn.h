@@ -15,15 +15,17 @@
 namespace netty {
 namespace internal {
 
-// A coroutine that starts at once, and frees itself.
+// A coroutine that frees itself.
 struct Detached {
   struct promise_type {
-    Detached get_return_object() const { return {}; }
-    std::suspend_never initial_suspend() const noexcept { return {}; }
+    Detached get_return_object() { return {std::coroutine_handle<promise_type>::from_promise(*this)}; }
+    std::suspend_always initial_suspend() const noexcept { return {}; }
     std::suspend_never final_suspend() const noexcept { return {}; }
     void return_void() const {}
     [[noreturn]] void unhandled_exception() const { std::terminate(); }
   };
+
+  std::coroutine_handle<> start;
 };
 
 template <class T>
@@ -69,7 +71,7 @@ Future<T> spawn(EventExecutorGroup& group, Task<T> task) {
   });
   try {
     executor.execute([strand, task = std::move(task), promise]() mutable {
-      if (!promise.isCancelled()) internal::runToEnd(strand, std::move(task), promise);
+      if (!promise.isCancelled()) strand->run(internal::runToEnd(strand, std::move(task), promise).start);
     });
   } catch (...) {
     promise.tryFailure(Throwable::current());

@@ -17,7 +17,12 @@ void Strand::end() {
   if (shutdownAlarm_) std::exchange(shutdownAlarm_, {}).cancel();
 }
 
-// The listener of one wait. It goes by the strand's identity, so that an interruption can take it off its future.
+void Strand::run(std::coroutine_handle<> coroutine) {
+  const Ref<Strand> self(*this);  // The last coroutine may hold the last count.
+  for (next_ = coroutine; next_;) std::exchange(next_, {}).resume();
+}
+
+// The listener of one wait.
 class Strand::Waker final : public ListenerNode {
  public:
   explicit Waker(Strand& strand) : strand_(strand), wait_(strand.wait_) {}
@@ -28,7 +33,6 @@ class Strand::Waker final : public ListenerNode {
     if (strand_->executor_->inEventLoop() && strand_->suspended_) return strand_->resume(wait_);
     strand_->executor_->executeCleanup([strand = strand_, wait = wait_] { strand->resume(wait); });
   }
-  const ReferenceCounted* identity() const noexcept override { return strand_.get(); }
 
  private:
   const Ref<Strand> strand_;
@@ -37,7 +41,8 @@ class Strand::Waker final : public ListenerNode {
 
 bool Strand::suspendUntil(FutureState& future, std::coroutine_handle<> coroutine) {
   if (!interruptions_.empty()) return false;
-  future.addListener(new Waker(*this));
+  waker_ = new Waker(*this);
+  future.addListener(waker_);
   awaited_ = &future;
   suspended_ = coroutine;
   return true;
@@ -46,7 +51,7 @@ bool Strand::suspendUntil(FutureState& future, std::coroutine_handle<> coroutine
 void Strand::resume(int64_t wait) {
   if (wait_ != wait || !suspended_) return;
   ++wait_;
-  std::exchange(suspended_, {}).resume();
+  run(std::exchange(suspended_, {}));
 }
 
 void Strand::checkInterrupted() const {
@@ -56,7 +61,7 @@ void Strand::checkInterrupted() const {
 void Strand::interrupt(int64_t scope, const Throwable& cause) {
   interruptions_.emplace(scope, cause);
   // Or a future that lasts would collect a listener for each wait that timed out.
-  if (suspended_) awaited_->removeListener(*this);
+  if (suspended_) awaited_->withdrawListener(waker_);
   resume(wait_);
 }
 

@@ -21,6 +21,12 @@ class Strand final : public ReferenceCounted {
   void begin();
   void end();
 
+  // Runs the coroutine, and each that follows it, until one waits. No coroutine resumes another by itself, so a chain
+  // of any length needs no stack, whether or not the compiler makes tail calls.
+  void run(std::coroutine_handle<> coroutine);
+  // For a coroutine that is suspending: the one to run after it.
+  void continueWith(std::coroutine_handle<> coroutine) noexcept { next_ = coroutine; }
+
   // Resumes the coroutine when the future is done, or sooner if there is an interruption. False if it need not suspend.
   bool suspendUntil(FutureState& future, std::coroutine_handle<> coroutine);
   // Throws the outermost interruption, if there is one.
@@ -41,7 +47,9 @@ class Strand final : public ReferenceCounted {
   ScheduledFuture shutdownAlarm_;
   std::map<int64_t, Throwable> interruptions_;
   std::coroutine_handle<> suspended_;
+  std::coroutine_handle<> next_;
   FutureState* awaited_ = nullptr;  // While suspended. The coroutine owns it.
+  ListenerNode* waker_ = nullptr;   // While suspended. The awaited future owns it.
   int64_t lastScope_ = kWholeStrand;
   // Numbers the waits. Once the executor has ended, a future that completes late looks at it from its own thread.
   std::atomic<int64_t> wait_ = 0;

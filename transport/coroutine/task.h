@@ -57,8 +57,8 @@ class TaskPromiseBase : public Pooled {
  public:
   struct ResumeAwaiter : std::suspend_always {
     template <class Promise>
-    std::coroutine_handle<> await_suspend(std::coroutine_handle<Promise> finished) const noexcept {
-      return finished.promise().awaiter;
+    void await_suspend(std::coroutine_handle<Promise> finished) const noexcept {
+      finished.promise().strand->continueWith(finished.promise().awaiter);
     }
   };
 
@@ -76,9 +76,15 @@ class TaskPromiseBase : public Pooled {
   }
   CurrentStrand await_transform(CurrentStrand) const { return {{}, strand}; }
 
+  // Frees a frame that never started. Its arguments may be such tasks in turn, to any depth.
+  void destroyUnstarted(std::coroutine_handle<> frame) noexcept;
+
   Strand* strand = nullptr;
-  std::coroutine_handle<> awaiter = std::noop_coroutine();
+  std::coroutine_handle<> awaiter;
   Throwable failure;
+
+ private:
+  TaskPromiseBase* nextToDestroy_ = nullptr;
 };
 
 template <class T>
@@ -110,7 +116,7 @@ class [[nodiscard]] Task {
     return *this;
   }
   ~Task() {
-    if (frame_) frame_.destroy();
+    if (frame_) frame_.done() ? frame_.destroy() : frame_.promise().destroyUnstarted(frame_);
   }
 
  private:
@@ -129,12 +135,12 @@ class Task<T>::Awaiter {
     task_.frame_.promise().strand = &strand;
   }
 
-  // A task that never suspends returns here. Handing control on instead would grow the stack in an unoptimised loop.
-  bool await_ready() const {
-    task_.frame_.resume();
-    return task_.frame_.done();
+  bool await_ready() const { return false; }
+  void await_suspend(std::coroutine_handle<> awaiter) const {
+    promise_type& promise = task_.frame_.promise();
+    promise.awaiter = awaiter;
+    promise.strand->continueWith(task_.frame_);
   }
-  void await_suspend(std::coroutine_handle<> awaiter) const { task_.frame_.promise().awaiter = awaiter; }
   T await_resume() const {
     promise_type& promise = task_.frame_.promise();
     if (promise.failure) promise.failure.rethrow();

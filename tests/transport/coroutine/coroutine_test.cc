@@ -41,8 +41,60 @@ TEST_F(TaskTest, GivesValuesAndFailuresThroughNestedTasks) {
   pass(0s);
   EXPECT_FALSE(sum.isDone());
   promise.setSuccess(std::make_unique<int>(5));
+  pass(0s);
   EXPECT_EQ(sum.get(), 200'005);
   EXPECT_EQ(outcomeOf(failed), "IOException");
+}
+
+constexpr int kChainLength = 200'000;
+
+Task<int> countDown(int left, Future<int> last) {
+  if (left == 0) co_return co_await last;
+  const int rest = co_await countDown(left - 1, last);
+  co_return rest + 1;
+}
+
+Task<int> plusOne(Task<int> inner, std::shared_ptr<int> token) {
+  const int rest = co_await std::move(inner);
+  co_return rest + *token;
+}
+
+TEST_F(TaskTest, AChainOfAnyLengthCompletesFailsAndIsDropped) {
+  const Promise<int> late = loop.newPromise<int>();
+  const Future<int> waiting = spawn(loop, countDown(kChainLength, late));
+  const Future<int> ready = spawn(loop, countDown(kChainLength, loop.newSucceededFuture(0)));
+  const Future<int> cancelled = spawn(loop, countDown(kChainLength, late));
+  pass(0s);
+  cancelled.cancel();
+  late.setSuccess(1);
+  pass(0s);
+  EXPECT_EQ(ready.get(), kChainLength);
+  EXPECT_EQ(waiting.get(), kChainLength + 1);
+
+  const auto token = std::make_shared<int>(1);
+  const auto nest = [&] {
+    Task<int> task = one();
+    for (int i = 0; i < kChainLength; ++i) task = plusOne(std::move(task), token);
+    return task;
+  };
+  static_cast<void>(nest());
+  EXPECT_EQ(token.use_count(), 1);
+  const Future<int> nested = spawn(loop, nest());
+  pass(0s);
+  EXPECT_EQ(nested.get(), kChainLength + 1);
+}
+
+TEST_F(TaskTest, ManyTasksTimeOutOnOneFuture) {
+  constexpr int kTasks = 40'000;
+  const Promise<void> shared = loop.newPromise();
+  int timeouts = 0;
+  for (int i = 0; i < kTasks; ++i) {
+    spawn(loop, withTimeout(1s - i * 1us, shared)).addListener([&](const Future<void>& outcome) {
+      timeouts += outcome.cause().is<TimeoutException>() ? 1 : 0;
+    });
+  }
+  pass(1s);
+  EXPECT_EQ(timeouts, kTasks);
 }
 
 TEST_F(TaskTest, ATimeoutUnwindsOnlyItsOwnTask) {
