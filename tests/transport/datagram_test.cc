@@ -1,3 +1,5 @@
+#include <netinet/in.h>
+
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
 #include "netty_cpp/transport/epoll/epoll_datagram_channel.h"
 
@@ -130,6 +132,25 @@ TEST_F(DatagramTest, MulticastReachesMembersUntilTheyLeave) {
   EXPECT_EQ(events.await("'source'"), "'joined' 'source'");
   EXPECT_EQ(outcomeOf(datagram.joinGroup(InetAddress::getLoopbackAddress())), "IllegalArgumentException");
   EXPECT_THAT(datagram.joinGroup(multicast, "nosuch0").cause().what(), HasSubstr("nosuch0"));
+}
+
+// The loopback interface carries no IPv6 multicast, so this asks the kernel.
+TEST_F(DatagramTest, AChannelDoesNotListenToTheGroupsOfOtherSockets) {
+  struct Exposed : NioDatagramChannel {
+    using NioDatagramChannel::socket;
+  };
+  const auto datagram = make<Exposed>();
+  const auto& socket = datagram->socket();
+  EXPECT_EQ(socket.getOption<int>(IPPROTO_IP, IP_MULTICAST_ALL, ""), 0);
+  if (socket.family() != AF_INET6) GTEST_SKIP() << "this system has no IPv6";
+  EXPECT_EQ(socket.getOption<int>(IPPROTO_IPV6, IPV6_MULTICAST_ALL, ""), 0);
+}
+
+TEST_F(DatagramTest, ADatagramToTheIpv4WildcardGoesToIpv4Loopback) {
+  channel = bound(udp(), "0.0.0.0");
+  const int32_t port = bound(udp())->localAddress().as<InetSocketAddress>()->getPort();
+  channel->writeAndFlush(packet("ping", InetSocketAddress("0.0.0.0", port)));
+  events.await("'pong'");
 }
 
 TEST_F(DatagramTest, EpollChannelsCanShareAPort) {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <fstream>
 
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
 #include "netty_cpp/transport/epoll/epoll_event_loop_group.h"
@@ -14,6 +15,7 @@
 #include "netty_cpp/transport/io_uring/io_uring.h"
 #include "netty_cpp/transport/io_uring/io_uring_event_loop_group.h"
 #include "netty_cpp/transport/io_uring/io_uring_io_handler.h"
+#include "netty_cpp/transport/unix/socket.h"
 
 namespace netty::test {
 namespace {
@@ -54,6 +56,13 @@ TEST_P(LinuxOptionsTest, ConnectionOptionsReachTheSocket) {
   EXPECT_EQ(config.getOption(Linux::kTcpCork), true);
   EXPECT_THAT(thrownBy([&] { config.setOption(Linux::kTcpKeepcnt, 1000); }), HasSubstr("TCP_KEEPCNT"));
   EXPECT_FALSE(make<NioSocketChannel>()->config().setOption(Linux::kTcpCork, true));
+}
+
+TEST_P(LinuxOptionsTest, AConnectToTheIpv4WildcardGoesToIpv4Loopback) {
+  const RawSocket listener = RawSocket::listen();
+  const int32_t port = listener.address().as<InetSocketAddress>()->getPort();
+  channel = client([](Channel&) {}).connect("0.0.0.0", port).sync().channel();
+  EXPECT_EQ(channel->remoteAddress(), listener.address());
 }
 
 INSTANTIATE_TEST_SUITE_P(, LinuxOptionsTest, testing::Values(Transport::epoll(), Transport::ioUring()),
@@ -138,6 +147,30 @@ TEST_F(DomainSocketTest, APathIsRemovedOnCloseButNeverTakenOver) {
   EXPECT_TRUE(credentials.pid == getpid() && credentials.uid == geteuid() && credentials.gid == getegid());
   listener->close().sync();
   EXPECT_FALSE(std::filesystem::exists(address.path()));
+}
+
+TEST_F(DomainSocketTest, OnlyASocketFileWithNothingBoundToItIsReplaced) {
+  const DomainSocketAddress address("abandoned.sock");
+  for (const char* leftOver : {"abandoned.sock", "link.sock"}) std::filesystem::remove(leftOver);
+  const auto bindTo = [&](const std::string& path) { return server(echoing()).bind(DomainSocketAddress(path)); };
+  internal::Socket crashing = internal::Socket::open(AF_UNIX, SOCK_STREAM);
+  crashing.bind(address);
+  EXPECT_EQ(outcomeOf(bindTo(address.path())), "BindException") << "its owner is about to listen";
+  crashing.close();
+  std::filesystem::create_symlink(address.path(), "link.sock");
+  EXPECT_EQ(outcomeOf(bindTo("link.sock")), "BindException");
+  EXPECT_TRUE(std::filesystem::remove("link.sock"));
+
+  const Ref<Channel> listener = bindTo(address.path()).sync().channel();
+  channel = client([](Channel&) {}).connect(address).sync().channel();
+  settle();
+
+  std::filesystem::remove(address.path());
+  std::ofstream(address.path()) << "notes";
+  listener->close().sync();
+  EXPECT_EQ(outcomeOf(bindTo(address.path())), "BindException");
+  EXPECT_EQ(std::filesystem::file_size(address.path()), 5);
+  std::filesystem::remove(address.path());
 }
 
 TEST_F(DomainSocketTest, ADescriptorTravelsInOrderWithBytes) {

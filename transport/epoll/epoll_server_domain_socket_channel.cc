@@ -1,7 +1,5 @@
 #include "netty_cpp/transport/epoll/epoll_server_domain_socket_channel.h"
 
-#include <unistd.h>
-
 namespace netty {
 
 EpollServerDomainSocketChannel::EpollServerDomainSocketChannel()
@@ -11,9 +9,14 @@ Ref<Channel> EpollServerDomainSocketChannel::newChild(internal::AcceptedSocket a
   return make<EpollDomainSocketChannel>(*this, std::move(accepted));
 }
 
+void EpollServerDomainSocketChannel::doBind(const SocketAddress& localAddress) {
+  internal::SocketFile::removeIfAbandoned(localAddress);
+  AbstractNioServerChannel::doBind(localAddress);
+  file_.adopt(localAddress);
+}
+
 void EpollServerDomainSocketChannel::doClose() {
-  const std::optional<DomainSocketAddress> bound = localAddress().as<DomainSocketAddress>();
-  if (isOpen() && bound && !bound->isAbstract()) ::unlink(bound->path().c_str());
+  file_.remove();
   AbstractNioServerChannel::doClose();
 }
 

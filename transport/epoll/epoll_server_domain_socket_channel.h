@@ -1,11 +1,13 @@
 // EpollServerDomainSocketChannel listens at a DomainSocketAddress. Its children are DomainSocketChannels. See Channel
 // for ownership and threads.
 //
-// Closing removes the socket's file. One that is there already, even if a crash left it, fails the bind.
+// Closing removes the socket's file. A bind replaces a socket's file that nothing is bound to, such as a crash leaves;
+// any other file fails the bind.
 #pragma once
 
 #include "netty_cpp/transport/epoll/epoll_domain_socket_channel.h"
 #include "netty_cpp/transport/nio/abstract_nio_server_channel.h"
+#include "netty_cpp/transport/unix/socket_file.h"
 
 namespace netty {
 
@@ -18,10 +20,12 @@ class EpollServerDomainSocketChannel : public AbstractNioServerChannel {
 
  protected:
   Ref<Channel> newChild(internal::AcceptedSocket accepted) override;
+  void doBind(const SocketAddress& localAddress) override;
   void doClose() override;
 
  private:
   ServerSocketChannelConfig config_{*this, socket()};
+  internal::SocketFile file_;
 };
 
 }  // namespace netty

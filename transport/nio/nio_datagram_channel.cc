@@ -45,7 +45,7 @@ Throwable datagramFailure(std::string_view call, const SocketAddress& address, i
 }  // namespace
 
 NioDatagramChannel::NioDatagramChannel()
-    : AbstractNioMessageChannel(internal::Socket::newInet(SOCK_DGRAM), SelectionKey::kOpRead) {}
+    : AbstractNioMessageChannel(internal::Socket::newUdp(), SelectionKey::kOpRead) {}
 
 void NioDatagramChannel::doBind(const SocketAddress& localAddress) {
   socket().bind(localAddress);
@@ -159,7 +159,7 @@ int NioDatagramChannel::sendBatch(ChannelOutboundBuffer& in) {
   int count = 0;
   in.forEachFlushedMessage([&](Message& msg) {
     const DatagramPacket& packet = *msg.as<DatagramPacket>();
-    if (packet.recipient()) batch.addresses[count] = socket().toNative(packet.recipient());
+    if (packet.recipient()) batch.addresses[count] = socket().toNativePeer(packet.recipient());
     batch.set(count, packet.content().readableSpan(), static_cast<bool>(packet.recipient()));
     return ++count < kBatch;
   });

@@ -78,6 +78,17 @@ Socket Socket::newTcpListener() {
   return socket;
 }
 
+Socket Socket::newUdp() {
+  Socket socket = newInet(SOCK_DGRAM);
+  socket.setOption(IPPROTO_IP, IP_MULTICAST_ALL, "IP_MULTICAST_ALL", 0);
+  if (socket.family() == AF_INET6) {
+    const int off = 0;
+    // Linux has had this option since 4.20, and an older one must still give a socket.
+    ::setsockopt(socket.fd(), IPPROTO_IPV6, IPV6_MULTICAST_ALL, &off, sizeof off);
+  }
+  return socket;
+}
+
 Socket::Socket(Socket&& other) noexcept : Socket(other.detach(), other.family_) {
   optionsSet_ = std::move(other.optionsSet_);
 }
@@ -109,6 +120,13 @@ NativeAddress Socket::toNative(const SocketAddress& address) const {
   return NativeAddress(address, family_);
 }
 
+NativeAddress Socket::toNativePeer(const SocketAddress& address) const {
+  const std::optional<InetSocketAddress> inet = address.as<InetSocketAddress>();
+  // An IPv6 socket spells 0.0.0.0 as "::" in order to bind to both versions, and a connect to that would go to ::1.
+  if (!inet || inet->getAddress() != InetAddress()) return toNative(address);
+  return toNative(InetSocketAddress(InetAddress::getLoopbackAddress(), inet->getPort()));
+}
+
 void Socket::bind(const SocketAddress& address) {
   const NativeAddress native = toNative(address);
   if (::bind(fd(), native.get(), native.size()) != 0) socketFailure("bind", address, errno).rethrow();
@@ -121,7 +139,7 @@ void Socket::listen(int32_t backlog) {
 }
 
 bool Socket::connect(const SocketAddress& address) {
-  const int result = SystemCalls::current().connect(fd(), toNative(address));
+  const int result = SystemCalls::current().connect(fd(), toNativePeer(address));
   // An interrupted connect goes on in the background too.
   if (result < 0 && result != -EINPROGRESS && result != -EINTR) socketFailure("connect", address, -result).rethrow();
   return result == 0;

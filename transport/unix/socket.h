@@ -36,6 +36,8 @@ class Socket {
   // Both have TCP_NODELAY, which accepted sockets inherit. The listener has SO_REUSEADDR too.
   static Socket newTcp();
   static Socket newTcpListener();
+  // It gets multicast datagrams only from the groups that it has joined itself.
+  static Socket newUdp();
 
   Socket(FileDescriptor fd, int family) noexcept : fd_(fd.detach()), family_(static_cast<sa_family_t>(family)) {}
   Socket(Socket&& other) noexcept;
@@ -69,6 +71,8 @@ class Socket {
   SocketAddress connectedTo(const SocketAddress& requested);
   // Throws UnresolvedAddressException or UnsupportedAddressTypeException.
   NativeAddress toNative(const SocketAddress& address) const;
+  // The same for a destination, where 0.0.0.0 means the IPv4 loopback address.
+  NativeAddress toNativePeer(const SocketAddress& address) const;
 
   // These throw ChannelException, with `name` in the message.
   template <class T>
