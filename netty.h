@@ -35,6 +35,7 @@
 #include "netty_cpp/transport/nio/nio_io_handler.h"
 #include "netty_cpp/transport/nio/nio_server_socket_channel.h"
 #include "netty_cpp/transport/nio/nio_socket_channel.h"
+#include "netty_cpp/transport/pending_write_queue.h"
 #include "netty_cpp/transport/simple_channel_inbound_handler.h"
 #include "netty_cpp/transport/simple_user_event_channel_handler.h"
 #include "netty_cpp/transport/unix/default_file_region.h"

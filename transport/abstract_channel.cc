@@ -1,6 +1,7 @@
 #include "netty_cpp/transport/abstract_channel.h"
 
 #include "netty_cpp/concurrent/dispatch_scope.h"
+#include "netty_cpp/transport/channel_timer.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {
@@ -28,6 +29,10 @@ void AbstractChannel::setAddresses(SocketAddress local, SocketAddress remote) {
 
 bool AbstractChannel::doConnect(const SocketAddress&, const SocketAddress&) {
   throw UnsupportedOperationException("a " + internal::simpleTypeName(typeid(*this)) + " cannot connect");
+}
+
+void AbstractChannel::pauseReadingFor(Duration delay) {
+  if (isOpen()) internal::scheduleFor(*this, [pause = pauseReading()]() mutable { pause.release(); }, delay);
 }
 
 void AbstractChannel::doShutdownOutput() { unsafe().close(voidPromise()); }

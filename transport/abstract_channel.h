@@ -42,9 +42,12 @@ class AbstractChannel : public virtual Channel {
   // The default closes the channel.
   virtual void doShutdownOutput();
 
-  // A read was asked for; autoRead was turned off.
+  // A read was asked for, and no pause is held. The transport goes on reading for as long as isAutoReading() is true.
   virtual void doBeginRead() = 0;
-  virtual void doClearReadPending() {}
+  // autoRead was turned off, or a pause began. Returns whether a read that was asked for had not been answered yet.
+  virtual bool doClearReadPending() { return false; }
+  // Pauses reading for a while. For a listener whose accept() has failed for a reason that would come straight back.
+  void pauseReadingFor(Duration delay);
 
   // Sees each message before it is queued, but for small buffers that a byte stream merges. Converts it, or throws if
   // the transport cannot write it.

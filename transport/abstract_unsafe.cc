@@ -8,14 +8,18 @@
 #include "netty_cpp/transport/abstract_unsafe_rare.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
-#include "netty_cpp/util/format.h"
+#include "netty_cpp/transport/read_gate.h"
 
 namespace netty {
 
 AbstractUnsafe::AbstractUnsafe(AbstractChannel& channel, bool isByteStream)
     : channel_(channel), outboundBuffer_(channel, isByteStream) {}
 
-AbstractUnsafe::~AbstractUnsafe() = default;
+AbstractUnsafe::~AbstractUnsafe() {
+  if (const auto gate = Ref<internal::ReadGate>::adopt(readGateOrNull())) gate->forgetChannel();
+}
+
+bool AbstractUnsafe::hasLoop() const noexcept { return channel_.executorOrNull() != nullptr; }
 
 AbstractUnsafe::Rare& AbstractUnsafe::rare() {
   if (!rare_) rare_ = std::make_unique<Rare>();
@@ -54,8 +58,18 @@ RecvByteBufAllocator::Handle& AbstractUnsafe::newRecvHandle() {
   return *recvHandle_;
 }
 
+internal::ReadGate& AbstractUnsafe::readGate() {
+  internal::ReadGate* existing = readGateOrNull();
+  if (existing != nullptr) return *existing;
+  Ref<internal::ReadGate> fresh = make<internal::ReadGate>(channel_);
+  return readGate_.compare_exchange_strong(existing, fresh.get()) ? *fresh.detach() : *existing;
+}
+
+bool AbstractUnsafe::isGateShut() const noexcept { return readGateOrNull()->isShut(); }
+
 [[gnu::hot]] void AbstractUnsafe::beginRead() {
   assertOnLoop();
+  if (internal::ReadGate* gate = readGateOrNull(); gate != nullptr && !gate->admitsRead()) return;
   try {
     channel_.doBeginRead();
   } catch (...) {
@@ -64,12 +78,20 @@ RecvByteBufAllocator::Handle& AbstractUnsafe::newRecvHandle() {
   }
 }
 
+bool AbstractUnsafe::stopReading() { return channel_.doClearReadPending(); }
+
 void AbstractUnsafe::autoReadCleared() {
-  if (channel_.executor().inEventLoop()) return channel_.doClearReadPending();
-  invokeLater([this] {
-    // The loop may have turned it on again meanwhile.
-    if (!channel_.config().isAutoRead()) channel_.doClearReadPending();
-  });
+  if (!channel_.executor().inEventLoop()) {
+    return invokeLater([this] {
+      // The loop may have turned it on again meanwhile.
+      if (!channel_.config().isAutoRead()) withdrawRead();
+    });
+  }
+  withdrawRead();
+}
+
+void AbstractUnsafe::withdrawRead() {
+  if (internal::ReadGate* gate = readGateOrNull(); gate == nullptr || gate->withdrawRead()) stopReading();
 }
 
 [[gnu::hot]] void AbstractUnsafe::write(Message&& msg, const ChannelPromise& promise) {
@@ -87,27 +109,6 @@ void AbstractUnsafe::autoReadCleared() {
   }
   channel_.filterOutboundMessage(owned);
   if (admitsWrite(owned, promise)) outboundBuffer_.addMessage(std::move(owned), promise);
-}
-
-bool AbstractUnsafe::isWithinLimit(int64_t limit, int64_t size) const {
-  return !overflowed_ && (limit == 0 || outboundBuffer_.totalPendingWriteBytes() + size <= limit);
-}
-
-bool AbstractUnsafe::admitsWriteUnderLimit(const Message& msg, const ChannelPromise& promise) {
-  const int64_t limit = maxPendingBytes_;
-  const int64_t size = ChannelOutboundBuffer::pendingSizeOf(msg);
-  if (isWithinLimit(limit, size)) return true;
-  const int64_t total = outboundBuffer_.totalPendingWriteBytes() + size;
-  // From another thread the close is only queued, and no write may slip through before it, or the stream has a hole.
-  if (overflowed_.exchange(true)) {
-    internal::refuseLateWrite(promise, ClosedChannelException("the channel is closed: too much was queued"));
-    return false;
-  }
-  const ChannelPromise kept = promise;
-  closeForcibly(voidPromise());
-  kept.tryFailure(WriteBufferOverflowException(
-      fmt::format("{} bytes would wait to be written, over the limit of {}, so the channel is closed", total, limit)));
-  return false;
 }
 
 [[gnu::hot]] void AbstractUnsafe::flush() {
@@ -139,6 +140,7 @@ void AbstractUnsafe::forceFlush() {
     outboundBuffer_.failFlushed(closedException());
   }
   inFlush_ = false;
+  pendingWorkShrank();
 }
 
 void AbstractUnsafe::handleWriteError(const Throwable& cause) {
@@ -170,6 +172,7 @@ void AbstractUnsafe::shutdownOutput(const ChannelPromise& promise, const Throwab
   }
   const Throwable shutdown = ChannelOutputShutdownException("the channel's output is shut down", cause);
   outboundBuffer_.failAll(shutdown, shutdown);
+  pendingWorkShrank();
   channel_.pipeline().fireUserEventTriggered(ChannelOutputShutdownEvent());
 }
 

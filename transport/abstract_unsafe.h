@@ -7,19 +7,26 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
-#include <vector>
 
+#include "netty_cpp/concurrent/event_executor_group.h"
 #include "netty_cpp/concurrent/runnable.h"
 #include "netty_cpp/transport/channel_future.h"
 #include "netty_cpp/transport/channel_outbound_buffer.h"
 #include "netty_cpp/transport/message.h"
 #include "netty_cpp/transport/recv_byte_buf_allocator.h"
+#include "netty_cpp/transport/write_limit.h"
 #include "netty_cpp/util/socket_address.h"
 
 namespace netty {
 
 class AbstractChannel;
 class EventLoop;
+
+namespace internal {
+
+class ReadGate;
+
+}  // namespace internal
 
 class AbstractUnsafe final {
  public:
@@ -34,15 +41,19 @@ class AbstractUnsafe final {
 
   void bind(const SocketAddress& localAddress, const ChannelPromise& promise);
   void connect(const SocketAddress& remoteAddress, const SocketAddress& localAddress, const ChannelPromise& promise);
-  // If the next connect() is to the first of these and fails, the others are tried in turn, each with its own timeout.
-  void setConnectCandidates(std::vector<SocketAddress> addresses);
+  // While this is set, a connect that fails leaves the channel open and ready for another, if its transport can.
+  void setRetriesConnect(bool retries);
   // Ends a connect that doConnect() left under way. A null `failure` means that it succeeded.
   void finishConnect(const Throwable& failure);
   void disconnect(const ChannelPromise& promise);
   void close(const ChannelPromise& promise);
+  // Closes the channel once its flushed writes are sent, or have made no progress for `timeout`.
+  void closeAfterFlush(Duration timeout);
   void deregister(const ChannelPromise& promise);
 
   void beginRead();
+  // Withdraws what the transport was asked to read, and says whether there was such a read.
+  bool stopReading();
   RecvByteBufAllocator::Handle& recvBufAllocHandle() { return recvHandle_ ? *recvHandle_ : newRecvHandle(); }
   // Any thread.
   void autoReadCleared();
@@ -58,24 +69,47 @@ class AbstractUnsafe final {
   // Runs the task after the current callbacks have returned, on whichever loop the channel then has, and even during
   // shutdown. The channel lives until then. Any thread.
   void invokeLater(AnyRunnable task);
+  // For a channel that is deregistered. The task is dropped if the channel closes first, and must not own the channel.
+  void invokeAfterRegistration(AnyRunnable task);
 
   // The rest is for any thread.
   ChannelPromise voidPromise();
   ChannelFuture closeFuture();
+  bool hasLoop() const noexcept;
   bool isRegistered() const noexcept { return registered_.load(std::memory_order_acquire); }
   bool isClosing() const noexcept { return closing_.load(std::memory_order_acquire); }
   bool isWritable() const noexcept { return !outboundBuffer_.isClosed() && outboundBuffer_.isWritable(); }
   bool isOutputClosed() const noexcept { return outboundBuffer_.isClosed(); }
   // Null once the output is closed.
   ChannelOutboundBuffer* outboundBuffer() noexcept { return outboundBuffer_.isClosed() ? nullptr : &outboundBuffer_; }
-  // Whoever queues a write asks this first. If the write would pass the channel's limit, it fails the promise, closes
-  // the channel and is false.
+  // The same buffer, whether or not the output is closed.
+  ChannelOutboundBuffer& pendingWrites() noexcept { return outboundBuffer_; }
+  // Whoever queues a write asks this first. If the write would pass a limit that the user has set, it fails the
+  // promise, closes the channel and is false.
   bool admitsWrite(const Message& msg, const ChannelPromise& promise) {
-    return maxPendingBytes_.load(std::memory_order_relaxed) == 0 || admitsWriteUnderLimit(msg, promise);
+    return writeLimit_.admitsQueueing(outboundBuffer_, msg, promise);
   }
+  // For the constructor of a stream's channel. The handlers through which streams write to their connection call
+  // ChannelHandlerContext::PassingWritesOn::always(), since those writes have been tested on the stream.
+  void shareDefaultWriteLimitWithParent() { outboundBuffer_.joinFamilyOfParent(); }
   // Counts bytes against the water marks while they wait somewhere else than in the outbound buffer.
   void incrementPendingOutboundBytes(int64_t size) { outboundBuffer_.addForeignBytes(size); }
   void decrementPendingOutboundBytes(int64_t size) { outboundBuffer_.addForeignBytes(-size); }
+  // Counts the handlers that hold writes which have been flushed. closeAfterFlush() waits for them.
+  void addFlushedHolder() { ++flushedHolders_; }
+  void removeFlushedHolder() {
+    if (--flushedHolders_ == 0) pendingWorkShrank();
+  }
+  // Something has ended that closeAfterFlush() may be waiting for.
+  void pendingWorkShrank() {
+    if (closesAfterFlush_) [[unlikely]]
+      checkFlushLater();
+  }
+
+  // Made on first use.
+  internal::ReadGate& readGate();
+  internal::ReadGate* readGateOrNull() const noexcept { return readGate_.load(std::memory_order_acquire); }
+  bool isReadPaused() const noexcept { return readGateOrNull() != nullptr && isGateShut(); }
 
  private:
   friend class ChannelConfig;
@@ -91,6 +125,7 @@ class AbstractUnsafe final {
   Throwable closedException() const;
   bool begin(const ChannelPromise& promise);
   void assertOnLoop() const;
+  bool isGateShut() const noexcept;
 
   // In abstract_unsafe_registration.cc.
   void moveTo(EventLoop& loop, const ChannelPromise& promise);
@@ -99,15 +134,19 @@ class AbstractUnsafe final {
   void deregister0();
 
   // In abstract_unsafe_connect.cc.
-  void attemptConnect(const SocketAddress& remoteAddress, bool isRetry);
   void startConnectTimeout(const SocketAddress& remoteAddress);
   void connectFailed(const Throwable& failure, bool isOurOwn);
+  bool resetForAnotherConnect() noexcept;
   ChannelPromise takeConnectPromise();
   void completeConnect();
 
   // In abstract_unsafe_close.cc.
   void close(const ChannelPromise& promise, const Throwable& writeFailure);
   void completeClose(const ChannelPromise& promise, const Throwable& failure);
+  void checkFlushLater();
+  bool hasFlushedWork() const;
+  int64_t progressMark() const;
+  void watchForStall(Duration period, int32_t checksLeft, int64_t mark);
 
   // In channel_outbound_buffer_merging.cc.
   bool tryMerge(Message& msg, const ChannelPromise& promise);
@@ -115,8 +154,7 @@ class AbstractUnsafe final {
   ChannelPromise takeSparePromise() noexcept { return outboundBuffer_.takeSparePromise(); }
 
   // In abstract_unsafe.cc.
-  bool isWithinLimit(int64_t limit, int64_t size) const;
-  bool admitsWriteUnderLimit(const Message& msg, const ChannelPromise& promise);
+  void withdrawRead();
   void flush0();
   void handleWriteError(const Throwable& cause);
 
@@ -125,13 +163,15 @@ class AbstractUnsafe final {
   std::unique_ptr<RecvByteBufAllocator::Handle> recvHandle_;
   std::unique_ptr<Rare> rare_;
   Ref<EventLoop> firstLoop_;
-  ChannelPromise closePromise_;  // Under the channel's lock. Made on demand, because it owns the channel.
-  std::atomic<int64_t> maxPendingBytes_ = 0;
+  ChannelPromise closePromise_;  // Under the channel's lock, and made on demand. It does not own the channel.
+  std::atomic<internal::ReadGate*> readGate_ = nullptr;  // Counted.
+  internal::WriteLimit writeLimit_;
+  std::atomic<int32_t> flushedHolders_ = 0;
   int32_t indexInLoop_ = 0;
   std::atomic<uint32_t> registrations_ = 0;
   std::atomic<bool> registered_ = false;
   std::atomic<bool> closing_ = false;
-  std::atomic<bool> overflowed_ = false;
+  std::atomic<bool> closesAfterFlush_ = false;
   bool registering_ = false;  // These three are under the channel's lock.
   bool endedWithoutLoop_ = false;
   bool closed_ = false;

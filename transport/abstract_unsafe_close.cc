@@ -3,8 +3,17 @@
 #include "netty_cpp/concurrent/global_event_executor.h"
 #include "netty_cpp/transport/abstract_channel.h"
 #include "netty_cpp/transport/abstract_unsafe_rare.h"
+#include "netty_cpp/transport/channel_future_state.h"
+#include "netty_cpp/transport/channel_timer.h"
+#include "netty_cpp/transport/read_gate.h"
 
 namespace netty {
+namespace {
+
+// How often within its timeout closeAfterFlush() looks for progress.
+constexpr int32_t kStallChecks = 10;
+
+}  // namespace
 
 void AbstractUnsafe::closeForcibly(const ChannelPromise& promise) {
   std::unique_lock lock(channel_.mutex_);
@@ -44,6 +53,10 @@ void AbstractUnsafe::close(const ChannelPromise& promise, const Throwable& write
     failure = Throwable::current();
   }
   if (const ChannelPromise connecting = takeConnectPromise()) connecting.tryFailure(closedException());
+  if (rare_) {
+    if (const ScheduledFuture timer = std::exchange(rare_->stallTimer, {})) timer.cancel();
+    std::exchange(rare_->afterRegistration, {}).clear();
+  }
   if (blockingPart) {
     GlobalEventExecutor::instance().executeCleanup([this, promise, failure, run = std::move(blockingPart)]() mutable {
       run();
@@ -66,7 +79,10 @@ void AbstractUnsafe::completeClose(const ChannelPromise& promise, const Throwabl
   closed_ = true;
   const ChannelPromise closePromise = std::move(closePromise_);
   lock.unlock();
-  if (closePromise) closePromise.trySuccess();
+  if (closePromise) {
+    internal::stateOf(closePromise).ownChannel();
+    closePromise.trySuccess();
+  }
   failure ? promise.tryFailure(failure) : promise.trySuccess();
 }
 
@@ -76,8 +92,59 @@ ChannelFuture AbstractUnsafe::closeFuture() {
   if (!closePromise_) {
     closePromise_ = channel_.newPromise();
     closePromise_.setUncancellable();
+    // Otherwise the two would keep each other alive. A channel closes before it is destroyed, even if it is dropped.
+    internal::stateOf(closePromise_).disownChannel();
   }
   return closePromise_;
+}
+
+// Input that still waits for a handler on another executor counts too, since its replies have yet to be written.
+bool AbstractUnsafe::hasFlushedWork() const {
+  if (outboundBuffer_.isClosed()) return false;
+  const internal::ReadGate* gate = readGateOrNull();
+  return !outboundBuffer_.isEmpty() || flushedHolders_ > 0 || (gate != nullptr && gate->queuedInput() > 0);
+}
+
+void AbstractUnsafe::closeAfterFlush(Duration timeout) {
+  assertOnLoop();
+  // This comes first, so that another thread whose work ends from now on tells the loop.
+  closesAfterFlush_ = true;
+  const bool neverLeftLoop = readGateOrNull() == nullptr;
+  if (timeout == Duration() || (neverLeftLoop && !hasFlushedWork())) return close(voidPromise());
+  watchForStall(timeout / kStallChecks, kStallChecks, progressMark());
+  checkFlushLater();
+}
+
+// The check is a task, so that it comes after the writes that other threads have queued, and after those that listeners
+// are about to make.
+void AbstractUnsafe::checkFlushLater() {
+  invokeLater([this] {
+    if (isClosing() || hasFlushedWork()) return;
+    invokeLater([this] {
+      if (!hasFlushedWork()) close(voidPromise());
+    });
+  });
+}
+
+int64_t AbstractUnsafe::progressMark() const {
+  const internal::ReadGate* gate = readGateOrNull();
+  return (gate != nullptr ? gate->queuedInput() << 16 : 0) + outboundBuffer_.progressCount();
+}
+
+void AbstractUnsafe::watchForStall(Duration period, int32_t checksLeft, int64_t mark) {
+  if (isClosing()) return;
+  const auto check = [this, period, checksLeft, mark] {
+    // A socket counts as writable only once a third of its buffer is free, which can take a slow reader too long.
+    forceFlush();
+    const int64_t now = progressMark();
+    if (now == mark && checksLeft == 1) return close(voidPromise());
+    watchForStall(period, now == mark ? checksLeft - 1 : kStallChecks, now);
+  };
+  try {
+    rare().stallTimer = internal::scheduleFor(channel_, check, period);
+  } catch (const RejectedExecutionException&) {
+    close(voidPromise());
+  }
 }
 
 }  // namespace netty

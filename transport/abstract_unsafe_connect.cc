@@ -2,6 +2,7 @@
 #include "netty_cpp/transport/abstract_channel.h"
 #include "netty_cpp/transport/abstract_unsafe_rare.h"
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/channel_timer.h"
 #include "netty_cpp/util/format.h"
 
 namespace netty {
@@ -19,9 +20,7 @@ void AbstractUnsafe::bind(const SocketAddress& localAddress, const ChannelPromis
   promise.trySuccess();
 }
 
-void AbstractUnsafe::setConnectCandidates(std::vector<SocketAddress> addresses) {
-  rare().connectCandidates.assign(addresses.rbegin(), addresses.rend());
-}
+void AbstractUnsafe::setRetriesConnect(bool retries) { rare().retriesConnect = retries; }
 
 void AbstractUnsafe::connect(const SocketAddress& remoteAddress, const SocketAddress& localAddress,
                              const ChannelPromise& promise) {
@@ -36,26 +35,14 @@ void AbstractUnsafe::connect(const SocketAddress& remoteAddress, const SocketAdd
     promise.tryFailure(ConnectionPendingException("the channel is connecting already"));
     return;
   }
-  // A handler may have changed the address, as one for a proxy does.
-  if (state.connectCandidates.empty() || state.connectCandidates.back() != remoteAddress) {
-    state.connectCandidates = {remoteAddress};
-  }
   state.connectPromise = promise;
-  state.connectFrom = localAddress;
   state.activeBeforeConnect = channel_.isActive();
   internal::addTidyingListener(promise, [](const ChannelFuture& future) {
     if (future.isCancelled()) future.channel().unsafe().closeForcibly(future.channel().voidPromise());
   });
-  if (state.connectPromise) attemptConnect(remoteAddress, false);
-}
-
-void AbstractUnsafe::attemptConnect(const SocketAddress& remoteAddress, bool isRetry) {
+  if (!state.connectPromise) return;
   try {
-    if (isRetry && !channel_.doResetConnect()) {
-      rare_->connectCandidates.resize(1);
-      rare_->firstConnectError.rethrow();
-    }
-    if (!channel_.doConnect(remoteAddress, rare_->connectFrom)) return startConnectTimeout(remoteAddress);
+    if (!channel_.doConnect(remoteAddress, localAddress)) return startConnectTimeout(remoteAddress);
   } catch (...) {
     return connectFailed(Throwable::current(), true);
   }
@@ -65,15 +52,11 @@ void AbstractUnsafe::attemptConnect(const SocketAddress& remoteAddress, bool isR
 void AbstractUnsafe::startConnectTimeout(const SocketAddress& remoteAddress) {
   const int32_t millis = channel_.config().getConnectTimeoutMillis();
   if (millis == 0) return;
-  // The timer stays on this loop, even if the channel moves to another.
-  const auto expire = [this, keep = Ref(channel_), remoteAddress, millis] {
-    invokeLater([this, remoteAddress, millis] {
-      if (!rare_->connectPromise || rare_->connectCandidates.back() != remoteAddress) return;
-      connectFailed(ConnectTimeoutException(fmt::format("connection timed out after {} ms: {}", millis, remoteAddress)),
-                    true);
-    });
+  const auto expire = [this, remoteAddress, millis] {
+    connectFailed(ConnectTimeoutException(fmt::format("connection timed out after {} ms: {}", millis, remoteAddress)),
+                  true);
   };
-  rare_->connectTimeout = channel_.executor().schedule(expire, std::chrono::milliseconds(millis));
+  rare_->connectTimeout = internal::scheduleFor(channel_, expire, std::chrono::milliseconds(millis));
 }
 
 void AbstractUnsafe::finishConnect(const Throwable& failure) {
@@ -81,28 +64,29 @@ void AbstractUnsafe::finishConnect(const Throwable& failure) {
 }
 
 void AbstractUnsafe::connectFailed(const Throwable& failure, bool isOurOwn) {
-  Rare& state = *rare_;
-  if (!state.firstConnectError) state.firstConnectError = failure;
-  state.connectCandidates.pop_back();
-  if (!state.connectCandidates.empty() && !state.connectPromise.isDone()) {
-    if (const ScheduledFuture timeout = std::exchange(state.connectTimeout, {})) timeout.cancel();
-    return attemptConnect(SocketAddress(state.connectCandidates.back()), true);
-  }
-  // The first address was the best, so its failure says the most.
-  const Throwable cause = state.firstConnectError;
-  const bool wasActive = state.activeBeforeConnect;
+  const bool wasActive = rare_->activeBeforeConnect;
   const ChannelPromise promise = takeConnectPromise();
+  if (rare_->retriesConnect && !promise.isDone() && resetForAnotherConnect()) {
+    promise.tryFailure(failure);
+    return;
+  }
   // As in Java, the listeners of a connect that the peer refused find the channel closed.
   if (!isOurOwn) channel_.doClose();
-  promise.tryFailure(cause);
+  promise.tryFailure(failure);
   if (!wasActive) close(voidPromise());
+}
+
+bool AbstractUnsafe::resetForAnotherConnect() noexcept {
+  try {
+    return channel_.doResetConnect();
+  } catch (...) {
+    return false;  // The failure of the connect says more than that of the new socket.
+  }
 }
 
 ChannelPromise AbstractUnsafe::takeConnectPromise() {
   if (!rare_) return {};
   if (const ScheduledFuture timeout = std::exchange(rare_->connectTimeout, {})) timeout.cancel();
-  rare_->connectCandidates = std::vector<SocketAddress>();
-  rare_->firstConnectError = {};
   return std::exchange(rare_->connectPromise, {});
 }
 

@@ -12,11 +12,11 @@ namespace netty {
 struct AbstractUnsafe::Rare {
   ChannelPromise connectPromise;
   ScheduledFuture connectTimeout;
-  std::vector<SocketAddress> connectCandidates;  // The one being tried is last.
-  SocketAddress connectFrom;
-  Throwable firstConnectError;
+  bool retriesConnect = false;
   bool activeBeforeConnect = false;
   Throwable firstWriteError;
+  ScheduledFuture stallTimer;  // Of closeAfterFlush().
+  std::vector<AnyRunnable> afterRegistration;
   // Another thread may still be looking at a loop that the channel has left.
   std::vector<Ref<EventLoop>> laterLoops;
 };

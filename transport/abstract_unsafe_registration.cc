@@ -88,6 +88,9 @@ void AbstractUnsafe::register0(const ChannelPromise& promise) {
   registered_.store(true, std::memory_order_release);
   endRegistering();
 
+  if (rare_) {
+    for (AnyRunnable& task : std::exchange(rare_->afterRegistration, {})) task();
+  }
   // Before the promise, whose listeners may already fire events.
   channel_.pipeline().runPendingCallbacks();
   promise.trySuccess();
@@ -100,6 +103,8 @@ void AbstractUnsafe::register0(const ChannelPromise& promise) {
   if (channel_.config().isAutoRead()) beginRead();
   forceFlush();
 }
+
+void AbstractUnsafe::invokeAfterRegistration(AnyRunnable task) { rare().afterRegistration.push_back(std::move(task)); }
 
 void AbstractUnsafe::failRegistration(const ChannelPromise& promise, const Throwable& cause) {
   // `registering_` stays set: the channel is on its way out.

@@ -1,6 +1,7 @@
 #include "netty_cpp/transport/channel.h"
 
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/util/format.h"
 #include "netty_cpp/util/internal_logger.h"
 
@@ -19,6 +20,11 @@ EventExecutor& Channel::executor() const {
 }
 
 EventLoop& Channel::eventLoop() const { return *executor().as<EventLoop>(); }
+
+void Channel::drain() {
+  // The handlers of a channel without a loop have not been added yet, and hear of it when they are.
+  if (!draining_.exchange(true) && executorOrNull() != nullptr) pipeline_.fireUserEventTriggered(ChannelDrainEvent());
+}
 
 int64_t Channel::bytesBeforeUnwritable() const {
   const ChannelOutboundBuffer* buffer = unsafe_->outboundBuffer();

@@ -1,10 +1,9 @@
 // Channel, a connection or a listening socket, with its pipeline, settings and attributes.
 //
 // Ownership: create one with make<T>(), or let a bootstrap do it. Its loop keeps it alive while it is registered, so
-// dropping a Ref never closes a registered channel. An unregistered one closes with its last Ref, unless it has queued
-// writes or closeFuture() was called: those own it, so close it. However it ends, its handlers are removed and then its
-// attributes are cleared.
-// Threads: any thread may call anything, even after the loop's group is gone.
+// dropping a Ref never closes a registered channel. An unregistered one closes with its last Ref; the futures of its
+// operations, queued writes among them, count as Refs. However it ends, its handlers are removed and then its
+// attributes are cleared. Threads: any thread may call anything, even after the loop's group is gone.
 #pragma once
 
 #include <atomic>
@@ -21,6 +20,7 @@
 #include "netty_cpp/transport/channel_metadata.h"
 #include "netty_cpp/transport/channel_pipeline.h"
 #include "netty_cpp/transport/event_loop.h"
+#include "netty_cpp/transport/read_pause.h"
 #include "netty_cpp/util/attribute_map.h"
 
 namespace netty {
@@ -64,8 +64,19 @@ class Channel : public ReferenceCounted, public AttributeMap, public ChannelOutb
   virtual SocketAddress localAddress() const = 0;
   virtual SocketAddress remoteAddress() const = 0;
 
-  // Succeeds when the channel has closed. Until then it keeps the channel alive, registered or not.
+  // Succeeds when the channel has closed. Until then, unlike other futures, it does not count as a Ref to the channel.
   ChannelFuture closeFuture() { return unsafe_->closeFuture(); }
+
+  // Stops reading until the result is released or destroyed. See ReadPause.
+  ReadPause pauseReading() { return {unsafe_->readGate(), nullptr}; }
+  bool isReadPaused() const noexcept { return unsafe_->isReadPaused(); }
+  // Whether autoRead is on and no pause is held.
+  bool isAutoReading() { return config().isAutoRead() && !isReadPaused(); }
+
+  // Asks the handlers to finish what is under way, to take on nothing new, and to close. Each gets one
+  // ChannelDrainEvent, even one that is added later. The channel is draining from then on.
+  void drain();
+  bool isDraining() const noexcept { return draining_.load(); }
 
   // False while too much is queued (see WriteBufferWaterMark), and once the output is closed. Writes are accepted all
   // the same: it is for the writer to pause.
@@ -107,6 +118,7 @@ class Channel : public ReferenceCounted, public AttributeMap, public ChannelOutb
   }
 
   std::atomic<bool> loggedUnobservedFailure_ = false;
+  std::atomic<bool> draining_ = false;
   std::atomic<EventExecutor*> executor_ = nullptr;  // The loop. Written under the lock, and owned by unsafe().
   Unsafe* unsafe_ = nullptr;
   std::atomic<ByteBufAllocator*> allocator_ = &ByteBufAllocator::defaultAllocator();

@@ -66,12 +66,14 @@ ChannelConfig& ChannelConfig::setAutoRead(bool autoRead) {
   return *this;
 }
 
-int64_t ChannelConfig::getMaxPendingWriteBytes() const { return channel_.unsafe().maxPendingBytes_; }
+[[gnu::hot]] bool ChannelConfig::isAutoReading() const { return isAutoRead() && !channel_.isReadPaused(); }
+
+int64_t ChannelConfig::getMaxPendingWriteBytes() const { return channel_.unsafe().writeLimit_.get(); }
 
 ChannelConfig& ChannelConfig::setMaxPendingWriteBytes(int64_t bytes) {
   if (bytes < 0)
     throw IllegalArgumentException(fmt::format("MAX_PENDING_WRITE_BYTES must be at least 0, not {}", bytes));
-  channel_.unsafe().maxPendingBytes_ = bytes;
+  channel_.unsafe().writeLimit_.set(bytes);
   return *this;
 }
 

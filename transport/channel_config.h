@@ -36,8 +36,11 @@ class ChannelConfig {
   virtual Message getOptionValue(std::string_view name) const;
 
   // On by default. Turning it off stops channelRead() events until read() is called; turning it on issues a read().
+  // It is the application's alone: a handler that others use stops reading with a ReadPause.
   bool isAutoRead() const { return autoRead_.load(std::memory_order_relaxed); }
   ChannelConfig& setAutoRead(bool autoRead);
+  // As Channel::isAutoReading().
+  bool isAutoReading() const;
 
   // Whether a failed write closes the channel (the default), or only shuts down its output.
   bool isAutoClose() const { return autoClose_; }
@@ -67,8 +70,9 @@ class ChannelConfig {
   int32_t getWriteBufferLowWaterMark() const { return getWriteBufferWaterMark().low(); }
   int32_t getWriteBufferHighWaterMark() const { return getWriteBufferWaterMark().high(); }
 
-  // The most that may count against the water marks; 0, the default, means no limit. A write that would pass it fails
-  // with WriteBufferOverflowException, every later one fails too, and the channel closes at once.
+  // The most that may count against the water marks; 0 means no limit. A write that would pass it fails with
+  // WriteBufferOverflowException, every later one fails too, and the channel closes at once. The default, 256 MiB,
+  // refuses a write only if that much waits already, so one message of any size passes.
   int64_t getMaxPendingWriteBytes() const;
   ChannelConfig& setMaxPendingWriteBytes(int64_t bytes);
 

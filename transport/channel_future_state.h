@@ -10,6 +10,19 @@ class ChannelFutureState : public TypedState<void> {
  public:
   ChannelFutureState(Channel& channel, EventExecutor* executor, bool isVoid)
       : TypedState(isVoid), channel_(channel), executor_(executor) {}
+  ~ChannelFutureState() override {
+    if (!ownsChannel_) static_cast<void>(channel_.detach());
+  }
+
+  // For the state of a close future, which the channel owns while it is open. The caller of both has a Ref to it.
+  void disownChannel() noexcept {
+    RefAccess::release(*channel_);
+    ownsChannel_ = false;
+  }
+  void ownChannel() {
+    RefAccess::retain(*channel_);
+    ownsChannel_ = true;
+  }
 
   Channel& channel() const { return *channel_; }
   EventExecutor& executor() const override;
@@ -23,6 +36,7 @@ class ChannelFutureState : public TypedState<void> {
   void onVoidFailure(const Throwable& cause) override;
   void reportUnobserved(const Throwable& cause) noexcept override;
 
+  bool ownsChannel_ = true;
   Ref<Channel> channel_;
   Ref<EventExecutor> executor_;
 };

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/read_gate.h"
 #include "netty_cpp/transport/weak_handler.h"
 
 namespace netty {
@@ -69,6 +70,19 @@ std::string ChannelHandlerContext::toString() const {
 Ref<ChannelHandler> ChannelHandlerContext::handler() const {
   const std::lock_guard lock(channel_.mutex_);
   return formerHandler_ != nullptr ? formerHandler_->lock() : Ref(handler_);
+}
+
+ReadPause ChannelHandlerContext::pauseReading() { return {channel_.unsafe().readGate(), this}; }
+
+ReadPauseOverride ChannelHandlerContext::overrideReadPauses() {
+  return ReadPauseOverride(channel_.unsafe().readGate());
+}
+
+bool ChannelHandlerContext::isReadPausedDownstream() const {
+  const internal::ReadGate* gate = channel_.unsafe().readGateOrNull();
+  if (gate == nullptr) return false;
+  const std::lock_guard lock(channel_.mutex_);
+  return gate->isPausedAfter(this, [](const ChannelHandlerContext& context) { return context.prev(); });
 }
 
 void ChannelHandlerContext::letGoOfHandler() {

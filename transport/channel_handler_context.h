@@ -17,6 +17,7 @@
 #include "netty_cpp/concurrent/event_executor.h"
 #include "netty_cpp/transport/channel_handler.h"
 #include "netty_cpp/transport/channel_outbound_invoker.h"
+#include "netty_cpp/transport/read_pause.h"
 #include "netty_cpp/util/object_pool.h"
 #include "netty_cpp/util/ref.h"
 
@@ -29,6 +30,28 @@ class Dispatcher;
 
 class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandlerContext>, public internal::Pooled {
  public:
+  // While one lives, what the context's handler writes is taken to stand for writes that the application made earlier,
+  // so the default of kMaxPendingWriteBytes is not tested again. The pipeline makes one around each write(), flush()
+  // and close() of a handler, and PendingWriteQueue around its own writes. For the handler's executor.
+  class PassingWritesOn {
+   public:
+    explicit PassingWritesOn(ChannelHandlerContext& ctx) noexcept
+        : ctx_(ctx), before_(ctx.passesWritesOn_.load(std::memory_order_relaxed)) {
+      always(ctx);
+    }
+    PassingWritesOn(const PassingWritesOn&) = delete;
+    ~PassingWritesOn() { ctx_.passesWritesOn_.store(before_, std::memory_order_relaxed); }
+
+    // For the handlerAdded() of a handler that bounds the writes of its own by itself.
+    static void always(ChannelHandlerContext& ctx) noexcept {
+      ctx.passesWritesOn_.store(true, std::memory_order_relaxed);
+    }
+
+   private:
+    ChannelHandlerContext& ctx_;
+    const bool before_;
+  };
+
   ChannelHandlerContext(const ChannelHandlerContext&) = delete;
 
   Channel& channel() const noexcept { return channel_; }
@@ -49,6 +72,13 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   auto pin(F callable) {
     return Pinned<F>{*this, handler(), std::move(callable)};
   }
+
+  // Stops the channel's reading until the result is released or destroyed. See ReadPause.
+  ReadPause pauseReading();
+  ReadPauseOverride overrideReadPauses();
+  // Whether a handler after this one, or the channel's user, holds a pause. A handler that makes much of little input,
+  // as a decompressor does, then holds the rest back until its read() is called.
+  bool isReadPausedDownstream() const;
 
   // Inbound events, for the handlers after this one. These throw RejectedExecutionException if the event has to hop to
   // an executor that has shut down.
@@ -111,6 +141,7 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   [[gnu::hot]] void startWrite(Message&& msg, const ChannelPromise& promise);
   void startFlush();
 
+  bool admitsWrite(const Message& msg, const ChannelPromise& promise);
   bool hasName(std::string_view name) const;
   bool isAdded() const noexcept { return state_.load(std::memory_order_acquire) == State::kAdded; }
   ChannelHandlerContext* next() const noexcept { return next_.load(std::memory_order_acquire); }
@@ -135,7 +166,9 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   mutable std::atomic<int32_t> links_ = 1;
   std::atomic<State> state_;
   const bool isEnd_;
-  bool linked_ = false;  // Under the channel's lock.
+  bool linked_ = false;        // Under the channel's lock.
+  bool heardOfDrain_ = false;  // For the handler's executor.
+  std::atomic<bool> passesWritesOn_ = false;
   // A generated name is the class's name and this number, and is not spelled out until somebody asks.
   int32_t nameNumber_ = 0;
   const internal::HandlerClass& class_;

@@ -145,12 +145,25 @@ void ChannelHandlerContext::startDeregister(const ChannelPromise& promise) {
 
 [[gnu::hot]] void ChannelHandlerContext::startFlush() { Dispatcher::propagate<internal::FlushEvent>(*this); }
 
+[[gnu::always_inline]] inline bool ChannelHandlerContext::admitsWrite(const Message& msg,
+                                                                      const ChannelPromise& promise) {
+  AbstractUnsafe& unsafe = channel_.unsafe();
+  if (!internal::WriteLimit::mayRefuseStart(unsafe.outboundBuffer_)) [[likely]]
+    return true;
+  return passesWritesOn_.load(std::memory_order_relaxed) ||
+         unsafe.writeLimit_.admitsStart(unsafe.outboundBuffer_, msg, promise);
+}
+
 template <class Event>
 ChannelFuture ChannelHandlerContext::startWrite(Message&& msg) {
   checkMessage(msg);
   ChannelPromise promise;
   if (!childExecutor_ && channel_.isOnLoopThread()) promise = channel_.unsafe().takeSparePromise();
   if (!promise) promise = makePromise(false);
+  if (!admitsWrite(msg, promise)) [[unlikely]] {
+    msg.reset();
+    return promise;
+  }
   return internal::LocallyCountedPromise::lend<ChannelFuture>(std::move(promise), [&](const ChannelPromise& lent) {
     Dispatcher::propagate<Event>(*this, std::move(msg), lent);
   });
@@ -160,6 +173,8 @@ template <class Event>
 void ChannelHandlerContext::startWrite(Message&& msg, const ChannelPromise& promise) {
   checkMessage(msg);
   if (!internal::isPendingOn(promise, channel_) && !checkPromise(promise, channel_, true)) [[unlikely]]
+    return msg.reset();
+  if (!admitsWrite(msg, promise)) [[unlikely]]
     return msg.reset();
   if (promise.state()->isSoleHandle(internal::HandleKind::kPromise)) {
     return internal::LocallyCountedPromise::whileHeld(

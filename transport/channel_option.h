@@ -55,6 +55,7 @@ struct ChannelOption {
 
   // Connections.
   static constexpr Key<bool> kAllowHalfClosure{"ALLOW_HALF_CLOSURE"};
+  static constexpr Key<int32_t> kCloseFlushTimeoutMillis{"CLOSE_FLUSH_TIMEOUT_MILLIS"};
 
   // Sockets, as in socket(7), ip(7) and tcp(7).
   static constexpr Key<bool> kSoKeepalive{"SO_KEEPALIVE"};

@@ -89,6 +89,7 @@ void ChannelOutboundBuffer::remove(const Throwable& cause) {
   if (first_ == nullptr) last_ = nullptr;
   entry->msg.reset();
   if (!cause) [[likely]] {
+    ++progressCount_;
     internal::ChannelFutureState& state = internal::stateOf(entry->promise);
     if (state.isProgressive()) [[unlikely]]
       ChannelProgressivePromise::of(entry->promise).advance(lastBytes, 0);
@@ -103,6 +104,7 @@ void ChannelOutboundBuffer::remove(const Throwable& cause) {
   }
   if (cause && isClosed()) [[unlikely]] {
     queuedBytes_.fetch_sub(entry->pendingSize, std::memory_order_relaxed);  // What closing drops is no news.
+    tellFamily(-entry->pendingSize);
   } else {
     addQueuedBytes(-entry->pendingSize);
   }
@@ -110,6 +112,7 @@ void ChannelOutboundBuffer::remove(const Throwable& cause) {
 
 void ChannelOutboundBuffer::progress(int64_t sent, int64_t left) {
   if (left == 0) return removeFirst({}, sent);
+  if (sent > 0) ++progressCount_;
   if (const auto promise = ChannelProgressivePromise::of(first_->promise); promise && sent > 0)
     promise.advance(sent, left);
 }

@@ -10,6 +10,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "netty_cpp/transport/channel_future.h"
@@ -34,6 +35,8 @@ class ChannelOutboundBuffer {
 
   // What a message counts against the water marks, overhead included.
   static int64_t pendingSizeOf(const Message& msg);
+  // The bytes of a buffer, of a holder's content or of a string.
+  static std::optional<int64_t> knownSizeOf(const Message& msg);
 
   // Whether there is no flushed message.
   bool isEmpty() const noexcept { return first_ == firstUnflushed_; }
@@ -57,6 +60,13 @@ class ChannelOutboundBuffer {
   int64_t totalPendingWriteBytes() const noexcept {
     return queuedBytes_.load(std::memory_order_relaxed) + foreignBytes_.load(std::memory_order_relaxed);
   }
+  // A connection and its streams are a family, which shares one default limit. Any other channel is on its own.
+  bool isInFamily() const noexcept { return kinship_.load(std::memory_order_relaxed) != Kinship::kNone; }
+  Ref<Channel> headOfFamily() const;
+  int64_t pendingBytesOfFamily() const;
+  // Changes whenever the transport has sent something. For the loop.
+  uint16_t progressCount() const noexcept { return progressCount_; }
+
   bool isWritable() const noexcept { return unwritable_.load(std::memory_order_relaxed) == 0; }
   int64_t bytesBeforeUnwritable() const;
   int64_t bytesBeforeWritable() const;
@@ -64,6 +74,7 @@ class ChannelOutboundBuffer {
   // 31 switches, numbered from 1, with which a handler can make the channel unwritable for a reason of its own.
   bool getUserDefinedWritability(int32_t index) const;
   void setUserDefinedWritability(int32_t index, bool writable);
+  bool isUserDefinedWritable() const noexcept { return unwritable_.load(std::memory_order_relaxed) <= 1; }
 
  private:
   friend class AbstractUnsafe;
@@ -85,6 +96,7 @@ class ChannelOutboundBuffer {
   };
 
   enum class Notify : uint8_t { kNow, kLater };
+  enum class Kinship : uint8_t { kNone, kHead, kChild };
 
   // In channel_outbound_buffer_merging.cc.
   std::byte* claimMergedRoom(int32_t size, const ChannelPromise& promise);
@@ -107,13 +119,20 @@ class ChannelOutboundBuffer {
 
   void addQueuedBytes(int64_t size) {
     queuedBytes_.store(queuedBytes_.load(std::memory_order_relaxed) + size, std::memory_order_relaxed);
+    tellFamily(size);
     const bool mayChange = size > 0 ? totalPendingWriteBytes() > waterMark().high() : !isWritable();
     if (mayChange) [[unlikely]]
       checkWaterMarks(size > 0, Notify::kNow);
   }
+  void tellFamily(int64_t size) {
+    if (kinship_.load(std::memory_order_relaxed) == Kinship::kChild) [[unlikely]]
+      bufferOfParent().childrensBytes_.fetch_add(size, std::memory_order_relaxed);
+  }
   WriteBufferWaterMark waterMark() const noexcept { return waterMark_.load(std::memory_order_relaxed); }
 
   // In channel_outbound_buffer_writability.cc.
+  void joinFamilyOfParent();
+  ChannelOutboundBuffer& bufferOfParent() const;
   void addForeignBytes(int64_t size);
   void checkWaterMarks(bool grew, Notify notify);
   void setUnwritableBit(uint32_t bit, bool set, Notify notify);
@@ -126,8 +145,11 @@ class ChannelOutboundBuffer {
   // Two counts, so that the loop's own needs no atomic addition.
   std::atomic<int64_t> queuedBytes_ = 0;
   std::atomic<int64_t> foreignBytes_ = 0;
+  std::atomic<int64_t> childrensBytes_ = 0;
   std::atomic<WriteBufferWaterMark> waterMark_{WriteBufferWaterMark()};
   std::atomic<uint32_t> unwritable_ = 0;  // Bit 0 is the water marks'.
+  uint16_t progressCount_ = 0;
+  std::atomic<Kinship> kinship_ = Kinship::kNone;
   std::atomic<bool> closed_ = false;
   const bool isByteStream_;
 };

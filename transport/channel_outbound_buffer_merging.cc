@@ -61,9 +61,8 @@ constexpr int32_t kMergedGrowth = 4;
 [[gnu::always_inline]] inline std::byte* AbstractUnsafe::claimMergedRoom(int32_t size, const ChannelPromise& promise) {
   if (outboundBuffer_.isClosed()) return nullptr;
   // A write that the limit refuses goes the long way, where that is dealt with.
-  if (const int64_t limit = maxPendingBytes_.load(std::memory_order_relaxed); limit != 0) [[unlikely]] {
-    if (!isWithinLimit(limit, size + ChannelOutboundBuffer::kEntryOverhead)) return nullptr;
-  }
+  if (!writeLimit_.hasRoomFor(outboundBuffer_, size + ChannelOutboundBuffer::kEntryOverhead)) [[unlikely]]
+    return nullptr;
   return outboundBuffer_.claimMergedRoom(size, promise);
 }
 

@@ -21,20 +21,42 @@ uint32_t userBit(int32_t index) {
   return uint32_t{1} << index;
 }
 
-int64_t sizeOf(const Message& msg) {
+}  // namespace
+
+std::optional<int64_t> ChannelOutboundBuffer::knownSizeOf(const Message& msg) {
   if (const auto* composite = msg.as<CompositeByteBuf>()) return composite->readableBytes();
   if (const auto* bytes = msg.as<ByteBuf>()) return bytes->readableBytes();
   if (const auto* holder = msg.as<ByteBufHolder>()) return holder->content().readableBytes();
   if (const auto* text = msg.as<std::string>()) return std::ssize(*text);
-  return kUnknownMessageSize;
+  return std::nullopt;
 }
 
-}  // namespace
+int64_t ChannelOutboundBuffer::pendingSizeOf(const Message& msg) {
+  return knownSizeOf(msg).value_or(kUnknownMessageSize) + kEntryOverhead;
+}
 
-int64_t ChannelOutboundBuffer::pendingSizeOf(const Message& msg) { return sizeOf(msg) + kEntryOverhead; }
+// A child owns its parent, so the parent's buffer outlives this one.
+ChannelOutboundBuffer& ChannelOutboundBuffer::bufferOfParent() const {
+  return channel_.parent()->unsafe().pendingWrites();
+}
+
+void ChannelOutboundBuffer::joinFamilyOfParent() {
+  bufferOfParent().kinship_ = Kinship::kHead;
+  kinship_ = Kinship::kChild;
+}
+
+Ref<Channel> ChannelOutboundBuffer::headOfFamily() const {
+  return kinship_ == Kinship::kChild ? channel_.parent() : nullptr;
+}
+
+int64_t ChannelOutboundBuffer::pendingBytesOfFamily() const {
+  const ChannelOutboundBuffer& head = kinship_ == Kinship::kChild ? bufferOfParent() : *this;
+  return head.totalPendingWriteBytes() + head.childrensBytes_.load(std::memory_order_relaxed);
+}
 
 void ChannelOutboundBuffer::addForeignBytes(int64_t size) {
   foreignBytes_.fetch_add(size, std::memory_order_relaxed);
+  tellFamily(size);
   checkWaterMarks(size > 0, Notify::kLater);
 }
 
@@ -50,7 +72,9 @@ void ChannelOutboundBuffer::checkWaterMarks(bool grew, Notify notify) {
 void ChannelOutboundBuffer::setUnwritableBit(uint32_t bit, bool set, Notify notify) {
   const uint32_t before = set ? unwritable_.fetch_or(bit) : unwritable_.fetch_and(~bit);
   const uint32_t after = set ? before | bit : before & ~bit;
-  if ((before == 0) == (after == 0)) return;
+  // A handler whose own held writes keep the channel unwritable must still hear that the last switch is on again.
+  const bool freesHolder = before > kWaterMarkBit && after == kWaterMarkBit && foreignBytes_ > 0;
+  if ((before == 0) == (after == 0) && !freesHolder) return;
   if (notify == Notify::kNow) {
     channel_.pipeline().fireChannelWritabilityChanged();
   } else if (!isClosed()) {

@@ -207,6 +207,7 @@ class ChannelPipeline final : public ChannelOutboundInvoker<ChannelPipeline> {
   bool postponeLocked(Context& context, Callback callback);
   void run(const Ref<Context>& context, Callback callback);
   void callHandlerAdded(Context& context);
+  static void tellOfDrainLater(Context& context);
   static void callHandlerRemoved(Context& context);
   void notifyRemoved(Context& context);
   static void retire(Ref<Context> context);

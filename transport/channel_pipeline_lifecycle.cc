@@ -5,6 +5,7 @@
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_pipeline.h"
+#include "netty_cpp/transport/dispatcher.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty {
@@ -51,7 +52,10 @@ void ChannelPipeline::run(const Ref<Context>& context, Callback callback) {
   };
   EventExecutor& executor = context->executor();
   if (executor.inEventLoop()) return callNow(*context);
-  const auto call = [callNow, context] { callNow(*context); };
+  const auto call = [this, callNow, callback, context, &executor] {
+    // The channel may have moved to another loop while this waited.
+    &context->executor() == &executor ? callNow(*context) : run(context, callback);
+  };
   if (callback == Callback::kRemoved) return executor.executeCleanup(call);
   try {
     executor.execute(call);
@@ -80,6 +84,8 @@ void ChannelPipeline::callHandlerAdded(Context& context) {
         context.class_.simpleName + ".handlerAdded() threw, so the handler has been removed", cause));
   }
 
+  if (channel().isDraining()) tellOfDrainLater(context);
+
   std::unique_lock lock(channel().mutex_);
   if (phase_ != Phase::kTornDown) return;
   lock.unlock();
@@ -87,6 +93,17 @@ void ChannelPipeline::callHandlerAdded(Context& context) {
   context.executor().executeCleanup([this, context = Ref(context)] {
     const DispatchScope scope;
     if (unlink(*context)) notifyRemoved(*context);
+  });
+}
+
+// This waits for a later task, so that the handlers which are added together with this one are there to hear it too.
+void ChannelPipeline::tellOfDrainLater(Context& context) {
+  if ((context.mask_ & internal::kMaskUserEventTriggered) == 0) return;
+  context.executor().executeCleanup([context = Ref(context)] {
+    if (!context->channel().isOpen() || context->executor().isShutdown()) return;
+    if (!context->executor().inEventLoop()) return tellOfDrainLater(*context);
+    if (!context->isAdded() || context->heardOfDrain_) return;
+    internal::Dispatcher::deliver<internal::UserEvent>(context, Message(ChannelDrainEvent()));
   });
 }
 

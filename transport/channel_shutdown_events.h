@@ -6,7 +6,8 @@
 
 namespace netty {
 
-// The peer has sent its last byte. Fired only with ChannelOption::kAllowHalfClosure; otherwise the channel closes.
+// The peer has sent its last byte. Fired only with ChannelOption::kAllowHalfClosure; otherwise the channel closes
+// once its flushed writes are sent.
 struct ChannelInputShutdownEvent {};
 
 // The input is shut down, and no further channelRead() will come.
@@ -15,7 +16,7 @@ struct ChannelInputShutdownReadComplete {};
 // shutdownOutput() was called, or a write failed while ChannelOption::kAutoClose was off.
 struct ChannelOutputShutdownEvent {};
 
-// From drainGracefully(): finish what is under way, take on nothing new, and close. Pass it on.
+// From Channel::drain(): finish what is under way, take on nothing new, and close. Pass it on.
 struct ChannelDrainEvent {};
 
 }  // namespace netty

@@ -11,7 +11,9 @@
 
 #include "netty_cpp/concurrent/dispatch_scope.h"
 #include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/transport/pipeline_events.h"
+#include "netty_cpp/transport/read_gate.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty::internal {
@@ -48,14 +50,17 @@ class Dispatcher {
       queueWrite<Event>(executor, std::move(target), std::forward<Args>(args)...);
     } else if constexpr (requires { Event::rejected(*target, Throwable(), args...); }) {
       try {
-        executor.execute([target, args...] { deliver<Event>(target, args...); });
+        executor.execute(
+            [target, args..., queued = countAsQueued<Event>(*target, args...)] { deliver<Event>(target, args...); });
       } catch (const RejectedExecutionException&) {
         Event::rejected(*target, Throwable::current(), args...);
       }
     } else {
-      executor.execute([target = std::move(target), ... args = std::forward<Args>(args)]() mutable {
-        deliver<Event>(std::move(target), std::move(args)...);
-      });
+      ReadGateClaim queued = countAsQueued<Event>(*target, args...);
+      executor.execute(
+          [target = std::move(target), ... args = std::forward<Args>(args), queued = std::move(queued)]() mutable {
+            deliver<Event>(std::move(target), std::move(args)...);
+          });
     }
   }
 
@@ -65,6 +70,9 @@ class Dispatcher {
     assert(target.executor().inEventLoop());
     if (!target.isAdded()) [[unlikely]]
       return passOver<Event>(target, std::forward<Args>(args)...);
+    if constexpr (std::is_same_v<Event, UserEvent>) {
+      if (hasHeard(target, args...)) return passOver<Event>(target, std::forward<Args>(args)...);
+    }
     call<Event>(target, args...);
     // Even if the write removed the handler, as in Netty: it may be holding that write back.
     if constexpr (std::is_same_v<Event, WriteAndFlushEvent>) call<FlushEvent>(target);
@@ -86,7 +94,12 @@ class Dispatcher {
     }
     const LoopMeter::InHandler inHandler(target, Event::kMask);
     try {
-      Event::call(*target.handler_, target, args...);
+      if constexpr ((Event::kMask & (kMaskWrite | kMaskFlush | kMaskClose)) != 0) {
+        const Context::PassingWritesOn passing(target);
+        Event::call(*target.handler_, target, args...);
+      } else {
+        Event::call(*target.handler_, target, args...);
+      }
     } catch (...) {
       caught<Event>(target, args...);
     }
@@ -128,6 +141,26 @@ class Dispatcher {
   template <class Event, class... Args>
   [[gnu::noinline]] static void passOver(Context& target, Args&&... args) {
     propagate<Event>(target, std::forward<Args>(args)...);
+  }
+
+  // A handler that is added to a draining channel is told by itself, and passes the event on to those who know.
+  static bool hasHeard(Context& target, const Message& event) {
+    if (!target.channel_.isDraining() || target.isEnd_ || !event.is<ChannelDrainEvent>()) return false;
+    return std::exchange(target.heardOfDrain_, true);
+  }
+
+  // The events that a peer can cause pause reading when too many of them wait for an executor.
+  template <class Event, class... Args>
+  static ReadGateClaim countAsQueued(Context& target, const Args&... args) {
+    constexpr uint32_t kFromPeer =
+        kMaskChannelRead | kMaskChannelReadComplete | kMaskUserEventTriggered | kMaskExceptionCaught;
+    if constexpr ((Event::kMask & kFromPeer) == 0) {
+      return {};
+    } else {
+      int32_t bytes = ReadGate::kQueuedEventBytes;
+      if constexpr (std::is_same_v<Event, ReadEvent>) bytes = ReadGate::queuedSizeOf(args...);
+      return {target.channel_.unsafe().readGate(), ReadGate::Kind::kQueuedInput, nullptr, bytes};
+    }
   }
 
   // A write counts against the water marks while it waits for the executor.

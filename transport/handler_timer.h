@@ -1,9 +1,10 @@
-// The timers of this library's own handlers. Internal.
+// Timers and tasks for this library's own handlers. Internal.
 #pragma once
 
 #include <utility>
 
 #include "netty_cpp/transport/channel_handler_context.h"
+#include "netty_cpp/transport/channel_timer.h"
 
 namespace netty::internal {
 
@@ -13,12 +14,14 @@ void runOnExecutor(ChannelHandlerContext& ctx, Task task) {
   ctx.executor().execute([&ctx, task = std::move(task)]() mutable { runOnExecutor(ctx, std::move(task)); });
 }
 
-// The task keeps the context and its handler alive, and follows the channel if that moves to another loop meanwhile.
-// It waits on the old loop, and on its way to the new one can no longer be cancelled: it must check that it is wanted.
+// Runs the task in the executor's next turn. The task keeps the context and its handler alive, and follows the channel
+// if that moves to another loop meanwhile.
 template <class Task>
-ScheduledFuture scheduleFor(ChannelHandlerContext& ctx, Task task, Duration delay) {
-  return ctx.executor().schedule(
-      [&ctx, pinned = ctx.pin(std::move(task))]() mutable { runOnExecutor(ctx, std::move(pinned)); }, delay);
+void runNextTurn(ChannelHandlerContext& ctx, Task task) {
+  EventExecutor& executor = ctx.executor();
+  executor.executeNextTurn(ctx.pin([&ctx, &executor, task = std::move(task)]() mutable {
+    &ctx.executor() == &executor ? task() : runNextTurn(ctx, std::move(task));
+  }));
 }
 
 }  // namespace netty::internal

@@ -141,6 +141,7 @@ ChannelPipeline& ChannelPipeline::fireChannelInactive() { return HeadHandler::fi
 
 ChannelPipeline& ChannelPipeline::fireUserEventTriggered(Message event) {
   if (!event) throw NullPointerException("the event is null: default-made or moved from");
+  if (event.is<ChannelDrainEvent>()) channel().draining_ = true;
   return HeadHandler::fire<internal::UserEvent>(*this, std::move(event));
 }
 

@@ -11,7 +11,7 @@ namespace netty {
 }
 
 [[gnu::hot]] bool RecvByteBufAllocator::Handle::continueReading(const ChannelConfig& config, bool maybeMoreData) const {
-  return maybeMoreData && config.isAutoRead() && messages_ < config.getMaxMessagesPerRead();
+  return maybeMoreData && config.isAutoReading() && messages_ < config.getMaxMessagesPerRead();
 }
 
 }  // namespace netty

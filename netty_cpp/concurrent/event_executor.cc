@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "netty_cpp/concurrent/event_executor_group_view.h"
+#include "netty_cpp/concurrent/turn_budget.h"
 
 namespace netty {
 namespace {
@@ -12,6 +13,13 @@ constinit std::mutex parentMutex;
 }  // namespace
 
 constinit thread_local EventExecutor* internal::currentExecutor = nullptr;
+
+void EventExecutor::executeNextTurn(AnyRunnable task) noexcept {
+  executeCleanup([task = std::move(task)]() mutable {
+    ++internal::currentTurn;
+    task();
+  });
+}
 
 std::chrono::steady_clock::time_point EventExecutor::now() const { return std::chrono::steady_clock::now(); }
 

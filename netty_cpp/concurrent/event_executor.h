@@ -37,6 +37,9 @@ class EventExecutor : public ReferenceCounted, public virtual EventExecutorGroup
   // execute() for work that must not be lost: listeners and teardown. Never throws. The executor takes it, in order
   // with other tasks, for as long as its thread can still run anything; after that ImmediateEventExecutor runs it.
   virtual void executeCleanup(AnyRunnable task) noexcept = 0;
+  // executeCleanup() for long work that gives the executor back in between. A loop serves its channels before it runs
+  // the task, which then finds each TurnBudget whole. Tasks that are queued later may overtake it.
+  virtual void executeNextTurn(AnyRunnable task) noexcept;
 
   ScheduledFuture schedule(AnyRunnable task, Duration delay) override = 0;
   ScheduledFuture scheduleAtFixedRate(AnyRunnable task, Duration initialDelay, Duration period) override = 0;

@@ -8,6 +8,13 @@
 namespace netty {
 namespace internal {
 
+// The state behind every ScheduledFuture.
+class TimerState : public TypedState<void> {
+ public:
+  // By the clock of executor().
+  virtual std::chrono::steady_clock::time_point deadline() const = 0;
+};
+
 // Time left until the timer behind the state is due, and zero once it is.
 std::chrono::nanoseconds delayOf(FutureState& timer);
 

@@ -69,7 +69,7 @@ void ScheduledFutureTask::discard() {
 }
 
 std::chrono::nanoseconds delayOf(FutureState& timer) {
-  const TimePoint deadline = static_cast<ScheduledFutureTask&>(timer).deadline();
+  const TimePoint deadline = static_cast<TimerState&>(timer).deadline();
   const TimePoint now = timer.executor().now();
   return deadline > now ? deadline - now : std::chrono::nanoseconds::zero();
 }

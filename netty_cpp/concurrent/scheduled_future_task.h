@@ -9,7 +9,7 @@
 
 namespace netty::internal {
 
-class ScheduledFutureTask final : public TypedState<void> {
+class ScheduledFutureTask final : public TimerState {
  public:
   enum class Repeat : uint8_t { kNever, kAtFixedRate, kWithFixedDelay };
 
@@ -22,7 +22,7 @@ class ScheduledFutureTask final : public TypedState<void> {
   }
 
   EventExecutor& executor() const override { return *executor_; }
-  TimePoint deadline() const { return deadline_.load(std::memory_order_relaxed); }
+  TimePoint deadline() const override { return deadline_.load(std::memory_order_relaxed); }
 
   // The caller holds a promise handle.
   void run();

@@ -6,6 +6,7 @@
 #include "netty_cpp/concurrent/dispatch_scope.h"
 #include "netty_cpp/concurrent/immediate_event_executor.h"
 #include "netty_cpp/concurrent/safe_execute.h"
+#include "netty_cpp/concurrent/turn_budget.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty {
@@ -35,6 +36,17 @@ void SingleThreadEventExecutor::executeCleanup(AnyRunnable task) noexcept {
     kLogger.warn("An executor could not start, so its clean-up runs on the caller: {}", Throwable::current());
   }
   if (task) ImmediateEventExecutor::instance().executeCleanup(std::move(task));
+}
+
+void SingleThreadEventExecutor::executeNextTurn(AnyRunnable task) noexcept {
+  // An executor that is shutting down may have had its last turn.
+  if (!isCurrentThread() || isShuttingDown()) return EventExecutor::executeNextTurn(std::move(task));
+  nextTurnTasks_.push(std::move(task));
+}
+
+void SingleThreadEventExecutor::beginNextTurn() {
+  ++internal::currentTurn;
+  while (AnyRunnable task = nextTurnTasks_.pop()) tasks_.offerFromConsumer(task, TaskKind::kCleanup);
 }
 
 bool SingleThreadEventExecutor::offer(AnyRunnable& task, TaskKind kind, bool wake) {
@@ -107,6 +119,7 @@ bool SingleThreadEventExecutor::runTasksUntil(TimePoint deadline) {
     queueDueTimers();  // A flood of tasks must not starve them.
   }
   afterRunningAllTasks();
+  beginNextTurn();
   return count > 0;
 }
 

@@ -33,6 +33,7 @@ class SingleThreadEventExecutor : public AbstractScheduledEventExecutor {
   void execute(AnyRunnable task) override;
   void lazyExecute(AnyRunnable task) override;
   void executeCleanup(AnyRunnable task) noexcept override;
+  void executeNextTurn(AnyRunnable task) noexcept override;
 
   // Timers count once they are due and the executor has noticed.
   int64_t pendingTasks() const { return tasks_.approximateSize(); }
@@ -78,7 +79,7 @@ class SingleThreadEventExecutor : public AbstractScheduledEventExecutor {
 
   // Sequentially consistent, as queueing a task is. So a loop that sets a flag and then finds no task can sleep: the
   // wakeup() of any later task sees the flag.
-  bool hasTasks() const { return !tasks_.empty(); }
+  bool hasTasks() const { return !tasks_.empty() || !nextTurnTasks_.empty(); }
 
   // When a sleeping loop must next wake: for a timer, or to confirm shutdown. TimePoint::max() means never.
   TimePoint nextDeadline() const { return std::min(nextScheduledTaskDeadline(), confirmDeadline_); }
@@ -111,6 +112,7 @@ class SingleThreadEventExecutor : public AbstractScheduledEventExecutor {
   void endAwaitTasks();
   void queueDueTimers();
   bool runOneTask();
+  void beginNextTurn();
   bool runTasksUntil(TimePoint deadline);
 
   // In single_thread_event_executor_lifecycle.cc: starting and stopping.
@@ -146,6 +148,7 @@ class SingleThreadEventExecutor : public AbstractScheduledEventExecutor {
   bool ranTask_ = true;  // Since the last confirmShutdown(). True at first, so that the quiet period starts then.
   TimePoint confirmDeadline_ = TimePoint::max();
   std::vector<ShutdownHook> shutdownHooks_;
+  internal::TaskList nextTurnTasks_;
 };
 
 }  // namespace netty

@@ -136,6 +136,7 @@ bool SingleThreadEventExecutor::confirmShutdown() {
   // Once true, it stays true: a task that came since must not start another quiet period.
   if (confirmDeadline_ == TimePoint::min()) return true;
 
+  beginNextTurn();
   cancelScheduledTasks();
   runShutdownTasks();
   runShutdownHooks();

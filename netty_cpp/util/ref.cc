@@ -15,7 +15,9 @@ bool RefAccess::tryRetain(const ReferenceCounted& object) noexcept {
   return false;
 }
 
-void RefAccess::revive(const ReferenceCounted& object) noexcept { object.count_.store(1, std::memory_order_relaxed); }
+void RefAccess::revive(const ReferenceCounted& object) noexcept {
+  object.count_.fetch_add(1, std::memory_order_relaxed);
+}
 
 }  // namespace internal
 

@@ -1,5 +1,6 @@
 #include "netty_cpp/transport/bootstrap/bootstrap.h"
 
+#include "netty_cpp/transport/bootstrap/connect_attempts.h"
 #include "netty_cpp/transport/resolver/default_address_resolver.h"
 #include "netty_cpp/util/exceptions.h"
 
@@ -8,8 +9,7 @@ namespace netty {
 ChannelFuture Bootstrap::connect(const SocketAddress& remoteAddress, const SocketAddress& localAddress) const {
   return start(remoteAddress,
                [localAddress](const ChannelPromise& promise, const std::vector<SocketAddress>& addresses) {
-                 if (addresses.size() > 1) promise.channel().unsafe().setConnectCandidates(addresses);
-                 promise.channel().connect(addresses.front(), localAddress, promise);
+                 internal::connectToFirstOf(addresses, localAddress, promise);
                });
 }
 

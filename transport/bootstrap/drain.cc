@@ -23,14 +23,15 @@ struct Progress {
 void drainConnection(Channel& connection, Duration timeout, const std::shared_ptr<Progress>& progress) {
   ScheduledFuture deadline;
   try {
-    deadline = connection.eventLoop().schedule(
-        [connection = Ref(connection), progress] {
-          if (!connection->unsafe().isOutputClosed()) ++progress->cut;
-          connection->unsafe().closeForcibly(connection->voidPromise());
+    deadline = internal::scheduleFor(
+        connection,
+        [&connection, progress] {
+          if (!connection.unsafe().isOutputClosed()) ++progress->cut;
+          connection.unsafe().closeForcibly(connection.voidPromise());
         },
         timeout);
     internal::LingeringClose::addTo(connection);
-    connection.pipeline().fireUserEventTriggered(ChannelDrainEvent());
+    connection.drain();
   } catch (const RejectedExecutionException&) {
     // The loop is closing its channels anyway, or the deadline will.
   }

@@ -9,8 +9,8 @@ namespace {
 void lingerAndClose(Channel& channel, Duration timeout) {
   if (channel.isActive() && channel.isRegistered()) {
     try {
-      const ScheduledFuture deadline = channel.eventLoop().schedule(
-          [kept = Ref(channel)] { kept->unsafe().closeForcibly(kept->voidPromise()); }, timeout);
+      const ScheduledFuture deadline = internal::scheduleFor(
+          channel, [&channel] { channel.unsafe().closeForcibly(channel.voidPromise()); }, timeout);
       channel.closeFuture().addListener([deadline](const ChannelFuture&) { deadline.cancel(); });
       internal::LingeringClose::addTo(channel);
     } catch (const RejectedExecutionException&) {  // NOLINT(bugprone-empty-catch): the loop is closing it anyway.

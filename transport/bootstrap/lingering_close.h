@@ -7,6 +7,7 @@
 
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/transport/channel_timer.h"
 #include "netty_cpp/transport/socket/duplex_channel.h"
 
 namespace netty::internal {
@@ -25,13 +26,8 @@ class LingeringClose final : public ChannelHandler {
     ctx.channel().closeFuture().addListener([promise](const ChannelFuture&) { promise.trySuccess(); });
     if (timer_) return;
     waitForQuiet(ctx);
+    mustRead_ = ctx.overrideReadPauses();
     ctx.channel().unsafe().shutdownOutput(ctx.newPromise());
-    read(ctx);
-  }
-
-  void read(ChannelHandlerContext& ctx) override {
-    // Were it left on, whoever turned it off would cancel this read.
-    if (timer_) ctx.channel().config().setAutoRead(false);
     ctx.read();
   }
 
@@ -53,15 +49,17 @@ class LingeringClose final : public ChannelHandler {
 
   void handlerRemoved(ChannelHandlerContext& ctx) override {
     if (timer_) timer_.cancel();
+    mustRead_.release();
   }
 
  private:
   void waitForQuiet(ChannelHandlerContext& ctx) {
     if (timer_) timer_.cancel();
-    timer_ = ctx.executor().schedule(ctx.pin([&ctx] { ctx.close(); }), std::chrono::seconds(2));
+    timer_ = scheduleFor(ctx, [&ctx] { ctx.close(); }, std::chrono::seconds(2));
   }
 
   ScheduledFuture timer_;  // Null until the close.
+  ReadPauseOverride mustRead_;
   bool inputEnded_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include "netty_cpp/transport/bootstrap/server_bootstrap_acceptor.h"
 
+#include "netty_cpp/transport/channel_timer.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty::internal {
@@ -31,10 +32,8 @@ void ServerBootstrapAcceptor::forceClose(Channel& child, const Throwable& cause)
 }
 
 void ServerBootstrapAcceptor::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {
-  ChannelConfig& config = ctx.channel().config();
-  if (config.isAutoRead()) {
-    config.setAutoRead(false);
-    ctx.executor().schedule(ctx.pin([&config] { config.setAutoRead(true); }), std::chrono::seconds(1));
+  if (ctx.channel().isAutoReading()) {
+    scheduleFor(ctx, [pause = ctx.pauseReading()]() mutable { pause.release(); }, std::chrono::seconds(1));
   }
   ctx.fireExceptionCaught(cause);
 }

@@ -49,28 +49,20 @@ void AbstractIoUringChannel::doBeginRead() {
   if (!std::exchange(reading_, true)) serveSoon();
 }
 
-void AbstractIoUringChannel::doClearReadPending() {
-  readPending_ = false;
+bool AbstractIoUringChannel::doClearReadPending() {
   if (std::exchange(reading_, false)) serveSoon();
-}
-
-void AbstractIoUringChannel::pauseReading(Duration delay) {
-  if (!isOpen() || !std::exchange(reading_, false)) return;
-  const auto resume = [this] {
-    if (readPending_ || config().isAutoRead()) doBeginRead();
-  };
-  eventLoop().schedule([self = Ref<Channel>(*this), resume] { self->unsafe().invokeLater(resume); }, delay);
+  return std::exchange(readPending_, false);
 }
 
 void AbstractIoUringChannel::serve() {
   while (isActive() && reading_ && readRound()) {
-    if (!readPending_ && !config().isAutoRead()) reading_ = false;
+    if (!readPending_ && !isAutoReading()) reading_ = false;
   }
   if (!isActive()) return;
   if (!reading_) {
     ring()->cancel(read_);
   } else if (!read_.isInFlight()) {
-    startRead(*ring(), config().isAutoRead() ? Ring::Shots::kMany : Ring::Shots::kOne);
+    startRead(*ring(), isAutoReading() ? Ring::Shots::kMany : Ring::Shots::kOne);
   }
 }
 
@@ -95,7 +87,7 @@ void AbstractIoUringChannel::fireParked() {
   for (int32_t left = settings.getMaxMessagesPerRead(); hasParked() && left > 0; --left) {
     readServed();
     pipeline().fireChannelRead(unpack(takeParked()));
-    if (!settings.isAutoRead()) return;
+    if (!settings.isAutoReading()) return;
   }
 }
 

@@ -38,8 +38,6 @@ class AbstractIoUringChannel : public AbstractChannel, protected Operation::Owne
   // Fires parked messages, as many as one round may have. The caller ends the round.
   void fireParked();
   void readServed() { readPending_ = false; }
-  // Stops reading for a while, without forgetting a read that was asked for. For readRound().
-  void pauseReading(Duration delay);
 
   // Tells the handlers what has been recorded, and starts or stops reading to match what they then want.
   virtual void serve();
@@ -57,7 +55,7 @@ class AbstractIoUringChannel : public AbstractChannel, protected Operation::Owne
   void doDeregister() override;
   void doClose() override;
   void doBeginRead() override;
-  void doClearReadPending() override;
+  bool doClearReadPending() override;
 
  private:
   friend class IoUringEventLoop;

@@ -39,7 +39,7 @@ bool IoUringServerSocketChannel::readRound() {
   pipeline().fireChannelReadComplete();
   if (error == 0) return true;
   pipeline().fireExceptionCaught(internal::socketFailure("accept", localAddress(), error));
-  pauseReading(internal::kAcceptRetryDelay);
+  pauseReadingFor(internal::kAcceptRetryDelay);
   return true;
 }
 

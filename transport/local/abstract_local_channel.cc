@@ -39,11 +39,11 @@ void AbstractLocalChannel::inboxChanged() {
   while (Message msg = inbox_->pop()) {
     readPending_ = false;
     pipeline().fireChannelRead(unpack(std::move(msg)));
-    if (++count >= config_.getMaxMessagesPerRead() || !config_.isAutoRead()) break;
+    if (++count >= config_.getMaxMessagesPerRead() || !isAutoReading()) break;
   }
   if (count == 0) return;
   // As on a socket, autoRead goes on even if a handler holds back the read() that follows this event.
-  if (config_.isAutoRead()) doBeginRead();
+  if (isAutoReading()) doBeginRead();
   pipeline().fireChannelReadComplete();
 }
 

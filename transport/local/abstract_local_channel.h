@@ -34,7 +34,7 @@ class AbstractLocalChannel : public AbstractChannel {
   void doDeregister() override { inbox_->attach(nullptr); }
   void doClose() override;
   void doBeginRead() override;
-  void doClearReadPending() override { readPending_ = false; }
+  bool doClearReadPending() override { return std::exchange(readPending_, false); }
 
  private:
   friend class LocalInbox;

@@ -77,7 +77,7 @@ AnyRunnable AbstractNioByteChannel::prepareToClose() {
 }
 
 [[gnu::hot]] void AbstractNioByteChannel::readReady() {
-  if (isInputFinished()) return doClearReadPending();
+  if (isInputFinished()) return static_cast<void>(doClearReadPending());
   RecvByteBufAllocator::Handle& handle = unsafe().recvBufAllocHandle();
   const ChannelConfig& settings = config();
   handle.reset();

@@ -12,7 +12,7 @@ bool AbstractNioChannel::isCompatible(EventLoop& loop) const { return loop.is<Ni
 void AbstractNioChannel::doRegister() {
   // A read that was asked for on the previous loop, or between the two, still stands.
   const int32_t ops = isActive() && readPending_ ? readOp_ : 0;
-  const int32_t likelyOps = isActive() && config().isAutoRead() ? readOp_ : ops;
+  const int32_t likelyOps = isActive() && isAutoReading() ? readOp_ : ops;
   key_ = eventLoop().as<NioEventLoop>()->addKey(socket_.fd(), ops, likelyOps);
   key_->channel_ = this;
 }
@@ -55,22 +55,13 @@ void AbstractNioChannel::awaitWritable() {
   if (active_.load(std::memory_order_relaxed)) setInterest(readOp_, true);
 }
 
-void AbstractNioChannel::doClearReadPending() {
-  readPending_ = false;
+bool AbstractNioChannel::doClearReadPending() {
   setInterest(readOp_, false);
+  return std::exchange(readPending_, false);
 }
 
 [[gnu::hot]] void AbstractNioChannel::endReadRound() {
-  if (!readPending_ && !config().isAutoRead()) setInterest(readOp_, false);
-}
-
-void AbstractNioChannel::pauseReading(Duration delay) {
-  if (!isOpen() || !hasInterest(readOp_)) return;
-  setInterest(readOp_, false);
-  const auto resume = [this] {
-    if (readPending_ || config().isAutoRead()) doBeginRead();
-  };
-  eventLoop().schedule([self = Ref<Channel>(*this), resume] { self->unsafe().invokeLater(resume); }, delay);
+  if (!readPending_ && !isAutoReading()) setInterest(readOp_, false);
 }
 
 [[gnu::hot]] void AbstractNioChannel::processReadyOps(int32_t readyOps, bool hasError) {

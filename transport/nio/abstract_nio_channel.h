@@ -35,8 +35,6 @@ class AbstractNioChannel : public AbstractChannel {
   // more in between and autoRead is off, reading stops.
   void readServed() { readPending_ = false; }
   void endReadRound();
-  // Stops reading for a while, without forgetting a read that was asked for.
-  void pauseReading(Duration delay);
 
   // One round of reads.
   virtual void readReady() = 0;
@@ -50,7 +48,7 @@ class AbstractNioChannel : public AbstractChannel {
   void doDeregister() override;
   void doClose() override;
   void doBeginRead() override;
-  void doClearReadPending() override;
+  bool doClearReadPending() override;
 
  private:
   friend class NioEventLoop;

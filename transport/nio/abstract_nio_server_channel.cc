@@ -30,8 +30,7 @@ Message AbstractNioServerChannel::doReadMessage(Throwable& failure) {
 
 void AbstractNioServerChannel::readReady() {
   AbstractNioMessageChannel::readReady();
-  // After the handlers have heard of it, since they may ask for another read.
-  if (std::exchange(acceptFailed_, false)) pauseReading(internal::kAcceptRetryDelay);
+  if (std::exchange(acceptFailed_, false)) pauseReadingFor(internal::kAcceptRetryDelay);
 }
 
 void AbstractNioServerChannel::filterOutboundMessage(Message&) {

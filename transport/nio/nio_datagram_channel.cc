@@ -97,7 +97,7 @@ Message NioDatagramChannel::doReadMessage(Throwable& failure) {
 
 void NioDatagramChannel::receiveBatch() {
   const int32_t room = std::min(unsafe().recvBufAllocHandle().guess(), DatagramChannelConfig::kMaxDatagramSize);
-  const int wanted = config().isAutoRead() ? kBatch : 1;
+  const int wanted = isAutoReading() ? kBatch : 1;
   Batch batch;
   for (int i = 0; i < wanted; ++i) batch.set(i, landingSlot(i).first(room), true);
   // With MSG_TRUNC, each length is the datagram's own.

@@ -51,7 +51,8 @@ void DuplexChannel::inputEnded() {
     inputShutdown_ = true;
     pipeline().fireUserEventTriggered(ChannelInputShutdownEvent());
   } else {
-    unsafe().close(voidPromise());
+    inputShutdown_ = true;
+    unsafe().closeAfterFlush(std::chrono::milliseconds(config().getCloseFlushTimeoutMillis()));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "netty_cpp/transport/unix/socket.h"
 #include "netty_cpp/transport/unix/socket_option.h"
+#include "netty_cpp/util/argument_checks.h"
 
 namespace netty {
 namespace {
@@ -15,6 +16,8 @@ constexpr internal::SocketOption kDuplexOptions[] = {{ChannelOption::kSoSndbuf, 
 bool DuplexChannelConfig::setOptionValue(std::string_view name, const Message& value) {
   if (name == ChannelOption::kAllowHalfClosure.name()) {
     setAllowHalfClosure(ChannelOption::kAllowHalfClosure.unwrap(value));
+  } else if (name == ChannelOption::kCloseFlushTimeoutMillis.name()) {
+    setCloseFlushTimeoutMillis(ChannelOption::kCloseFlushTimeoutMillis.unwrap(value));
   } else if (name == ChannelOption::kSoLinger.name()) {
     setSoLinger(ChannelOption::kSoLinger.unwrap(value));
   } else {
@@ -26,6 +29,9 @@ bool DuplexChannelConfig::setOptionValue(std::string_view name, const Message& v
 
 Message DuplexChannelConfig::getOptionValue(std::string_view name) const {
   if (name == ChannelOption::kAllowHalfClosure.name()) return ChannelOption::kAllowHalfClosure.wrap(allowHalfClosure_);
+  if (name == ChannelOption::kCloseFlushTimeoutMillis.name()) {
+    return ChannelOption::kCloseFlushTimeoutMillis.wrap(closeFlushTimeoutMillis_);
+  }
   if (name == ChannelOption::kSoLinger.name()) return ChannelOption::kSoLinger.wrap(soLinger_);
   if (Message value = internal::SocketOption::get(kDuplexOptions, socket(), name)) return value;
   return SocketConfig::getOptionValue(name);
@@ -33,6 +39,11 @@ Message DuplexChannelConfig::getOptionValue(std::string_view name) const {
 
 DuplexChannelConfig& DuplexChannelConfig::setAllowHalfClosure(bool allow) {
   allowHalfClosure_ = allow;
+  return *this;
+}
+
+DuplexChannelConfig& DuplexChannelConfig::setCloseFlushTimeoutMillis(int32_t millis) {
+  closeFlushTimeoutMillis_ = internal::checkAtLeast(0, millis, "CLOSE_FLUSH_TIMEOUT_MILLIS");
   return *this;
 }
 

@@ -15,9 +15,14 @@ class DuplexChannelConfig : public internal::SocketConfig {
   bool setOptionValue(std::string_view name, const Message& value) override;
   Message getOptionValue(std::string_view name) const override;
 
-  // Off by default: the peer's end of stream closes the channel. If on, it fires ChannelInputShutdownEvent instead.
+  // Off by default: the peer's end of stream closes the channel, once its flushed writes are sent. If on, it fires
+  // ChannelInputShutdownEvent instead.
   bool isAllowHalfClosure() const { return allowHalfClosure_; }
   DuplexChannelConfig& setAllowHalfClosure(bool allow);
+
+  // How long that close waits for writes which make no progress. 30,000 by default; 0 closes at once.
+  int32_t getCloseFlushTimeoutMillis() const { return closeFlushTimeoutMillis_; }
+  DuplexChannelConfig& setCloseFlushTimeoutMillis(int32_t millis);
 
   // Linux doubles the size that it is given.
   int32_t getSendBufferSize() const { return get(ChannelOption::kSoSndbuf); }
@@ -30,6 +35,7 @@ class DuplexChannelConfig : public internal::SocketConfig {
 
  private:
   std::atomic<int32_t> soLinger_ = -1;
+  std::atomic<int32_t> closeFlushTimeoutMillis_ = 30'000;
   std::atomic<bool> allowHalfClosure_ = false;
 };
 

@@ -71,7 +71,7 @@ void MultiplexedChannel::deliver() {
   int32_t consumed = 0;
   try {
     while (isOpen()) {
-      if (!unread_.empty() && (readPending_ || config_.isAutoRead())) {
+      if (!unread_.empty() && (readPending_ || isAutoReading())) {
         Ref<Http2StreamFrame> frame = std::move(unread_.front());
         unread_.pop_front();
         if (const auto* data = frame.as<Http2DataFrame>()) consumed += data->initialFlowControlledBytes();

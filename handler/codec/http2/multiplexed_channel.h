@@ -34,7 +34,7 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
   void doClose() override;
   void doShutdownOutput() override {}
   void doBeginRead() override;
-  void doClearReadPending() override { readPending_ = false; }
+  bool doClearReadPending() override { return std::exchange(readPending_, false); }
   void filterOutboundMessage(Message& msg) override;
   Throwable doWrite(ChannelOutboundBuffer& in) override;
   void doFinishWrites() override;

@@ -1,0 +1,36 @@
+// WeakContext lets a handler reach its context from outside its callbacks without owning the channel. A stored Ref
+// would keep a deregistered channel open for ever. Thread-safe. Internal.
+#pragma once
+
+#include <mutex>
+
+#include "netty_cpp/transport/channel.h"
+
+namespace netty::internal {
+
+class WeakContext {
+ public:
+  // For handlerAdded() and handlerRemoved().
+  void set(ChannelHandlerContext& ctx) {
+    const std::lock_guard lock(mutex_);
+    context_ = &ctx;
+  }
+  void clear() {
+    const std::lock_guard lock(mutex_);
+    context_ = nullptr;
+  }
+
+  // Null unless the handler is in a pipeline.
+  Ref<ChannelHandlerContext> lock() const {
+    const std::lock_guard lock(mutex_);
+    if (context_ == nullptr || !RefAccess::tryRetain(context_->channel())) return nullptr;
+    const auto channel = Ref<Channel>::adopt(&context_->channel());
+    return *context_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  ChannelHandlerContext* context_ = nullptr;
+};
+
+}  // namespace netty::internal
