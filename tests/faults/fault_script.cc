@@ -2,11 +2,29 @@
 
 #include <cstring>
 #include <memory>
+#include <new>
 #include <vector>
 
+#include "netty_cpp/buffer/byte_buf.h"
 #include "netty_cpp/util/exceptions.h"
 
+// BUILD.bazel has the linker send the calls of BufferSource::allocate() here.
+netty::ByteBuf realAllocate(void* source, int32_t capacity,
+                            int32_t maxCapacity) __asm__("__real__ZN5netty8internal12BufferSource8allocateEii");
+netty::ByteBuf scriptedAllocate(void* source, int32_t capacity,
+                                int32_t maxCapacity) __asm__("__wrap__ZN5netty8internal12BufferSource8allocateEii");
+
+netty::ByteBuf scriptedAllocate(void* source, int32_t capacity, int32_t maxCapacity) {
+  netty::test::FaultScript::mayFailAllocation();
+  return realAllocate(source, capacity, maxCapacity);
+}
+
 namespace netty::test {
+namespace {
+
+constinit thread_local FaultScript* started = nullptr;
+
+}  // namespace
 
 class FaultScript::FailingSelector final : public Selector {
  public:
@@ -41,7 +59,18 @@ class FaultScript::FailingSelector final : public Selector {
 void FaultScript::start(uint32_t seed, Severity severity) {
   dice_ = Dice(~seed);
   severity_ = severity;
-  fatalFaults_ = 0;
+  fatalFaults_ = allocationsToFail_ = 0;
+  started = severity == Severity::kNone ? nullptr : this;
+}
+
+void FaultScript::mayFailAllocation() {
+  if (started == nullptr || started->sparing_) return;
+  // Memory that has run out tends to stay so for a while.
+  int32_t& toFail = started->allocationsToFail_;
+  if (toFail == 0 && started->fatalError("allocate", {ENOMEM}, 25) != 0) toFail = started->dice_.among({1, 1, 5, 50});
+  if (toFail == 0) return;
+  --toFail;
+  throw std::bad_alloc();
 }
 
 Ref<SelectorProvider> FaultScript::selectorProvider() {

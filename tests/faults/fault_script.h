@@ -1,11 +1,12 @@
-// Seeded faults in the socket calls and the selector of one loop. It is installed for as long as it lives, so declare
-// it before the group. For the loop's thread.
+// Seeded faults in the socket calls, the selector and the buffer allocations of one loop. It is installed for as long
+// as it lives, so declare it before the group. For the loop's thread.
 #pragma once
 
 #include <cstdint>
 #include <initializer_list>
 #include <map>
 #include <string>
+#include <utility>
 
 #include "netty_cpp/tests/faults/dice.h"
 #include "netty_cpp/transport/nio/selector.h"
@@ -29,6 +30,17 @@ class FaultScript final : public internal::SystemCalls {
   // The system's selectors, but add() and modify() fail as the script says.
   Ref<SelectorProvider> selectorProvider();
 
+  // Throws std::bad_alloc now and then. Every allocation of a buffer asks the script that was started on its thread.
+  static void mayFailAllocation();
+  // Runs a step whose allocations all succeed.
+  template <class Step>
+  auto spare(Step step) {
+    const bool before = std::exchange(sparing_, true);
+    auto result = step();
+    sparing_ = before;
+    return result;
+  }
+
   // Since start().
   int32_t fatalFaults() const { return fatalFaults_; }
   // How often each has happened in all, such as "send EPIPE" or "recv short".
@@ -51,6 +63,8 @@ class FaultScript final : public internal::SystemCalls {
   Dice dice_{0};
   Severity severity_ = Severity::kNone;
   int32_t fatalFaults_ = 0;
+  int32_t allocationsToFail_ = 0;
+  bool sparing_ = false;
   std::map<std::string, int64_t> tally_;
 };
 

@@ -1,6 +1,8 @@
-// One connection carries seeded writes while the system calls under it misbehave.
+// One connection carries seeded writes while the system calls and the allocations of buffers under it misbehave.
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include <new>
 
 #include "netty_cpp/tests/faults/fault_script.h"
 #include "netty_cpp/tests/faults/ledger.h"
@@ -133,7 +135,7 @@ class Transfer {
     for (int32_t count = dice_.below(6); count > 0 && writesLeft_ > 0 && writer_; --count) {
       const int32_t index = writes_++;
       const bool isLast = --writesLeft_ == 0;
-      Message msg = nextMessage();
+      Message msg = script_.spare([this] { return nextMessage(); });
       const ChannelPromise sent = writer->newPromise();
       ledger_.watch("write", sent, [this, sent, index, isLast, end = written_] {
         if (sent.isSuccess()) {
@@ -145,13 +147,13 @@ class Transfer {
         if (isLast) ledger_.watch("close", sent.channel().close());
         if (writer_ && dice_.oneIn(8)) writeSome();
       });
-      writer->write(std::move(msg), sent);
+      script_.spare([&] { return writer->write(std::move(msg), sent); });
     }
     if (writesLeft_ == 0 || dice_.oneIn(2)) writer->flush();
   }
 
   void noteFailure(const Throwable& cause) {
-    EXPECT_TRUE(cause.is<IOException>()) << cause;
+    EXPECT_TRUE(cause.is<IOException>() || cause.is<std::bad_alloc>()) << cause;
     if (!firstFailure_) firstFailure_ = cause;
   }
 
@@ -198,6 +200,7 @@ TEST_P(SystemCallTest, BytesArriveInOrderAndOnceOrTheirWriteFails) {
   });
   group.reset();
   for (const auto& [fault, count] : script.tally()) std::cout << "fault " << fault << ": " << count << '\n';
+  EXPECT_TRUE(script.tally().contains("allocate ENOMEM"));
   if (usesSelector) {
     for (const char* fault : {"recv short", "send short", "recv EINTR", "send EAGAIN", "recv ECONNRESET", "send EPIPE",
                               "send ENOBUFS", "accept EMFILE", "register ENOSPC"}) {

@@ -2,11 +2,13 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
+#include <thread>
 
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
 #include "netty_cpp/transport/epoll/epoll_event_loop_group.h"
@@ -15,6 +17,7 @@
 #include "netty_cpp/transport/io_uring/io_uring.h"
 #include "netty_cpp/transport/io_uring/io_uring_event_loop_group.h"
 #include "netty_cpp/transport/io_uring/io_uring_io_handler.h"
+#include "netty_cpp/transport/io_uring/ring.h"
 #include "netty_cpp/transport/unix/socket.h"
 
 namespace netty::test {
@@ -110,19 +113,102 @@ TEST_F(IoUringTest, AResetThatComesTogetherWithDataIsSeenAfterIt) {
   }
 }
 
+TEST_F(IoUringTest, AListenerThatClosesInTheMiddleOfABatchSendsEachByteOnce) {
+  for (const size_t size : {10, 40'000}) {  // By a request on the ring, and by a system call.
+    connectPeer([](Channel&) {});
+    const std::string second(size, 'b');
+    onLoop([&] {
+      channel->write(bytes("a")).addListener([&](const ChannelFuture&) {
+        events.watch("c", channel->writeAndFlush(bytes("c")));
+        events.watch("close", channel->close());
+      });
+      events.watch("b", channel->write(bytes(second)));
+      channel->flush();
+    });
+    EXPECT_TRUE(peer.receiveAll() == "a" + second + "c");
+    EXPECT_EQ(events.await("close:ok"), "b:ok c:ok close:ok");
+  }
+}
+
+TEST_F(IoUringTest, TheKernelsWorkCountsAsBusyAndItsWaitDoesNot) {
+  struct Discard final : ChannelInboundHandlerAdapter {
+    void channelRead(Context&, Message) override {}
+  };
+  connectPeer([](Channel& ch) { ch.pipeline().addLast(make<Discard>()); });
+  const auto busyTime = [&] {
+    settle();
+    return channel->eventLoop().metric().busyTime;
+  };
+  const std::string chunk(1 << 20, 'x');
+  for (int i = 0; i < 500; ++i) peer.send(chunk);
+  timespec cpu{};
+  onLoop([&] { clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu); });
+  const auto busy = busyTime();
+  EXPECT_GT(busy, 0.8 * (std::chrono::seconds(cpu.tv_sec) + std::chrono::nanoseconds(cpu.tv_nsec)));
+  channel->eventLoop().schedule([] {}, 500ms).sync();
+  EXPECT_LT(busyTime() - busy, 250ms);
+}
+
+// Filling from a pipe that stays empty stands in for a disk that does not answer.
+TEST_F(IoUringTest, ABlockedOperationIsAbandonedWithoutAWaitAndDestroyedOnceItEnds) {
+  struct Blocked final : internal::BackgroundOperation {
+    Blocked(internal::Ring& ring, bool& destroyed) : destroyed(destroyed) {
+      for (FileDescriptor* ends : {from, to}) {
+        int numbers[2];
+        EXPECT_EQ(::pipe(numbers), 0);
+        for (const int end : {0, 1}) ends[end] = FileDescriptor(numbers[end]);
+      }
+      ring.splice(operation(), from[0].intValue(), -1, to[1].intValue(), 1);
+    }
+    ~Blocked() override { destroyed = true; }
+    void record(internal::Operation&, int32_t, ByteBuf*) noexcept override {}
+    FileDescriptor from[2], to[2];
+    bool& destroyed;
+  };
+  std::thread([] {
+    bool destroyed = false;
+    internal::Ring ring({.ringSize = 2, .cqSize = 2, .bufferCount = 1, .bufferSize = 1});
+    ring.enable();
+    auto blocked = std::make_unique<Blocked>(ring, destroyed);
+    ring.enter(Duration());
+    ring.abandon(std::move(blocked));
+    EXPECT_FALSE(destroyed);
+    for (int i = 0; i < 200 && !destroyed; ++i) ring.enter(100ms);
+    EXPECT_TRUE(destroyed);
+  }).join();
+}
+
+// For this thread, and those that it starts.
+void refuseRings(uint32_t error) {
+  sock_filter filter[] = {
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_io_uring_setup, 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | error),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+  };
+  const sock_fprog program{std::size(filter), filter};
+  prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+  prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
+}
+
+// Only some kernels count rings against the limit, and none does so for root. Those that do answer ENOMEM.
+TEST_F(IoUringTest, ARefusalByTheLimitOfLockedMemoryNamesIt) {
+  rlimit before{};
+  ASSERT_EQ(getrlimit(RLIMIT_MEMLOCK, &before), 0);
+  const rlimit lowered{4096, before.rlim_max};
+  ASSERT_EQ(setrlimit(RLIMIT_MEMLOCK, &lowered), 0);
+  std::thread([] {
+    refuseRings(ENOMEM);
+    EXPECT_THAT(thrownBy([] { IoUringEventLoopGroup(1); }), HasSubstr("RLIMIT_MEMLOCK (ulimit -l), which is 4 KiB"));
+  }).join();
+  EXPECT_EQ(setrlimit(RLIMIT_MEMLOCK, &before), 0);
+}
+
 // In a new process of its own, which gives up io_uring as a container's would.
 TEST(IoUringDeathTest, WhereItIsForbiddenTheCauseIsNamed) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto withoutIoUring = [] {
-    sock_filter filter[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_io_uring_setup, 0, 1),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-    };
-    const sock_fprog program{std::size(filter), filter};
-    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
+    refuseRings(EPERM);
     fmt::print(stderr, "{} | {} | {}", IoUring::isAvailable(), IoUring::unavailabilityCause().what(),
                thrownBy([] { IoUringEventLoopGroup(1); }));
     _exit(0);

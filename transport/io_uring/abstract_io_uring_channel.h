@@ -5,7 +5,10 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <new>
+#include <utility>
 
+#include "netty_cpp/concurrent/turn_budget.h"
 #include "netty_cpp/transport/abstract_channel.h"
 #include "netty_cpp/transport/io_uring/ring.h"
 #include "netty_cpp/transport/unix/socket.h"
@@ -33,9 +36,18 @@ class AbstractIoUringChannel : public AbstractChannel, protected Operation::Owne
   Operation& readOperation() { return read_; }
   bool isReading() const { return reading_; }
   bool hasParked() const { return firstParked_ != nullptr; }
-  void park(Message msg);
+  // False if there is no memory for it.
+  template <class T>
+  bool park(T&& item) noexcept {
+    try {
+      parkMessage(std::forward<T>(item));
+      return true;
+    } catch (const std::bad_alloc&) {
+      return false;
+    }
+  }
   void dropParked();
-  // Fires parked messages, as many as one round may have. The caller ends the round.
+  // Fires parked messages, as many as one round and the turn's budget allow. The caller ends the round.
   void fireParked();
   void readServed() { readPending_ = false; }
 
@@ -45,8 +57,8 @@ class AbstractIoUringChannel : public AbstractChannel, protected Operation::Owne
   virtual bool readRound() = 0;
   virtual void startRead(Ring& ring, Ring::Shots shots) = 0;
   virtual Message unpack(Message parked) { return parked; }
-  // Waits for the end of every operation.
-  virtual void endOperations(Ring& ring) { ring.cancelAndWait({&read_}); }
+  // Takes every operation off the ring.
+  virtual void endOperations(Ring& ring) { ring.end({&read_}); }
   // Leaves the ring, and gives the descriptor.
   FileDescriptor detach();
 
@@ -65,13 +77,18 @@ class AbstractIoUringChannel : public AbstractChannel, protected Operation::Owne
     std::unique_ptr<Parked> next;
   };
 
+  void parkMessage(Message msg);
   Message takeParked();
+  // Adds a parked message to the count of the channel's loop, or with a `sign` of -1 takes it off.
+  void countParked(const Message& msg, int32_t sign);
+  void countAllParked(int32_t sign);
 
   Socket socket_;
   IoUringEventLoop* loop_ = nullptr;
   Operation read_{*this};
   std::unique_ptr<Parked> firstParked_;
   Parked* lastParked_ = nullptr;
+  TurnBudget budget_;
   int32_t placeInReady_ = -1;
   std::atomic<bool> active_ = false;
   bool readPending_ = false;  // A read() that no channelRead() has answered yet.

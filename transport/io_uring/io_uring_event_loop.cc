@@ -2,8 +2,10 @@
 
 #include <poll.h>
 #include <sys/eventfd.h>
+#include <unistd.h>
 
 #include <cerrno>
+#include <new>
 
 #include "netty_cpp/concurrent/dispatch_scope.h"
 #include "netty_cpp/transport/channel_exceptions.h"
@@ -13,27 +15,46 @@
 namespace netty::internal {
 
 IoUringEventLoop::IoUringEventLoop(Ref<Executor> executor, const IoUringIoHandlerConfig& config)
-    : SingleThreadEventLoop(std::move(executor)), wakeups_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+    : SingleThreadEventLoop(std::move(executor)),
+      config_(config),
+      creator_(::getpid()),
+      wakeups_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
   if (!wakeups_.isOpen()) throw ChannelException(IOException("eventfd()", {errno, std::generic_category()}));
   ring_ = std::make_unique<Ring>(config);
 }
 
 void IoUringEventLoop::run() {
+  // After a fork, the kernel would go on taking buffers from the parent's copy of their table.
+  if (::getpid() != creator_) {
+    ring_.reset();
+    ring_ = std::make_unique<Ring>(config_);
+  }
   ring_->enable();
+  KernelTime kernelTime;
   do {
-    endTurn();
-    enter();
-    const TimePoint ioStart = now();
-    beginTurn(ioStart);
-    const bool hasIo = !ready_.empty();
-    serveChannels();
-    DispatchScope::drain();
-    if (hasIo) {
-      runAllTasks(hasTasks() || hasScheduledTasks() ? Duration(now() - ioStart) : Duration());
-    } else {
-      runAllTasks(kTaskTimeWithoutIo);
+    try {
+      runOneTurn(kernelTime);
+    } catch (const std::bad_alloc&) {
+      // What is left of the turn is still queued for the next one. Logging would need memory too.
     }
   } while (!confirmShutdown());
+}
+
+void IoUringEventLoop::runOneTurn(KernelTime& kernelTime) {
+  endTurn();
+  const TimePoint entered = now();
+  enter();
+  const TimePoint ioStart = now();
+  beginTurn(ioStart - kernelTime.workBetween(entered, ioStart));
+  const bool hasIo = !ready_.empty();
+  serveChannels();
+  ring_->buffers().replenish();
+  DispatchScope::drain();
+  if (hasIo) {
+    runAllTasks(hasTasks() || hasScheduledTasks() ? Duration(now() - ioStart) : Duration());
+  } else {
+    runAllTasks(kTaskTimeWithoutIo);
+  }
 }
 
 void IoUringEventLoop::enter() {
@@ -50,7 +71,19 @@ void IoUringEventLoop::wakeup(bool inEventLoop) {
   if (!inEventLoop && sleeping_.load() && sleeping_.exchange(false)) ::eventfd_write(wakeups_.intValue(), 1);
 }
 
-void IoUringEventLoop::serveSoon(AbstractIoUringChannel& channel) {
+void IoUringEventLoop::admit() {
+  // Until the list is next compacted, each channel can be served once, and join it again.
+  const size_t needed = ready_.size() + 2 * (channelCount_ + 1);
+  if (needed > ready_.capacity()) ready_.reserve(2 * needed);
+  ++channelCount_;
+}
+
+void IoUringEventLoop::dismiss(AbstractIoUringChannel& channel) {
+  forget(channel);
+  --channelCount_;
+}
+
+void IoUringEventLoop::serveSoon(AbstractIoUringChannel& channel) noexcept {
   if (channel.placeInReady_ >= 0) return;
   channel.placeInReady_ = static_cast<int32_t>(ready_.size());
   ready_.push_back(&channel);
@@ -72,9 +105,10 @@ void IoUringEventLoop::serveChannels() {
     try {
       channel->serve();
     } catch (...) {
-      kLogger.warn("Closing {}, which its loop could not serve: {}", static_cast<Channel&>(*channel),
-                   Throwable::current());
+      // Closing comes first, since there may be no memory for the message.
       channel->unsafe().close(channel->voidPromise());
+      kLogger.warn("Closed {}, which its loop could not serve: {}", static_cast<Channel&>(*channel),
+                   Throwable::current());
     }
   }
   std::erase(ready_, nullptr);

@@ -16,7 +16,8 @@ namespace netty {
 struct IoUringIoHandlerConfig {
   int32_t ringSize = 1024;
   int32_t cqSize = 8192;  // At least ringSize.
-  // What the loop's channels receive into. They ignore their RecvByteBufAllocator.
+  // What the loop's channels receive into, and about the most that can wait there for their handlers. They ignore
+  // their RecvByteBufAllocator.
   int32_t bufferCount = 256;
   int32_t bufferSize = 32 * 1024;
 };

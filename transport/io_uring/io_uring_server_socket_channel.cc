@@ -1,6 +1,7 @@
 #include "netty_cpp/transport/io_uring/io_uring_server_socket_channel.h"
 
 #include <cerrno>
+#include <new>
 
 #include "netty_cpp/util/exceptions.h"
 
@@ -23,9 +24,9 @@ void IoUringServerSocketChannel::startRead(internal::Ring& ring, internal::Ring:
   ring.accept(readOperation(), socket().fd(), shots);
 }
 
-void IoUringServerSocketChannel::record(internal::Operation&, int32_t result, ByteBuf*) {
+void IoUringServerSocketChannel::record(internal::Operation&, int32_t result, ByteBuf*) noexcept {
   if (result >= 0) {
-    park(FileDescriptor(result));
+    if (!park(FileDescriptor(result))) acceptError_ = ENOMEM;
   } else if (result != -ECANCELED && !internal::isPassingAcceptError(-result)) {
     acceptError_ = -result;
   }
@@ -34,8 +35,13 @@ void IoUringServerSocketChannel::record(internal::Operation&, int32_t result, By
 
 bool IoUringServerSocketChannel::readRound() {
   if (!hasParked() && acceptError_ == 0) return false;
-  fireParked();
-  const int error = hasParked() ? 0 : std::exchange(acceptError_, 0);
+  int error = 0;
+  try {
+    fireParked();
+    if (!hasParked()) error = std::exchange(acceptError_, 0);
+  } catch (const std::bad_alloc&) {
+    error = ENOMEM;  // That connection is lost, but the server goes on.
+  }
   pipeline().fireChannelReadComplete();
   if (error == 0) return true;
   pipeline().fireExceptionCaught(internal::socketFailure("accept", localAddress(), error));

@@ -19,7 +19,7 @@ class IoUringServerSocketChannel final : public internal::AbstractIoUringChannel
   Throwable doWrite(ChannelOutboundBuffer& in) override { return {}; }
 
   void startRead(internal::Ring& ring, internal::Ring::Shots shots) override;
-  void record(internal::Operation& operation, int32_t result, ByteBuf* received) override;
+  void record(internal::Operation& operation, int32_t result, ByteBuf* received) noexcept override;
   bool readRound() override;
   Message unpack(Message parked) override;
 

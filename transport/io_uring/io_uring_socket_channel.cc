@@ -20,21 +20,38 @@ IoUringSocketChannel::IoUringSocketChannel(Channel& parent, internal::AcceptedSo
   activate(socket().localAddressUnder(accepted.listener), std::move(accepted.peer));
 }
 
-void IoUringSocketChannel::record(internal::Operation& operation, int32_t result, ByteBuf* received) {
-  if (received != nullptr) {
-    internal::LoopMeter::countRead(received->readableBytes());
-    park(std::move(*received));
-  } else if (&operation == &watch_) {
+void IoUringSocketChannel::record(internal::Operation& operation, int32_t result, ByteBuf* received) noexcept {
+  if (&operation == &watch_) {
     watchFired_ |= result > 0;
     hungUp_ |= result > 0 && (result & (POLLERR | POLLHUP | POLLRDHUP)) != 0;
   } else if (&operation != &readOperation()) {
-    writer_.record(result);
-  } else if (result == 0) {
-    endOfStream_ = true;
-  } else if (result != -ENOBUFS && result != -ECANCELED && result != -EINTR) {
-    readError_ = -result;
+    writer_.record(operation, result);
+  } else if (readKind_ == ReadKind::kPoll || result == -ENOBUFS) {
+    mayBeReadable_ = true;
+  } else {
+    recordRead(result, received);
   }
   serveSoon();
+}
+
+void IoUringSocketChannel::recordRead(int32_t result, ByteBuf* received) noexcept {
+  if (readError_ != 0) return;  // Bytes that follow lost ones must not reach the handlers.
+  if (result > 0) {
+    internal::LoopMeter::countRead(result);
+    if (!park(std::move(*received))) readError_ = ENOMEM;
+  } else if (result == 0) {
+    endOfStream_ = true;
+  } else if (result != -ECANCELED && result != -EINTR && result != -EAGAIN) {
+    readError_ = -result;
+  }
+}
+
+void IoUringSocketChannel::receiveNow() {
+  const internal::ReceiveBuffers& buffers = ring()->buffers();
+  ByteBuf received;
+  const int32_t result = buffers.receiveNow(socket().fd(), received);
+  mayBeReadable_ = result == buffers.bufferSize();
+  recordRead(result, &received);
 }
 
 void IoUringSocketChannel::serve() {
@@ -44,12 +61,13 @@ void IoUringSocketChannel::serve() {
   if (inputShutdown()) dropParked();
   AbstractIoUringChannel::serve();
   if (!isActive()) return;
-  if (hungUp_ && readIsMultishot_) ring()->cancel(readOperation());
+  if (hungUp_ && readKind_ == ReadKind::kMultishot) ring()->cancel(readOperation());
   if (!isReading()) watchForReset();
 }
 
 void IoUringSocketChannel::endOperations(Ring& ring) {
-  ring.cancelAndWait({&readOperation(), &watch_, &writer_.operation()});
+  writer_.leave(ring);
+  ring.end({&readOperation(), &watch_});
 }
 
 void IoUringSocketChannel::doBind(const SocketAddress& localAddress) {
@@ -93,11 +111,15 @@ bool IoUringSocketChannel::doResetConnect() {
 // A multishot recv can take the last bytes, miss the reset behind them, and wait for ever. So a poll stands beside it,
 // and from a hang-up on, single recvs take over.
 void IoUringSocketChannel::startRead(Ring& ring, Ring::Shots shots) {
-  readIsMultishot_ = shots == Ring::Shots::kMany && !hungUp_;
-  ring.recv(readOperation(), socket().fd(), readIsMultishot_ ? Ring::Shots::kMany : Ring::Shots::kOne);
+  if (ring.buffers().areExhausted()) {
+    readKind_ = ReadKind::kPoll;
+    return ring.poll(readOperation(), socket().fd(), POLLIN, Ring::Shots::kOne);
+  }
+  const bool multishot = shots == Ring::Shots::kMany && !hungUp_;
+  readKind_ = multishot ? ReadKind::kMultishot : ReadKind::kSingle;
+  ring.recv(readOperation(), socket().fd(), multishot ? Ring::Shots::kMany : Ring::Shots::kOne);
   // One shot, so that it ends by itself when the peer closes.
-  if (readIsMultishot_ && !watch_.isInFlight())
-    ring.poll(watch_, socket().fd(), POLLERR | POLLRDHUP, Ring::Shots::kOne);
+  if (multishot && !watch_.isInFlight()) ring.poll(watch_, socket().fd(), POLLERR | POLLRDHUP, Ring::Shots::kOne);
 }
 
 bool IoUringSocketChannel::readRound() {
@@ -105,6 +127,7 @@ bool IoUringSocketChannel::readRound() {
     doClearReadPending();
     return false;
   }
+  if (mayBeReadable_ && !hasParked() && !inputShutdown()) receiveNow();
   if (hasParked()) {
     fireParked();
     pipeline().fireChannelReadComplete();
@@ -129,7 +152,7 @@ void IoUringSocketChannel::watchForReset() {
 
 void IoUringSocketChannel::doShutdownInput() {
   socket().shutdown(SHUT_RD);
-  if (ring() != nullptr) ring()->cancelAndWait({&readOperation()});
+  if (ring() != nullptr) ring()->end({&readOperation()});
   dropParked();
   serveSoon();
 }
@@ -137,46 +160,29 @@ void IoUringSocketChannel::doShutdownInput() {
 void IoUringSocketChannel::filterOutboundMessage(Message& msg) { internal::checkStreamMessage(msg); }
 
 Throwable IoUringSocketChannel::doWrite(ChannelOutboundBuffer& in) {
-  // A wait for room goes on after it has found some.
-  if (writer_.hasResult() && writer_.operation().isInFlight()) ring()->cancelAndWait({&writer_.operation()});
-  Throwable failure = writer_.applyResult(*this, in);
-  if (failure || in.isEmpty()) return failure;
-  if (ring() != nullptr && !finishingWrites_) {
-    if (!writer_.operation().isInFlight()) writer_.start(*ring(), socket().fd(), in);
-    unsafe().awaitWritable();
-    return {};
-  }
-  writer_.reset();
-  for (int32_t spins = config_.getWriteSpinCount(); spins > 0 && !in.isEmpty(); --spins) {
-    internal::WriteOutcome outcome = internal::writeOnce(*this, socket(), in);
-    if (outcome.failure || outcome.socketFull) return std::move(outcome.failure);
-  }
-  return {};
+  if (ring() == nullptr || finishingWrites_) return writer_.writeNow(ring(), *this, socket(), in);
+  return writer_.write(*ring(), *this, socket(), in);
 }
 
 void IoUringSocketChannel::doFinishWrites() {
-  if (!writer_.operation().isInFlight() && !writer_.hasResult()) return;
-  // A send that has room is done as it is submitted, before the cancellation that follows it.
-  if (ring() != nullptr) ring()->cancelAndWait({&writer_.operation()});
+  if (writer_.isIdle()) return;
   finishingWrites_ = true;
   unsafe().forceFlush();
   finishingWrites_ = false;
 }
 
-// These come after doFinishWrites(), or from inside doWrite(). Either way no write is in flight.
+// These two come after doFinishWrites(), or from inside doWrite(). Either way no send is on the ring.
 void IoUringSocketChannel::doShutdownOutput() {
-  writer_.reset();
+  if (ring() != nullptr) writer_.leave(*ring());
+  internal::finishWritesIfInListener(*this, socket());
+  if (!isOpen()) throw ClosedChannelException("the channel is closed");
   socket().shutdown(SHUT_WR);
 }
 
 AnyRunnable IoUringSocketChannel::prepareToClose() {
+  internal::finishWritesIfInListener(*this, socket());
   if (config_.getSoLinger() <= 0) return {};
   return [fd = detach()]() mutable { fd.close(); };
-}
-
-void IoUringSocketChannel::doClose() {
-  AbstractIoUringChannel::doClose();
-  writer_.reset();
 }
 
 }  // namespace netty

@@ -1,7 +1,7 @@
 // IoUringSocketChannel, a TCP connection for an io_uring group. See Channel for ownership and threads.
 //
-// A flush only starts a write, so its future completes on a later turn of the loop. A close first sends what is
-// flushed, as far as the socket has room; but one in a write's listener fails what that listener has written.
+// A flush of up to 32 KiB only starts a write, so its future completes on a later turn of the loop. A close first sends
+// what is flushed, as far as the socket has room.
 #pragma once
 
 #include <cstdint>
@@ -24,11 +24,12 @@ class IoUringSocketChannel final : public internal::AbstractIoUringChannel, publ
   EpollSocketChannelConfig& config() override { return config_; }
 
  private:
+  enum class ReadKind : uint8_t { kSingle, kMultishot, kPoll };
+
   void doBind(const SocketAddress& localAddress) override;
   bool doConnect(const SocketAddress& remoteAddress, const SocketAddress& localAddress) override;
   bool doResetConnect() override;
   AnyRunnable prepareToClose() override;
-  void doClose() override;
   void doShutdownInput() override;
   void doShutdownOutput() override;
   void filterOutboundMessage(Message& msg) override;
@@ -36,10 +37,12 @@ class IoUringSocketChannel final : public internal::AbstractIoUringChannel, publ
   void doFinishWrites() override;
 
   void startRead(internal::Ring& ring, internal::Ring::Shots shots) override;
-  void record(internal::Operation& operation, int32_t result, ByteBuf* received) override;
+  void record(internal::Operation& operation, int32_t result, ByteBuf* received) noexcept override;
   void endOperations(internal::Ring& ring) override;
   void serve() override;
   bool readRound() override;
+  void recordRead(int32_t result, ByteBuf* received) noexcept;
+  void receiveNow();
   void serveConnect();
   void watchForReset();
 
@@ -52,7 +55,8 @@ class IoUringSocketChannel final : public internal::AbstractIoUringChannel, publ
   bool endOfStream_ = false;
   bool watchFired_ = false;
   bool hungUp_ = false;
-  bool readIsMultishot_ = false;
+  ReadKind readKind_ = ReadKind::kSingle;
+  bool mayBeReadable_ = false;  // The socket is to be read by a system call, since the ring had no buffer for it.
   bool finishingWrites_ = false;
 };
 

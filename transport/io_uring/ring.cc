@@ -1,25 +1,31 @@
 #include "netty_cpp/transport/io_uring/ring.h"
 
 #include <liburing.h>
-#include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <thread>
-#include <vector>
 
-#include "netty_cpp/buffer/byte_buf_allocator.h"
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 namespace {
 
 constexpr uint16_t kBufferGroup = 0;
+constexpr int kSendFlags = MSG_NOSIGNAL | MSG_DONTWAIT;
 
 void check(int result, std::string_view call) {
   if (result >= 0) return;
   const IOException cause(call, {-result, std::generic_category()});
-  throw ChannelException(std::string("io_uring is not available: ") + cause.what(), cause);
+  std::string what = fmt::format("io_uring is not available: {}", cause.what());
+  if (rlimit limit{}; result == -ENOMEM && getrlimit(RLIMIT_MEMLOCK, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    what += fmt::format("; Linux may count all the rings of a user against RLIMIT_MEMLOCK (ulimit -l), which is {} KiB",
+                        limit.rlim_cur / 1024);
+  }
+  throw ChannelException(what, cause);
 }
 
 // Failures of io_uring_enter() that mean only "reap and come again".
@@ -30,45 +36,16 @@ bool isPassing(int result) {
 }  // namespace
 
 struct Ring::Native {
-  explicit Native(const IoUringIoHandlerConfig& config) : bufferSize(config.bufferSize), buffers(config.bufferCount) {}
   ~Native() {
     if (isOpen) io_uring_queue_exit(&ring);
-    if (provided != MAP_FAILED) munmap(provided, providedSize());
-  }
-
-  size_t providedSize() const { return buffers.size() * sizeof(io_uring_buf); }
-
-  // The caller advances the ring.
-  void provide(uint16_t id, int offset) {
-    // Not io_uring_buf_ring_add(): in C++, some versions of the kernel's header misplace its array.
-    io_uring_buf& entry = reinterpret_cast<io_uring_buf*>(provided)[(provided->tail + offset) & (buffers.size() - 1)];
-    entry.addr = reinterpret_cast<uintptr_t>(buffers[id].writableSpan().data());
-    entry.len = bufferSize;
-    entry.bid = id;
-  }
-
-  // The ring gets a buffer back at once, whatever handlers keep: a copy leaves it the same one, and a large read a new
-  // one.
-  ByteBuf take(uint16_t id, int32_t count) {
-    const bool copy = count < bufferSize / 4;
-    ByteBuf received = ByteBufAllocator::defaultAllocator().ioBuffer(copy ? count : bufferSize);
-    if (copy) {
-      received.writeBytes(std::span<const std::byte>(buffers[id].writableSpan().first(count)));
-    } else {
-      std::swap(received, buffers[id]);
-      received.writerIndex(count);
-    }
-    return received;
   }
 
   io_uring ring{};
   bool isOpen = false;
-  io_uring_buf_ring* provided = static_cast<io_uring_buf_ring*>(MAP_FAILED);
-  const int32_t bufferSize;
-  std::vector<ByteBuf> buffers;
 };
 
-Ring::Ring(const IoUringIoHandlerConfig& config) : native_(std::make_unique<Native>(config)) {
+Ring::Ring(const IoUringIoHandlerConfig& config)
+    : buffers_(config.bufferCount, config.bufferSize), native_(std::make_unique<Native>()) {
   Native& native = *native_;
   io_uring_params params{};
   // Completions then run only inside enter(), in batches, instead of interrupting the thread.
@@ -81,28 +58,26 @@ Ring::Ring(const IoUringIoHandlerConfig& config) : native_(std::make_unique<Nati
   check(result, result == -EINVAL ? "io_uring_setup(), with flags of Linux 6.1," : "io_uring_setup()");
   native.isOpen = true;
 
-  native.provided = static_cast<io_uring_buf_ring*>(
-      mmap(nullptr, native.providedSize(), PROT_READ | PROT_WRITE, MAP_ANONYMOUS | MAP_PRIVATE, -1, 0));
-  check(native.provided == MAP_FAILED ? -errno : 0, "mmap()");
   io_uring_buf_reg registration{};
-  registration.ring_addr = reinterpret_cast<uintptr_t>(native.provided);
+  registration.ring_addr = reinterpret_cast<uintptr_t>(buffers_.table());
   registration.ring_entries = config.bufferCount;
   registration.bgid = kBufferGroup;
   check(io_uring_register_buf_ring(&native.ring, &registration, 0), "io_uring_register(IORING_REGISTER_PBUF_RING)");
 }
 
-Ring::~Ring() = default;
+// The kernel looks a descriptor up only when it gets to the request, and by then the number must not be another file's.
+// The loop has ended, so this wait holds up no channel.
+Ring::~Ring() {
+  try {
+    while (firstAbandoned_) enter(Duration::max());
+  } catch (const IOException&) {
+    // A ring that cannot be entered is closed at once, which cancels its requests.
+  }
+}
 
 void Ring::enable() {
-  Native& native = *native_;
-  check(io_uring_register(native.ring.ring_fd, IORING_REGISTER_ENABLE_RINGS, nullptr, 0),
+  check(io_uring_register(native_->ring.ring_fd, IORING_REGISTER_ENABLE_RINGS, nullptr, 0),
         "io_uring_register(IORING_REGISTER_ENABLE_RINGS)");
-  const auto count = static_cast<int>(native.buffers.size());
-  for (int id = 0; id < count; ++id) {
-    native.buffers[id] = ByteBufAllocator::defaultAllocator().ioBuffer(native.bufferSize);
-    native.provide(static_cast<uint16_t>(id), id);
-  }
-  io_uring_buf_ring_advance(native.provided, count);
 }
 
 template <class Prepare>
@@ -111,7 +86,9 @@ void Ring::start(Operation* operation, Prepare prepare) {
   while ((entry = io_uring_get_sqe(&native_->ring)) == nullptr) enter(Duration());
   prepare(entry);
   io_uring_sqe_set_data(entry, operation);
-  if (operation != nullptr) operation->inFlight_ = true;
+  if (operation == nullptr) return;
+  operation->position_ = native_->ring.sq.sqe_tail - 1;
+  operation->inFlight_ = true;
 }
 
 void Ring::accept(Operation& operation, int fd, Shots shots) {
@@ -137,15 +114,15 @@ void Ring::poll(Operation& operation, int fd, uint32_t events, Shots shots) {
 
 void Ring::send(Operation& operation, int fd, const iovec& bytes) {
   start(&operation,
-        [&](io_uring_sqe* entry) { io_uring_prep_send(entry, fd, bytes.iov_base, bytes.iov_len, MSG_NOSIGNAL); });
+        [&](io_uring_sqe* entry) { io_uring_prep_send(entry, fd, bytes.iov_base, bytes.iov_len, kSendFlags); });
 }
 
 void Ring::sendmsg(Operation& operation, int fd, const msghdr& header) {
-  start(&operation, [&](io_uring_sqe* entry) { io_uring_prep_sendmsg(entry, fd, &header, MSG_NOSIGNAL); });
+  start(&operation, [&](io_uring_sqe* entry) { io_uring_prep_sendmsg(entry, fd, &header, kSendFlags); });
 }
 
-void Ring::splice(Operation& operation, int from, int64_t offset, int to, int32_t count) {
-  start(&operation, [&](io_uring_sqe* entry) { io_uring_prep_splice(entry, from, offset, to, -1, count, 0); });
+void Ring::splice(Operation& operation, int file, int64_t offset, int pipe, int32_t count) {
+  start(&operation, [&](io_uring_sqe* entry) { io_uring_prep_splice(entry, file, offset, pipe, -1, count, 0); });
 }
 
 void Ring::cancel(Operation& operation) {
@@ -153,16 +130,48 @@ void Ring::cancel(Operation& operation) {
   start(nullptr, [&](io_uring_sqe* entry) { io_uring_prep_cancel(entry, &operation, 0); });
 }
 
-void Ring::cancelAndWait(std::initializer_list<Operation*> operations) {
-  // A cancellation can miss a request that the kernel is just moving, so it is repeated.
+// The kernel reads the submission queue only inside enter(), so until then a request can be turned into a no-op.
+void Ring::withdraw(Operation& operation) {
+  const io_uring_sq& queue = native_->ring.sq;
+  if (!operation.inFlight_ || operation.position_ - *queue.khead >= queue.sqe_tail - *queue.khead) return;
+  io_uring_sqe& entry = queue.sqes[operation.position_ & queue.ring_mask];
+  if (entry.user_data != reinterpret_cast<uintptr_t>(&operation)) return;  // The positions have wrapped around.
+  std::memset(&entry, 0, sizeof entry);
+  entry.opcode = IORING_OP_NOP;
+  operation.inFlight_ = false;
+}
+
+void Ring::end(std::initializer_list<Operation*> operations) {
+  for (Operation* operation : operations) withdraw(*operation);
+  // A cancellation can miss a request that the kernel is just moving, and its result can be behind many others.
   while (std::ranges::any_of(operations, &Operation::isInFlight)) {
     for (Operation* operation : operations) cancel(*operation);
     enter(Duration());
-    if (std::ranges::any_of(operations, &Operation::isInFlight)) enter(std::chrono::milliseconds(1));
+  }
+}
+
+void Ring::abandon(std::unique_ptr<BackgroundOperation> background) {
+  Operation& operation = background->operation_;
+  withdraw(operation);
+  background->abandoned_ = true;
+  cancel(operation);
+  if (!operation.inFlight_) return;
+  background->nextAbandoned_ = std::move(firstAbandoned_);
+  firstAbandoned_ = std::move(background);
+}
+
+void Ring::destroyEndedBackground() {
+  for (std::unique_ptr<BackgroundOperation>* link = &firstAbandoned_; *link != nullptr;) {
+    if ((*link)->operation_.inFlight_) {
+      link = &(*link)->nextAbandoned_;
+    } else {
+      *link = std::move((*link)->nextAbandoned_);
+    }
   }
 }
 
 void Ring::enter(Duration timeout) {
+  buffers_.replenish();
   io_uring& ring = native_->ring;
   int result = 0;
   if (timeout.count() == 0) {
@@ -177,6 +186,7 @@ void Ring::enter(Duration timeout) {
   }
   if (!isPassing(result)) throw IOException("io_uring_enter()", {-result, std::generic_category()});
   reap();
+  destroyEndedBackground();
 }
 
 // What overflowed the completion queue waits in the kernel, in order, and ends the next enter() at once.
@@ -195,9 +205,7 @@ void Ring::reap() {
       continue;
     }
     const auto id = static_cast<uint16_t>(completion.flags >> IORING_CQE_BUFFER_SHIFT);
-    ByteBuf received = native.take(id, std::max(completion.res, 0));
-    native.provide(id, 0);
-    io_uring_buf_ring_advance(native.provided, 1);
+    ByteBuf received = buffers_.take(id, std::max(completion.res, 0));
     operation->owner_.record(*operation, completion.res, completion.res > 0 ? &received : nullptr);
   }
 }

@@ -1,17 +1,28 @@
 #include "netty_cpp/transport/io_uring/ring_writer.h"
 
-#include <fcntl.h>
 #include <poll.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <new>
 
+#include "netty_cpp/transport/io_uring/file_pipe.h"
 #include "netty_cpp/transport/unix/iov_array.h"
-#include "netty_cpp/transport/unix/socket.h"
-#include "netty_cpp/transport/unix/stream_writer.h"
-#include "netty_cpp/util/exceptions.h"
 
 namespace netty::internal {
+namespace {
+
+// Whether the queue may wait for the end of the turn. Beyond this much, a system call of its own costs little.
+bool isShort(Channel& channel, const ChannelOutboundBuffer& in) {
+  constexpr int64_t kMaxBytes = 32 * 1024;
+  const ChannelConfig& config = channel.config();
+  const int64_t pending = in.totalPendingWriteBytes();
+  const int64_t limit = config.getMaxPendingWriteBytes();
+  return pending <= std::min<int64_t>(kMaxBytes, config.getWriteBufferHighWaterMark() / 2) &&
+         (limit == 0 || pending <= limit / 16);
+}
+
+}  // namespace
 
 // Pooled, and held only while in flight, so that an idle channel has none.
 struct RingWriter::Gathered : Pooled {
@@ -26,92 +37,108 @@ struct RingWriter::Gathered : Pooled {
   msghdr header{};
 };
 
-struct RingWriter::Pipe {
-  static constexpr int32_t kSize = 256 * 1024;
-
-  Pipe() {
-    int ends[2];
-    if (::pipe2(ends, O_CLOEXEC) != 0) throw IOException("pipe2()", {errno, std::generic_category()});
-    output = FileDescriptor(ends[0]);
-    input = FileDescriptor(ends[1]);
-    ::fcntl(ends[1], F_SETPIPE_SZ, kSize);  // If that is refused, each splice just moves less.
-  }
-
-  FileDescriptor input;
-  FileDescriptor output;
-  int32_t held = 0;
-};
-
 RingWriter::RingWriter(Operation::Owner& owner) : operation_(owner) {}
 
 RingWriter::~RingWriter() = default;
 
-void RingWriter::start(Ring& ring, int fd, ChannelOutboundBuffer& in) {
-  if (std::exchange(socketFull_, false)) {
-    step_ = Step::kAwaitRoom;
-    // A poll always reports POLLRDHUP too, so single ones would end at once for ever after the peer's shutdown.
-    ring.poll(operation_, fd, POLLOUT, Ring::Shots::kMany);
-  } else if (const iovec piece = IovArray::onlyPieceOf(in); piece.iov_len > 0) {
-    step_ = Step::kSend;
-    ring.send(operation_, fd, piece);
-  } else if (const auto* region = in.current()->as<FileRegion>()) {
-    startSplice(ring, fd, *region);
-  } else {
-    startSend(ring, fd, in);
+Throwable RingWriter::write(Ring& ring, Channel& channel, Socket& socket, ChannelOutboundBuffer& in) {
+  if (isSending()) {
+    if (isShort(channel, in)) return {};
+    ring.end({&operation_});
+  } else if (operation_.isInFlight() && hasResult_) {
+    ring.cancel(operation_);  // A multishot poll goes on after it has found room.
   }
+  WriteOutcome outcome = applyResult(channel, in);
+  // A listener that closes the channel, or shuts its output down, empties the queue.
+  for (int32_t spins = 0; !outcome.failure && !in.isEmpty(); ++spins) {
+    // If the socket has room, the wait only lets the other channels have their turn.
+    if (outcome.socketFull || (spins > 0 && spins >= channel.config().getWriteSpinCount())) {
+      awaitRoom(ring, socket.fd());
+      channel.unsafe().awaitWritable();
+      break;
+    }
+    auto* region = in.current()->as<FileRegion>();
+    if (region != nullptr && region->remaining() > 0) {
+      if (!pipe_) pipe_ = std::make_unique<FilePipe>(operation_.owner(), *region);
+      if (!pipe_->hasNews()) {
+        if (!pipe_->isFilling()) pipe_->fill(ring, *region);
+        break;
+      }
+      outcome = emptyPipe(channel, socket.fd(), in, *region);
+    } else if (region == nullptr && !operation_.isInFlight() && isShort(channel, in)) {
+      startSend(ring, socket.fd(), in);
+      break;
+    } else {
+      outcome = writeOnce(channel, socket, in);
+    }
+  }
+  return std::move(outcome.failure);
+}
+
+Throwable RingWriter::writeNow(Ring* ring, Channel& channel, Socket& socket, ChannelOutboundBuffer& in) {
+  if (ring != nullptr) leave(*ring);
+  if (Throwable failure = applyResult(channel, in).failure) return failure;
+  return writeWhileRoom(channel, socket, in);
+}
+
+void RingWriter::startSend(Ring& ring, int fd, ChannelOutboundBuffer& in) {
+  step_ = Step::kSend;
+  const iovec piece = IovArray::onlyPieceOf(in);
+  piece.iov_len > 0 ? ring.send(operation_, fd, piece) : startGatheredSend(ring, fd, in);
 }
 
 // Not inline, so that the array is on the stack only when it is needed.
-[[gnu::noinline]] void RingWriter::startSend(Ring& ring, int fd, ChannelOutboundBuffer& in) {
-  step_ = Step::kSend;
+[[gnu::noinline]] void RingWriter::startGatheredSend(Ring& ring, int fd, ChannelOutboundBuffer& in) {
   IovArray array;
   array.gather(in, IovArray::SmallPieces::kPointTo);
   if (array.pieces().size() <= 1) return ring.send(operation_, fd, array.size() == 0 ? iovec{} : array.pieces()[0]);
-  gathered_ = std::make_unique<Gathered>(array.pieces());
+  try {
+    gathered_ = std::make_unique<Gathered>(array.pieces());
+  } catch (const std::bad_alloc&) {
+    return ring.send(operation_, fd, array.pieces()[0]);
+  }
   ring.sendmsg(operation_, fd, gathered_->header);
 }
 
-void RingWriter::startSplice(Ring& ring, int fd, const FileRegion& region) {
-  if (!pipe_) pipe_ = std::make_unique<Pipe>();
-  step_ = pipe_->held > 0 ? Step::kDrainPipe : Step::kFillPipe;
-  if (step_ == Step::kDrainPipe) return ring.splice(operation_, pipe_->output.intValue(), -1, fd, pipe_->held);
-  const auto count = static_cast<int32_t>(std::min<int64_t>(region.remaining(), Pipe::kSize));
-  ring.splice(operation_, region.fd(), region.nextOffset(), pipe_->input.intValue(), count);
-}
-
-void RingWriter::record(int32_t result) {
-  if (step_ == Step::kAwaitRoom && operation_.isInFlight() && (result & (POLLOUT | POLLERR | POLLHUP)) == 0) return;
-  result_ = result;
-  hasResult_ = true;
-  gathered_.reset();
-}
-
-Throwable RingWriter::applyResult(Channel& channel, ChannelOutboundBuffer& in) {
-  if (!std::exchange(hasResult_, false) || step_ == Step::kAwaitRoom || result_ == -ECANCELED || result_ == -EINTR)
-    return {};
-  // A splice does not wait for room by itself.
-  socketFull_ = result_ == -EAGAIN;
-  if (socketFull_) return {};
-  if (result_ < 0) return socketFailure(step_ == Step::kSend ? "send" : "splice", channel.remoteAddress(), -result_);
-  if (step_ == Step::kSend) {
-    LoopMeter::countWritten(result_);
-    in.removeBytes(result_);
-    return {};
-  }
-  FileRegion& region = *in.current()->as<FileRegion>();
-  if (step_ == Step::kFillPipe && region.remaining() > 0) {
-    pipe_->held = result_;
-    return result_ == 0 ? fileTooShort(region) : Throwable();
-  }
-  pipe_->held -= result_;
-  if (region.remaining() == result_) pipe_.reset();
-  consumeRegion(in, region, result_);
+WriteOutcome RingWriter::emptyPipe(Channel& channel, int fd, ChannelOutboundBuffer& in, FileRegion& region) {
+  const int32_t sent = pipe_->emptyInto(fd);
+  if (sent < 0) return failedWrite(channel, "splice", sent);
+  if (sent == 0) return {fileTooShort(region)};
+  if (sent == region.remaining()) pipe_.reset();
+  consumeRegion(channel, in, region, sent);
   return {};
 }
 
-void RingWriter::reset() {
-  hasResult_ = socketFull_ = false;
-  pipe_.reset();
+void RingWriter::awaitRoom(Ring& ring, int fd) {
+  if (operation_.isInFlight()) return;  // The end of the poll before this one is a result too.
+  step_ = Step::kAwaitRoom;
+  // A poll always reports POLLRDHUP too, so single ones would end at once for ever after the peer's shutdown.
+  ring.poll(operation_, fd, POLLOUT, peerHasShutDown_ ? Ring::Shots::kMany : Ring::Shots::kOne);
+}
+
+void RingWriter::record(Operation& operation, int32_t result) noexcept {
+  if (&operation == &operation_ && step_ == Step::kSend) {
+    result_ = result;
+    hasSent_ = true;
+    gathered_.reset();
+  } else if (&operation == &operation_ && result > 0) {
+    peerHasShutDown_ |= (result & POLLRDHUP) != 0;
+    if (operation_.isInFlight() && (result & (POLLOUT | POLLERR | POLLHUP)) == 0) return;
+  }
+  hasResult_ = true;
+}
+
+WriteOutcome RingWriter::applyResult(Channel& channel, ChannelOutboundBuffer& in) {
+  hasResult_ = false;
+  if (!std::exchange(hasSent_, false)) return {};
+  // After a short send, the next one finds out whether the socket is full.
+  return applySend(channel, in, result_, result_);
+}
+
+void RingWriter::leave(Ring& ring) {
+  ring.end({&operation_});
+  gathered_.reset();
+  if (pipe_) ring.abandon(std::move(pipe_));
 }
 
 }  // namespace netty::internal

@@ -1,5 +1,8 @@
-// RingWriter sends the front of an outbound queue through a Ring, one operation at a time. The kernel reads the
-// queue's own buffers, so nothing may be removed from it while the operation is in flight.
+// RingWriter sends the front of an outbound queue for a channel on a Ring, one step at a time. For the loop's thread.
+//
+// A short queue goes as a request on the ring, which the loop submits together with those of its other channels. A
+// queue that has grown goes at once by a system call, so that it reaches the water marks and the limit only when the
+// socket is full. Whatever takes the queue runs listeners, which may write, flush or close.
 #pragma once
 
 #include <cstdint>
@@ -7,43 +10,51 @@
 
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/io_uring/ring.h"
-#include "netty_cpp/transport/unix/default_file_region.h"
+#include "netty_cpp/transport/unix/socket.h"
+#include "netty_cpp/transport/unix/stream_writer.h"
 
 namespace netty::internal {
 
+class FilePipe;
+
 class RingWriter {
  public:
+  // `owner` must pass the results that it does not know to record().
   explicit RingWriter(Operation::Owner& owner);
   ~RingWriter();
 
-  Operation& operation() { return operation_; }
-  // `in` must have a flushed message. Throws IOException if a file region needs a pipe and there is none to be had.
-  void start(Ring& ring, int fd, ChannelOutboundBuffer& in);
+  // Sends what it can, and leaves a request on the ring that will give a result if there is more to send.
+  Throwable write(Ring& ring, Channel& channel, Socket& socket, ChannelOutboundBuffer& in);
+  // Sends what the socket has room for, and leaves nothing on the ring. `ring` is null if the channel has none.
+  Throwable writeNow(Ring* ring, Channel& channel, Socket& socket, ChannelOutboundBuffer& in);
 
-  void record(int32_t result);
+  void record(Operation& operation, int32_t result) noexcept;
+  // Whether write() is due.
   bool hasResult() const { return hasResult_; }
-  // Removes what was sent, which runs listeners, or gives the failure.
-  Throwable applyResult(Channel& channel, ChannelOutboundBuffer& in);
+  bool isIdle() const { return !hasResult_ && !operation_.isInFlight() && !pipe_; }
 
-  // Forgets a result, and the part of a file that is on its way. The operation must not be in flight.
-  void reset();
+  // Takes everything off the ring, and keeps the result of a send that has happened.
+  void leave(Ring& ring);
 
  private:
-  // A file goes into a pipe, and from there into the socket.
-  enum class Step : uint8_t { kSend, kFillPipe, kDrainPipe, kAwaitRoom };
+  enum class Step : uint8_t { kSend, kAwaitRoom };
   struct Gathered;
-  struct Pipe;
 
+  bool isSending() const { return step_ == Step::kSend && operation_.isInFlight(); }
+  WriteOutcome applyResult(Channel& channel, ChannelOutboundBuffer& in);
   void startSend(Ring& ring, int fd, ChannelOutboundBuffer& in);
-  void startSplice(Ring& ring, int fd, const FileRegion& region);
+  void startGatheredSend(Ring& ring, int fd, ChannelOutboundBuffer& in);
+  WriteOutcome emptyPipe(Channel& channel, int fd, ChannelOutboundBuffer& in, FileRegion& region);
+  void awaitRoom(Ring& ring, int fd);
 
   Operation operation_;
   std::unique_ptr<Gathered> gathered_;
-  std::unique_ptr<Pipe> pipe_;
+  std::unique_ptr<FilePipe> pipe_;
   int32_t result_ = 0;
   Step step_ = Step::kSend;
   bool hasResult_ = false;
-  bool socketFull_ = false;
+  bool hasSent_ = false;  // Whether result_ has yet to be applied to the queue.
+  bool peerHasShutDown_ = false;
 };
 
 }  // namespace netty::internal

@@ -26,21 +26,22 @@ inline void checkStreamMessage(const Message& msg) {
 // One system call for the flushed messages of `in`, which must have some.
 WriteOutcome writeOnce(Channel& channel, Socket& socket, ChannelOutboundBuffer& in);
 
+// The same until the queue is empty, the socket is full or the spin count is reached. Gives the failure, if any.
+Throwable writeWhileRoom(Channel& channel, Socket& socket, ChannelOutboundBuffer& in);
+
+// A flush inside a write's listener only marks its messages, since the channel is in the middle of writing. So before
+// such a listener closes the socket or shuts its output down, this sends them, as far as the socket has room. Anywhere
+// else it does nothing.
+void finishWritesIfInListener(Channel& channel, Socket& socket);
+
 // `result` is a negative errno.
 WriteOutcome failedWrite(Channel& channel, std::string_view call, int64_t result);
 
 // Takes note of what a send() from the front of the queue gave.
-inline WriteOutcome applySend(Channel& channel, ChannelOutboundBuffer& in, int64_t attempted, int64_t result) {
-  if (result < 0) [[unlikely]]
-    return failedWrite(channel, "send", result);
-  LoopMeter::countWritten(result);
-  in.removeBytes(result);
-  // A short write has filled the socket, so another would only fail.
-  return {.socketFull = result < attempted};
-}
+WriteOutcome applySend(Channel& channel, ChannelOutboundBuffer& in, int64_t attempted, int64_t result);
 
 // Takes note that `count` bytes of the region at the front have gone.
-void consumeRegion(ChannelOutboundBuffer& in, FileRegion& region, int64_t count);
+void consumeRegion(Channel& channel, ChannelOutboundBuffer& in, FileRegion& region, int64_t count);
 // The failure of a region whose file has no more bytes.
 Throwable fileTooShort(const FileRegion& region);
 
