@@ -19,7 +19,13 @@ void Strand::end() {
 
 void Strand::run(std::coroutine_handle<> coroutine) {
   const Ref<Strand> self(*this);  // The last coroutine may hold the last count.
-  for (next_ = coroutine; next_;) std::exchange(next_, {}).resume();
+  for (; coroutine && budget_.hasRoom(); coroutine = std::exchange(next_, {})) {
+    budget_.spend(0);
+    coroutine.resume();
+  }
+  if (!coroutine) return;
+  if (!interruptions_.empty()) ++yieldsWhileInterrupted_;
+  executor_->executeNextTurn([self, coroutine] { self->run(coroutine); });
 }
 
 // The listener of one wait.
@@ -40,6 +46,11 @@ class Strand::Waker final : public ListenerNode {
 };
 
 bool Strand::suspendUntil(FutureState& future, std::coroutine_handle<> coroutine) {
+  if (future.isDone()) {
+    checkOverdue();
+    continueWith(coroutine);  // By way of run(), which keeps the budget.
+    return true;
+  }
   if (!interruptions_.empty()) return false;
   waker_ = new Waker(*this);
   future.addListener(waker_);
@@ -63,6 +74,11 @@ void Strand::interrupt(int64_t scope, const Throwable& cause) {
   // Or a future that lasts would collect a listener for each wait that timed out.
   if (suspended_) awaited_->withdrawListener(waker_);
   resume(wait_);
+}
+
+void Strand::withdraw(int64_t scope) {
+  interruptions_.erase(scope);
+  if (interruptions_.empty()) yieldsWhileInterrupted_ = 0;
 }
 
 }  // namespace netty::internal

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "netty_cpp/concurrent/event_executor.h"
+#include "netty_cpp/concurrent/turn_budget.h"
 
 namespace netty::internal {
 
@@ -22,7 +23,8 @@ class Strand final : public ReferenceCounted {
   void end();
 
   // Runs the coroutine, and each that follows it, until one waits. No coroutine resumes another by itself, so a chain
-  // of any length needs no stack, whether or not the compiler makes tail calls.
+  // of any length needs no stack, whether or not the compiler makes tail calls. Once the turn's budget is
+  // spent, the rest runs in the executor's next turn.
   void run(std::coroutine_handle<> coroutine);
   // For a coroutine that is suspending: the one to run after it.
   void continueWith(std::coroutine_handle<> coroutine) noexcept { next_ = coroutine; }
@@ -31,12 +33,17 @@ class Strand final : public ReferenceCounted {
   bool suspendUntil(FutureState& future, std::coroutine_handle<> coroutine);
   // Throws the outermost interruption, if there is one.
   void checkInterrupted() const;
+  // The same, but only once the strand has run on for a whole turn's budget in spite of it. So a task may tidy up with
+  // awaits that need not wait, and a task that never waits can still be stopped.
+  void checkOverdue() const {
+    if (yieldsWhileInterrupted_ >= 2) checkInterrupted();
+  }
 
   // Ends the present wait, and every later one until withdraw(). A scope with a lower number is further out.
   static constexpr int64_t kWholeStrand = 0;
   int64_t newScope() { return ++lastScope_; }
   void interrupt(int64_t scope, const Throwable& cause);
-  void withdraw(int64_t scope) { interruptions_.erase(scope); }
+  void withdraw(int64_t scope);
 
  private:
   class Waker;
@@ -50,6 +57,8 @@ class Strand final : public ReferenceCounted {
   std::coroutine_handle<> next_;
   FutureState* awaited_ = nullptr;  // While suspended. The coroutine owns it.
   ListenerNode* waker_ = nullptr;   // While suspended. The awaited future owns it.
+  TurnBudget budget_;
+  int64_t yieldsWhileInterrupted_ = 0;
   int64_t lastScope_ = kWholeStrand;
   // Numbers the waits. Once the executor has ended, a future that completes late looks at it from its own thread.
   std::atomic<int64_t> wait_ = 0;

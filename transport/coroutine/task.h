@@ -5,7 +5,8 @@
 //
 // Awaiting a future gives its value, or for a ChannelFuture its channel, or throws its failure. Whichever thread
 // completes it, the task goes on on its own executor. A wait also ends, by throwing, when the task is cancelled or
-// times out or its executor shuts down; so do all later waits.
+// times out or its executor shuts down; so do all later waits. A task whose awaits never have to wait gives its
+// executor back after 256 steps, at an await, and goes on in the next turn.
 //
 // Ownership: a Task is move-only, and does nothing until it is awaited or spawned. Its arguments must outlive it if
 // they are references; so must a lambda, unless spawn() is given the lambda itself.
@@ -30,8 +31,9 @@ namespace internal {
 
 template <class F>
 struct FutureAwaiter {
-  bool await_ready() const { return future.isDone(); }
+  bool await_ready() const { return false; }
   bool await_suspend(std::coroutine_handle<> coroutine) const {
+    if (!future) throwNullFuture();
     return strand.suspendUntil(*future.state(), coroutine);
   }
   auto await_resume() {
@@ -138,6 +140,7 @@ class Task<T>::Awaiter {
   bool await_ready() const { return false; }
   void await_suspend(std::coroutine_handle<> awaiter) const {
     promise_type& promise = task_.frame_.promise();
+    promise.strand->checkOverdue();
     promise.awaiter = awaiter;
     promise.strand->continueWith(task_.frame_);
   }

@@ -1,6 +1,8 @@
+#include <map>
 #include <memory>
 #include <string>
 
+#include "netty_cpp/concurrent/turn_budget.h"
 #include "netty_cpp/tests/support/on_destroy.h"
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
 #include "netty_cpp/transport/coroutine/async_channel.h"
@@ -250,6 +252,48 @@ TEST_P(CoroutineLoopTest, ResumesOnItsOwnLoopWhoeverCompletesTheFuture) {
     co_return onLoop;
   };
   EXPECT_EQ(spawn(loop, count).get(), 1000);
+}
+
+TEST_P(CoroutineLoopTest, ATaskThatNeverWaitsGivesTheLoopBack) {
+  static constexpr int kLines = 20'000;
+  connectPeer([](Channel&) {});
+  std::map<uint32_t, int> stepsInTurn;
+  const Future<void> done = spawn(channel->eventLoop(), [&]() -> Task<> {
+    AsyncChannel<ByteBuf> ch(channel);
+    for (int i = 0; i < kLines; ++i, ++stepsInTurn[internal::currentTurn]) co_await ch.write(bytes("line\n"));
+    for (int i = 0; i < kLines; ++i, ++stepsInTurn[internal::currentTurn]) co_await channel->newSucceededFuture();
+    for (int i = 0; i < kLines; ++i, ++stepsInTurn[internal::currentTurn]) co_await one();
+  });
+  EXPECT_EQ(peer.receiveAll().size(), 5 * kLines);
+  ASSERT_EQ(outcomeOf(done), "ok");
+  for (const auto& [turn, steps] : stepsInTurn) ASSERT_LE(steps, 256);
+}
+
+TEST_P(CoroutineLoopTest, ATaskThatNeverWaitsCanBeStoppedAndItsLoopServesOthers) {
+  const auto spin = []() -> Task<> {
+    while (true) co_await one();
+  };
+  const Future<void> spinning = spawn(*group, spin);
+  serve(&echo);
+  peer.send("hello");
+  EXPECT_EQ(peer.receive(5), "hello");
+  peer.shutdownOutput();
+  EXPECT_EQ(outcomeOf(channel->closeFuture()), "ok");
+  EXPECT_EQ(outcomeOf(spawn(*group, withTimeout(1ms, spin()))), "TimeoutException");
+  group->shutdownGracefully(0s, 0s).sync();
+  EXPECT_EQ(outcomeOf(spinning), "RejectedExecutionException");
+}
+
+TEST_P(CoroutineLoopTest, AWriteJustBeforeACloseIsSentAfterAnAwaitedOne) {
+  connectPeer([](Channel&) {});
+  const Future<void> done = spawn(channel->eventLoop(), [&]() -> Task<> {
+    co_await channel->writeAndFlush(bytes("first"));
+    const ChannelFuture second = channel->writeAndFlush(bytes("second"));
+    channel->close();
+    co_await second;
+  });
+  EXPECT_EQ(peer.receiveAll(), "firstsecond");
+  EXPECT_EQ(outcomeOf(done), "ok");
 }
 
 TEST_P(CoroutineLoopTest, AnEchoHoldsBackAPeerThatDoesNotReadAndLosesNothing) {
