@@ -109,7 +109,7 @@ void AbstractUnsafe::closeAfterFlush(Duration timeout) {
   assertOnLoop();
   // This comes first, so that another thread whose work ends from now on tells the loop.
   closesAfterFlush_ = true;
-  const bool neverLeftLoop = readGateOrNull() == nullptr;
+  const bool neverLeftLoop = readGateOrNull() == nullptr || !readGateOrNull()->hasEverQueuedInput();
   if (timeout == Duration() || (neverLeftLoop && !hasFlushedWork())) return close(voidPromise());
   watchForStall(timeout / kStallChecks, kStallChecks, progressMark());
   checkFlushLater();

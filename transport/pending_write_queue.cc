@@ -10,56 +10,57 @@ namespace netty {
 
 PendingWriteQueue::PendingWriteQueue(PendingWriteQueue&& other) noexcept
     : ctx_(other.ctx_),
-      writes_(std::exchange(other.writes_, {})),
-      flushed_(std::exchange(other.flushed_, 0)),
-      bytes_(std::exchange(other.bytes_, 0)) {}
+      first_(std::move(other.first_)),
+      firstUnflushed_(std::exchange(other.firstUnflushed_, nullptr)),
+      last_(std::exchange(other.last_, nullptr)),
+      bytes_(std::exchange(other.bytes_, 0)),
+      size_(std::exchange(other.size_, 0)) {}
 
 PendingWriteQueue::~PendingWriteQueue() {
   if (!isEmpty()) removeAndFailAll(ChannelException("a handler was destroyed while it held this write"));
 }
 
 bool PendingWriteQueue::add(Message msg, const ChannelPromise& promise) {
-  AbstractUnsafe& unsafe = ctx_->channel().unsafe();
-  if (!unsafe.admitsWrite(msg, promise)) return false;
-  const int64_t size = ChannelOutboundBuffer::pendingSizeOf(msg);
-  writes_.push_back({std::move(msg), promise, size});
-  addBytes(size);
+  if (!ctx_->channel().unsafe().admitsWrite(msg, promise)) return false;
+  std::unique_ptr<Write>& link = isEmpty() ? first_ : last_->next;
+  link = std::make_unique<Write>(std::move(msg), promise);
+  last_ = link.get();
+  if (firstUnflushed_ == nullptr) firstUnflushed_ = last_;
+  ++size_;
+  countAs(*last_, ChannelOutboundBuffer::pendingSizeOf(last_->msg));
   return true;
 }
 
-void PendingWriteQueue::markFlushed() {
-  if (flushed_ == 0 && !isEmpty()) ctx_->channel().unsafe().addFlushedHolder();
-  flushed_ = writes_.size();
+void PendingWriteQueue::beginHoldingFlushed() { ctx_->channel().unsafe().addFlushedHolder(); }
+
+void PendingWriteQueue::recountCurrent() { countAs(*first_, ChannelOutboundBuffer::pendingSizeOf(first_->msg)); }
+
+// The channel is reached through the promise, since the destructor may come here when the context has gone.
+void PendingWriteQueue::countAs(Write& write, int64_t size) {
+  const int64_t growth = size - std::exchange(write.size, size);
+  bytes_ += growth;
+  write.promise.channel().unsafe().incrementPendingOutboundBytes(growth);
 }
 
-void PendingWriteQueue::recountCurrent() {
-  Write& first = writes_.front();
-  const int64_t size = ChannelOutboundBuffer::pendingSizeOf(first.msg);
-  addBytes(size - std::exchange(first.size, size));
-}
-
-// The channel is reached through the promise, since a destructor may come here when the context has gone.
-void PendingWriteQueue::addBytes(int64_t size) {
-  bytes_ += size;
-  writes_.front().promise.channel().unsafe().incrementPendingOutboundBytes(size);
-}
-
-PendingWriteQueue::Write PendingWriteQueue::takeFirst() {
-  addBytes(-writes_.front().size);
-  Write first = std::move(writes_.front());
-  writes_.pop_front();
-  if (flushed_ > 0 && --flushed_ == 0) first.promise.channel().unsafe().removeFlushedHolder();
+std::unique_ptr<PendingWriteQueue::Write> PendingWriteQueue::takeFirst() {
+  const bool wasFlushed = hasFlushed();
+  std::unique_ptr<Write> first = std::move(first_);
+  first_ = std::move(first->next);
+  if (!wasFlushed) firstUnflushed_ = first_.get();
+  --size_;
+  countAs(*first, 0);
+  if (wasFlushed && !hasFlushed()) first->promise.channel().unsafe().removeFlushedHolder();
   return first;
 }
 
-ChannelPromise PendingWriteQueue::remove() { return isEmpty() ? ChannelPromise() : takeFirst().promise; }
+ChannelPromise PendingWriteQueue::remove() { return isEmpty() ? ChannelPromise() : std::move(takeFirst()->promise); }
 
 ChannelFuture PendingWriteQueue::removeAndWrite() {
   if (isEmpty()) return {};
-  Write first = takeFirst();
-  if (first.promise.isDone()) return first.promise;
+  const std::unique_ptr<Write> first = takeFirst();
+  if (first->promise.isDone()) return first->promise;
   const ChannelHandlerContext::PassingWritesOn passing(*ctx_);
-  return ctx_->write(std::move(first.msg), std::move(first.promise));
+  return ctx_->write(std::move(first->msg), std::move(first->promise));
 }
 
 void PendingWriteQueue::removeAndFail(const Throwable& cause) {

@@ -13,9 +13,9 @@
 // Re-entrancy: add() and the members that write or fail run user code, which may use the queue.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <list>
+#include <memory>
+#include <utility>
 
 #include "netty_cpp/transport/channel_handler_context.h"
 
@@ -28,8 +28,8 @@ class PendingWriteQueue {
   // Fails what is left.
   ~PendingWriteQueue();
 
-  bool isEmpty() const { return writes_.empty(); }
-  int32_t size() const { return static_cast<int32_t>(writes_.size()); }
+  bool isEmpty() const { return first_ == nullptr; }
+  int32_t size() const { return size_; }
   // What the writes count against the water marks. A chunked input or a file region counts only its overhead.
   int64_t bytes() const { return bytes_; }
 
@@ -37,17 +37,27 @@ class PendingWriteQueue {
   // write was added.
   bool add(Message msg, const ChannelPromise& promise);
   // For the handler's flush(). The end of the peer's input does not close the channel while flushed writes are held.
-  void markFlushed();
-  bool hasFlushed() const { return flushed_ > 0; }
+  void markFlushed() {
+    markFlushed([](Message&, const ChannelPromise&) {});
+  }
+  // The same, which first shows the visitor each write that was not flushed yet. The visitor must not run user code.
+  template <class Visitor>
+  void markFlushed(Visitor visitor) {
+    if (firstUnflushed_ == nullptr) return;
+    if (!hasFlushed()) beginHoldingFlushed();
+    for (; firstUnflushed_ != nullptr; firstUnflushed_ = firstUnflushed_->next.get()) {
+      visitor(firstUnflushed_->msg, firstUnflushed_->promise);
+    }
+  }
+  bool hasFlushed() const { return first_.get() != firstUnflushed_; }
 
   // The first write's message and promise, or null.
-  Message* current() { return isEmpty() ? nullptr : &writes_.front().msg; }
-  const ChannelPromise* currentPromise() const { return isEmpty() ? nullptr : &writes_.front().promise; }
+  Message* current() { return isEmpty() ? nullptr : &first_->msg; }
+  const ChannelPromise* currentPromise() const { return isEmpty() ? nullptr : &first_->promise; }
   // Calls `visitor(const Message&)` for each flushed write until it returns false. It must not run user code.
   template <class Visitor>
   void forEachFlushed(Visitor visitor) const {
-    auto write = writes_.begin();
-    for (size_t left = flushed_; left > 0 && visitor(write->msg); --left) ++write;
+    for (const Write* write = first_.get(); write != firstUnflushed_ && visitor(write->msg);) write = write->next.get();
   }
   // Counts current() again, after the handler has consumed a part of it.
   void recountCurrent();
@@ -64,19 +74,25 @@ class PendingWriteQueue {
   void removeAndFailAll(const Throwable& cause);
 
  private:
-  struct Write {
+  struct Write : internal::Pooled {
+    Write(Message msg, ChannelPromise promise) : msg(std::move(msg)), promise(std::move(promise)) {}
+
     Message msg;
     ChannelPromise promise;
-    int64_t size;
+    int64_t size = 0;
+    std::unique_ptr<Write> next;
   };
 
-  Write takeFirst();
-  void addBytes(int64_t size);
+  void beginHoldingFlushed();
+  std::unique_ptr<Write> takeFirst();
+  void countAs(Write& write, int64_t size);
 
   ChannelHandlerContext* ctx_;
-  std::list<Write> writes_;  // Unlike a deque, an empty list takes no memory.
-  size_t flushed_ = 0;
+  std::unique_ptr<Write> first_;
+  Write* firstUnflushed_ = nullptr;
+  Write* last_ = nullptr;
   int64_t bytes_ = 0;
+  int32_t size_ = 0;
 };
 
 }  // namespace netty

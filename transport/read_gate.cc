@@ -23,6 +23,7 @@ void ReadGate::add(Kind kind, const ChannelHandlerContext* holder, int32_t bytes
   if (kind == Kind::kPause) holders_.push_back(holder);
   if (kind == Kind::kOverride) ++overrides_;
   queuedInput_ += bytes;
+  everQueuedInput_ |= bytes > 0;
   flooded_ |= queuedInput_ > kMaxQueuedInput;
   update(std::move(lock), false, false);
 }
@@ -91,6 +92,11 @@ bool ReadGate::withdrawRead() noexcept {
 
 size_t ReadGate::countHeldBy(const ChannelHandlerContext* context) const {
   return static_cast<size_t>(std::count(holders_.begin(), holders_.end(), context));
+}
+
+bool ReadGate::hasEverQueuedInput() const {
+  const std::lock_guard lock(mutex_);
+  return everQueuedInput_;
 }
 
 int64_t ReadGate::queuedInput() const {

@@ -52,6 +52,8 @@ class ReadGate final : public ReferenceCounted {
     return flooded_ || before < holders_.size();
   }
   int64_t queuedInput() const;
+  // Whether any handler on another executor has been sent input.
+  bool hasEverQueuedInput() const;
 
   // The rest is for the loop.
 
@@ -73,6 +75,7 @@ class ReadGate final : public ReferenceCounted {
   std::vector<const ChannelHandlerContext*> holders_;  // One for each pause. Null stands for the channel's user.
   int64_t queuedInput_ = 0;
   int32_t overrides_ = 0;
+  bool everQueuedInput_ = false;
   bool flooded_ = false;
   bool resumeQueued_ = false;
   std::atomic<bool> shut_ = false;

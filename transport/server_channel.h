@@ -5,6 +5,11 @@
 
 namespace netty {
 
-class ServerChannel : public virtual Channel {};
+class ServerChannel : public virtual Channel {
+ public:
+  // Accepts the connections that wait in the backlog, whatever autoRead and pauses say. Closing would reset them.
+  // For drainGracefully(), on the loop of an active channel.
+  virtual void acceptBacklog() {}
+};
 
 }  // namespace netty

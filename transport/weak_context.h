@@ -20,7 +20,11 @@ class WeakContext {
     context_ = nullptr;
   }
 
-  // Null unless the handler is in a pipeline.
+  // For a handlerRemoved() that still needs the context. A removed context does not own its handler, so this is no
+  // cycle.
+  void keep() { kept_ = lock(); }
+
+  // Null before set() and after clear().
   Ref<ChannelHandlerContext> lock() const {
     const std::lock_guard lock(mutex_);
     if (context_ == nullptr || !RefAccess::tryRetain(context_->channel())) return nullptr;
@@ -31,6 +35,7 @@ class WeakContext {
  private:
   mutable std::mutex mutex_;
   ChannelHandlerContext* context_ = nullptr;
+  Ref<ChannelHandlerContext> kept_;
 };
 
 }  // namespace netty::internal

@@ -2,6 +2,10 @@
 
 #include <utility>
 
+#include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/transport/end_of_input_event.h"
+#include "netty_cpp/transport/read_gate.h"
+
 namespace netty {
 
 void FlowControlHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
@@ -11,14 +15,22 @@ void FlowControlHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
 }
 
 void FlowControlHandler::read(ChannelHandlerContext& ctx) {
-  if (granted_ < queue_.size()) {
-    ++granted_;
+  const internal::ReadGate* gate = ctx.channel().unsafe().readGateOrNull();
+  if (gate != nullptr && ctx.channel().eventLoop().inEventLoop() && gate->isRepeatingRead()) {
+    // A pause has ended. Nobody has asked for one more message.
+    if (!delivering_) deliver(ctx);
+  } else if (granted_ < queue_.size()) {
+    if (!ctx.channel().config().isAutoRead()) ++granted_;
     if (!delivering_) deliver(ctx);
     if (!ctx.channel().config().isAutoRead()) return;
   } else {
     wantsNext_ = true;
   }
   ctx.read();
+}
+
+bool FlowControlHandler::mayDeliver(ChannelHandlerContext& ctx) const {
+  return ending_ || (ctx.channel().config().isAutoRead() ? !ctx.isReadPausedDownstream() : granted_ > 0);
 }
 
 void FlowControlHandler::deliver(ChannelHandlerContext& ctx) {
@@ -29,31 +41,46 @@ void FlowControlHandler::deliver(ChannelHandlerContext& ctx) {
   } const restore{delivering_, std::exchange(delivering_, true)};
 
   bool delivered = false;
-  while (!queue_.empty() && (granted_ > 0 || ctx.channel().config().isAutoRead())) {
+  while (!queue_.empty() && mayDeliver(ctx)) {
     if (granted_ > 0) --granted_;
     Message msg = std::move(queue_.front());
     queue_.pop_front();
+    if (queue_.empty()) pause_.release();
     delivered = true;
     ctx.fireChannelRead(std::move(msg));
   }
   delivering_ = restore.value;
+  if (!queue_.empty()) {
+    if (!pause_) pause_ = ctx.pauseReading();
+    return;
+  }
   // If the last message led to a read() that went to the transport, the batch ends with that read's.
-  if (delivered && queue_.empty() && !wantsNext_) ctx.fireChannelReadComplete();
+  if (delivered && !wantsNext_) ctx.fireChannelReadComplete();
+  for (Message& event : std::exchange(endEvents_, {})) ctx.fireUserEventTriggered(std::move(event));
+}
+
+void FlowControlHandler::deliverAll(ChannelHandlerContext& ctx) {
+  ending_ = true;
+  deliver(ctx);
 }
 
 void FlowControlHandler::channelReadComplete(ChannelHandlerContext& ctx) {
   if (queue_.empty()) ctx.fireChannelReadComplete();
 }
 
+void FlowControlHandler::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
+  const bool endsInput = event.is<ChannelInputShutdownEvent>() || event.is<ChannelInputShutdownReadComplete>() ||
+                         event.is<internal::EndOfInputEvent>();
+  if (endsInput && !queue_.empty()) return endEvents_.push_back(std::move(event));
+  ctx.fireUserEventTriggered(std::move(event));
+}
+
 void FlowControlHandler::channelInactive(ChannelHandlerContext& ctx) {
-  queue_.clear();
-  granted_ = 0;
+  deliverAll(ctx);
+  ending_ = false;  // A datagram channel can become active again.
   ctx.fireChannelInactive();
 }
 
-void FlowControlHandler::handlerRemoved(ChannelHandlerContext& ctx) {
-  granted_ = queue_.size();
-  deliver(ctx);
-}
+void FlowControlHandler::handlerRemoved(ChannelHandlerContext& ctx) { deliverAll(ctx); }
 
 }  // namespace netty

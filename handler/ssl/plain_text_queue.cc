@@ -1,60 +1,55 @@
 #include "netty_cpp/handler/ssl/plain_text_queue.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "netty_cpp/handler/codec/codec_exceptions.h"
 #include "netty_cpp/transport/channel.h"
 
 namespace netty::internal {
-namespace {
-
-int64_t chargeFor(const ByteBuf& bytes) {
-  return int64_t{bytes.readableBytes()} + ChannelOutboundBuffer::kEntryOverhead;
-}
-
-}  // namespace
 
 void PlainTextQueue::add(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
-  ByteBuf* bytes = msg.as<ByteBuf>();
-  if (bytes == nullptr) {
+  if (msg.as<ByteBuf>() == nullptr) {
     throw UnsupportedMessageTypeException("TLS encrypts ByteBufs, and no encoder turned this " + typeName(msg.type()) +
                                           " into one");
   }
-  if (!ctx.channel().unsafe().admitsWrite(msg, promise)) return;
-  const int64_t charge = chargeFor(*bytes);
-  writes_.push_back({std::move(*bytes), promise});
-  ctx.channel().unsafe().incrementPendingOutboundBytes(charge);
+  if (!writes_) writes_.emplace(ctx);
+  writes_->add(std::move(msg), promise);
 }
 
-void PlainTextQueue::markFlushed(ChannelHandlerContext& ctx) {
-  for (; flushed_ < writes_.size(); ++flushed_) {
-    Write& write = writes_[flushed_];
-    if (write.promise.setUncancellable()) continue;
-    ctx.channel().unsafe().decrementPendingOutboundBytes(write.bytes.readableBytes());
-    write = {std::move(write.bytes.clear()), ctx.voidPromise()};
-  }
+void PlainTextQueue::markFlushed() {
+  if (!writes_) return;
+  writes_->markFlushed([](Message& msg, const ChannelPromise& promise) {
+    if (!promise.setUncancellable()) msg.as<ByteBuf>()->clear();
+  });
 }
 
 std::span<const std::byte> PlainTextQueue::peek(std::span<std::byte> scratch) const {
-  const std::span<const std::byte> first = writes_.front().bytes.readableSpan();
-  if (flushed_ == 1 || first.size() >= scratch.size()) return first.first(std::min(first.size(), scratch.size()));
-  size_t size = 0;
-  for (size_t i = 0; i < flushed_ && size < scratch.size(); ++i) {
-    const std::span<const std::byte> bytes = writes_[i].bytes.readableSpan();
-    const size_t count = std::min(bytes.size(), scratch.size() - size);
-    copyBytes(bytes.first(count), scratch.data() + size);
-    size += count;
-  }
-  return scratch.first(size);
+  // The first write's bytes are copied only when there are others to join them.
+  std::span<const std::byte> record;
+  if (!writes_) return record;
+  writes_->forEachFlushed([&](const Message& msg) {
+    const std::span<const std::byte> all = msg.as<ByteBuf>()->readableSpan();
+    const std::span<const std::byte> bytes = all.first(std::min(all.size(), scratch.size() - record.size()));
+    if (record.empty()) {
+      record = bytes;
+    } else {
+      if (record.data() != scratch.data()) copyBytes(record, scratch.data());
+      copyBytes(bytes, scratch.data() + record.size());
+      record = scratch.first(record.size() + bytes.size());
+    }
+    return record.size() < scratch.size();
+  });
+  return record;
 }
 
-std::vector<ChannelPromise> PlainTextQueue::skip(ChannelHandlerContext& ctx, size_t count) {
+std::vector<ChannelPromise> PlainTextQueue::skip(size_t count) {
   std::vector<ChannelPromise> finished;
-  while (hasFlushed()) {
-    ByteBuf& bytes = writes_.front().bytes;
+  while (writes_ && writes_->hasFlushed()) {
+    ByteBuf& bytes = *writes_->current()->as<ByteBuf>();
     if (std::cmp_greater(bytes.readableBytes(), count)) {
       bytes.skipBytes(static_cast<int32_t>(count));
-      ctx.channel().unsafe().decrementPendingOutboundBytes(static_cast<int64_t>(count));
+      writes_->recountCurrent();
       break;
     }
     count -= bytes.readableBytes();
@@ -63,32 +58,30 @@ std::vector<ChannelPromise> PlainTextQueue::skip(ChannelHandlerContext& ctx, siz
       finished.back().trySuccess();
       finished.pop_back();
     }
-    finished.push_back(pop(ctx).promise);
+    finished.push_back(writes_->remove());
   }
   return finished;
 }
 
-PlainTextQueue::Write PlainTextQueue::pop(ChannelHandlerContext& ctx) {
-  Write write = std::move(writes_.front());
-  writes_.pop_front();
-  if (hasFlushed()) --flushed_;
-  ctx.channel().unsafe().decrementPendingOutboundBytes(chargeFor(write.bytes));
-  return write;
+PlainTextQueue PlainTextQueue::take() {
+  PlainTextQueue taken;
+  if (writes_) taken.writes_.emplace(std::move(*writes_));
+  return taken;
 }
 
 void PlainTextQueue::forward(ChannelHandlerContext& ctx) {
-  // Taken out first, so that what a listener writes meanwhile is not among them.
-  PlainTextQueue taken = std::exchange(*this, {});
-  while (!taken.writes_.empty()) {
-    const bool endsFlush = taken.flushed_ == 1;
-    Write write = taken.pop(ctx);
-    ctx.write(std::move(write.bytes), std::move(write.promise));
-    if (endsFlush) ctx.flush();
+  if (!writes_) return;
+  // The writes are taken out first, so that what a listener writes meanwhile is not among them.
+  PendingWriteQueue taken(std::move(*writes_));
+  while (!taken.isEmpty()) {
+    const bool wasFlushed = taken.hasFlushed();
+    taken.removeAndWrite();
+    if (wasFlushed && !taken.hasFlushed()) ctx.flush();
   }
 }
 
-void PlainTextQueue::fail(ChannelHandlerContext& ctx, const Throwable& cause) {
-  while (!writes_.empty()) pop(ctx).promise.tryFailure(cause);
+void PlainTextQueue::fail(const Throwable& cause) {
+  if (writes_) writes_->removeAndFailAll(cause);
 }
 
 }  // namespace netty::internal

@@ -4,12 +4,12 @@
 #pragma once
 
 #include <cstddef>
-#include <deque>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "netty_cpp/buffer/byte_buf.h"
-#include "netty_cpp/transport/channel_handler_context.h"
+#include "netty_cpp/transport/pending_write_queue.h"
 
 namespace netty::internal {
 
@@ -18,28 +18,22 @@ class PlainTextQueue {
   // Throws UnsupportedMessageTypeException unless the message is a buffer.
   void add(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise);
   // What is queued now is to be sent, and can no longer be cancelled.
-  void markFlushed(ChannelHandlerContext& ctx);
-  bool hasFlushed() const { return flushed_ > 0; }
+  void markFlushed();
+  bool hasFlushed() const { return writes_ && writes_->hasFlushed(); }
 
   // Up to one record's worth of the flushed bytes, copied together in `scratch` if they come from several writes.
   std::span<const std::byte> peek(std::span<std::byte> scratch) const;
   // Removes that many flushed bytes, and gives the promises of the writes that are used up.
-  std::vector<ChannelPromise> skip(ChannelHandlerContext& ctx, size_t count);
+  std::vector<ChannelPromise> skip(size_t count);
 
+  // Moves all the writes into a queue of their own.
+  PlainTextQueue take();
   // Writes everything to `ctx` as it is, with a flush where there was one.
   void forward(ChannelHandlerContext& ctx);
-  void fail(ChannelHandlerContext& ctx, const Throwable& cause);
+  void fail(const Throwable& cause);
 
  private:
-  struct Write {
-    ByteBuf bytes;
-    ChannelPromise promise;
-  };
-
-  Write pop(ChannelHandlerContext& ctx);
-
-  std::deque<Write> writes_;
-  size_t flushed_ = 0;
+  std::optional<PendingWriteQueue> writes_;  // Empty until the first write, which brings the context.
 };
 
 }  // namespace netty::internal

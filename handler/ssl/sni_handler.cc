@@ -47,6 +47,7 @@ void SniHandler::channelActive(ChannelHandlerContext& ctx) {
 void SniHandler::start(ChannelHandlerContext& ctx) {
   if (state_ != State::kInactive) return;
   state_ = State::kReading;
+  mustRead_ = ctx.overrideReadPauses();
   if (timeout_ > Duration()) {
     auto expire = [this, &ctx] {
       fail(ctx, SslHandshakeTimeoutException(state_ == State::kReading ? "the ClientHello did not come in time"
@@ -65,7 +66,7 @@ void SniHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPro
   }
 }
 
-void SniHandler::flush(ChannelHandlerContext& ctx) { queue_.markFlushed(ctx); }
+void SniHandler::flush(ChannelHandlerContext& /*ctx*/) { queue_.markFlushed(); }
 
 // Consumes nothing: the SslHandler gets every byte when it takes this one's place.
 void SniHandler::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& /*out*/) {
@@ -109,7 +110,7 @@ void SniHandler::onMapped(ChannelHandlerContext& ctx, const Future<Ref<SslContex
   }
   finish();
   // Taken out, or leaving the pipeline would fail them.
-  internal::PlainTextQueue waiting = std::exchange(queue_, {});
+  internal::PlainTextQueue waiting = queue_.take();
   ctx.pipeline().replace(ctx, "", std::move(handler));
   waiting.forward(ctx);
   ctx.fireUserEventTriggered(SniCompletionEvent(hostname_));
@@ -119,13 +120,14 @@ void SniHandler::decodeLast(ChannelHandlerContext& ctx, ByteBuf& /*in*/, Message
   fail(ctx, ClosedChannelException("the connection ended before the TLS handshake"));
 }
 
-void SniHandler::handlerRemoved0(ChannelHandlerContext& ctx) {
+void SniHandler::handlerRemoved0(ChannelHandlerContext& /*ctx*/) {
   finish();
-  queue_.fail(ctx, ClosedChannelException("the SniHandler was removed before TLS began"));
+  queue_.fail(ClosedChannelException("the SniHandler was removed before TLS began"));
 }
 
 void SniHandler::finish() {
   state_ = State::kDone;
+  mustRead_.release();
   if (timer_) std::exchange(timer_, {}).cancel();
 }
 
@@ -133,7 +135,7 @@ void SniHandler::fail(ChannelHandlerContext& ctx, const Throwable& cause) {
   if (state_ == State::kDone) return;
   finish();
   failure_ = cause;
-  queue_.fail(ctx, cause);
+  queue_.fail(cause);
   ctx.fireUserEventTriggered(SniCompletionEvent(hostname_, cause));
   ctx.fireUserEventTriggered(SslHandshakeCompletionEvent(cause));
   ctx.close();

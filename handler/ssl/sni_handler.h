@@ -60,6 +60,7 @@ class SniHandler : public ByteToMessageDecoder {
   internal::ClientHelloReader reader_;
   internal::PlainTextQueue queue_;
   ScheduledFuture timer_;
+  ReadPauseOverride mustRead_;
   std::string hostname_;
   Ref<SslContext> context_;
   Throwable failure_;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "netty_cpp/transport/end_of_input_event.h"
 #include "netty_cpp/util/throwable.h"
 
 namespace netty {
@@ -35,7 +36,7 @@ class SslHandshakeCompletionEvent final : public SslCompletionEvent {
 };
 
 // The peer has finished sending. It is a failure if no close_notify came, for then the stream may have been cut short.
-class SslCloseCompletionEvent final : public SslCompletionEvent {
+class SslCloseCompletionEvent final : public SslCompletionEvent, public internal::EndOfInputEvent {
  public:
   using SslCompletionEvent::SslCompletionEvent;
 

@@ -40,10 +40,6 @@ class LateBoundState final : public internal::TypedState<Ref<Channel>> {
   std::atomic<EventExecutor*> executor_ = nullptr;
 };
 
-bool tryComplete(const Promise<Ref<Channel>>& promise, Channel& channel, const Throwable& cause) {
-  return cause ? promise.tryFailure(cause) : promise.trySuccess(Ref(channel));
-}
-
 Duration checkTimeout(Duration timeout) {
   if (timeout < Duration()) throw IllegalArgumentException("a timeout must not be negative");
   return timeout;
@@ -73,8 +69,8 @@ void SslHandler::setCloseNotifyReadTimeout(Duration timeout) { closeNotifyReadTi
 void SslHandler::handlerAdded(ChannelHandlerContext& ctx) {
   LateBoundState::bind(handshake_, ctx.executor());
   LateBoundState::bind(inboundClosed_, ctx.executor());
-  context_ = ctx;
-  added_.store(true, std::memory_order_release);
+  context_.set(ctx);
+  ChannelHandlerContext::PassingWritesOn::always(ctx);
   if (ctx.channel().isActive()) startHandshake(ctx);
 }
 
@@ -94,6 +90,7 @@ void SslHandler::startHandshake(ChannelHandlerContext& ctx) {
       };
       handshakeTimer_ = internal::scheduleFor(ctx, expire, timeout);
     }
+    mustRead_ = ctx.overrideReadPauses();
     engine_->beginHandshake();
   } catch (...) {
     return fail(ctx, Throwable::current());
@@ -143,16 +140,18 @@ void SslHandler::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& ou
 void SslHandler::decodeLast(ChannelHandlerContext& ctx, ByteBuf& /*in*/, MessageList& out) {
   while (!out.isEmpty()) ctx.fireChannelRead(out.poll());
   if (!handshake_.isDone()) fail(ctx, ClosedChannelException("the connection ended during the TLS handshake"));
-  if (!ctx.channel().isActive()) refuseWrites(ctx, ClosedChannelException("the channel is closed"));
+  if (!ctx.channel().isActive()) refuseWrites(ClosedChannelException("the channel is closed"));
   endInbound(ctx, ClosedChannelException("the connection ended without close_notify"));
 }
 
 void SslHandler::handlerRemoved0(ChannelHandlerContext& ctx) {
-  failed_ = true;
+  failed_ = removed_ = true;
+  context_.keep();
+  for (; uncountedRefs_ > 0; --uncountedRefs_) internal::RefAccess::retain(ctx.channel());
   const Throwable cause = ctx.channel().isOpen() ? Throwable(SSLException("the SslHandler was removed"))
                                                  : Throwable(ClosedChannelException("the channel is closed"));
   endHandshake(ctx, cause);
-  refuseWrites(ctx, cause);
+  refuseWrites(cause);
   inboundClosed_.tryFailure(cause);
 }
 
@@ -167,11 +166,25 @@ void SslHandler::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& ca
 
 void SslHandler::endHandshake(ChannelHandlerContext& ctx, const Throwable& cause) {
   if (handshakeTimer_) std::exchange(handshakeTimer_, {}).cancel();
-  if (tryComplete(handshake_, ctx.channel(), cause)) ctx.fireUserEventTriggered(SslHandshakeCompletionEvent(cause));
+  mustRead_.release();
+  if (complete(ctx, handshake_, cause)) ctx.fireUserEventTriggered(SslHandshakeCompletionEvent(cause));
 }
 
 void SslHandler::endInbound(ChannelHandlerContext& ctx, const Throwable& cause) {
-  if (tryComplete(inboundClosed_, ctx.channel(), cause)) ctx.fireUserEventTriggered(SslCloseCompletionEvent(cause));
+  if (complete(ctx, inboundClosed_, cause)) ctx.fireUserEventTriggered(SslCloseCompletionEvent(cause));
+}
+
+// The channel owns this handler, which owns the futures, whose value is the channel. So that a deregistered channel
+// still closes when it is dropped, those Refs are not counted while this handler is in its pipeline. The channel cannot
+// be destroyed before it has removed its handlers.
+bool SslHandler::complete(ChannelHandlerContext& ctx, const Promise<Ref<Channel>>& promise, const Throwable& cause) {
+  if (cause) return promise.tryFailure(cause);
+  if (!promise.trySuccess(Ref(ctx.channel()))) return false;
+  if (!removed_) {
+    ++uncountedRefs_;
+    internal::RefAccess::release(ctx.channel());
+  }
+  return true;
 }
 
 void SslHandler::fail(ChannelHandlerContext& ctx, const Throwable& cause) {
@@ -179,7 +192,7 @@ void SslHandler::fail(ChannelHandlerContext& ctx, const Throwable& cause) {
   if (!writeRefusal_) writeRefusal_ = cause;
   if (writeEngineOutput(ctx)) ctx.flush();  // The alert.
   endHandshake(ctx, cause);
-  queue_.fail(ctx, cause);
+  queue_.fail(cause);
   ctx.close();
 }
 

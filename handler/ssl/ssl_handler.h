@@ -1,5 +1,6 @@
 // SslHandler puts TLS on a channel: it decrypts what is read, and encrypts the ByteBufs that are written. Get one from
 // an SslContext, and add it first. The handshake starts once the channel is active, and writes wait for it.
+// The handshake reads even while autoRead is off or reading is paused.
 //
 // Any error fails the waiting writes and closes the channel. A peer's close_notify fires SslCloseCompletionEvent, and
 // leaves the channel open.
@@ -20,6 +21,7 @@
 #include "netty_cpp/handler/ssl/ssl_completion_events.h"
 #include "netty_cpp/handler/ssl/ssl_engine.h"
 #include "netty_cpp/handler/ssl/ssl_exceptions.h"
+#include "netty_cpp/transport/weak_context.h"
 
 namespace netty {
 
@@ -66,19 +68,21 @@ class SslHandler final : public ByteToMessageDecoder, public internal::Encryptin
   void startHandshake(ChannelHandlerContext& ctx);
   void endHandshake(ChannelHandlerContext& ctx, const Throwable& cause);
   void endInbound(ChannelHandlerContext& ctx, const Throwable& cause);
+  bool complete(ChannelHandlerContext& ctx, const Promise<Ref<Channel>>& promise, const Throwable& cause);
   void fail(ChannelHandlerContext& ctx, const Throwable& cause);
 
   // In ssl_handler_outbound.cc: writing and closing.
   bool writeEngineOutput(ChannelHandlerContext& ctx);
   void sendFlushed(ChannelHandlerContext& ctx);
   size_t wrapOneRecord();
-  void refuseWrites(ChannelHandlerContext& ctx, const Throwable& cause);
+  void refuseWrites(const Throwable& cause);
   ChannelFuture sendCloseNotify(ChannelHandlerContext& ctx);
 
   const std::unique_ptr<internal::OpenSslEngine> engine_;
   const Promise<Ref<Channel>> handshake_;
   const Promise<Ref<Channel>> inboundClosed_;
-  Ref<ChannelHandlerContext> context_;  // Set once, before `added_`.
+  internal::WeakContext context_;
+  ReadPauseOverride mustRead_;  // During the handshake, and while a close waits for the peer's close_notify.
   internal::PlainTextQueue queue_;
   Throwable writeRefusal_;
   ChannelFuture closeNotifySent_;
@@ -86,10 +90,11 @@ class SslHandler final : public ByteToMessageDecoder, public internal::Encryptin
   std::atomic<Duration> handshakeTimeout_ = kDefaultHandshakeTimeout;
   std::atomic<Duration> closeNotifyFlushTimeout_ = Duration(std::chrono::seconds(3));
   std::atomic<Duration> closeNotifyReadTimeout_ = Duration();
-  std::atomic<bool> added_ = false;
+  int32_t uncountedRefs_ = 0;  // See complete().
   bool plainFlushPending_;
   bool started_ = false;
   bool failed_ = false;
+  bool removed_ = false;
 };
 
 }  // namespace netty

@@ -39,7 +39,7 @@ void SslHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPro
 }
 
 void SslHandler::flush(ChannelHandlerContext& ctx) {
-  queue_.markFlushed(ctx);
+  queue_.markFlushed();
   if (plainFlushPending_ && queue_.hasFlushed()) {
     plainFlushPending_ = false;
     queue_.forward(ctx);
@@ -64,7 +64,7 @@ void SslHandler::sendFlushed(ChannelHandlerContext& ctx) {
     } catch (...) {
       return fail(ctx, Throwable::current());
     }
-    std::vector<ChannelPromise> promises = queue_.skip(ctx, size);
+    std::vector<ChannelPromise> promises = queue_.skip(size);
     ctx.write(engine_->takeOutput(), internal::promiseForAll(ctx, std::move(promises)));
   }
   ctx.flush();
@@ -78,9 +78,9 @@ void SslHandler::sendFlushed(ChannelHandlerContext& ctx) {
   return plainText.size();
 }
 
-void SslHandler::refuseWrites(ChannelHandlerContext& ctx, const Throwable& cause) {
+void SslHandler::refuseWrites(const Throwable& cause) {
   if (!writeRefusal_) writeRefusal_ = cause;
-  queue_.fail(ctx, cause);
+  queue_.fail(cause);
 }
 
 ChannelFuture SslHandler::sendCloseNotify(ChannelHandlerContext& ctx) {
@@ -89,25 +89,26 @@ ChannelFuture SslHandler::sendCloseNotify(ChannelHandlerContext& ctx) {
   sent.setUncancellable();
   closeNotifySent_ = sent.addListener([](const ChannelFuture&) {});  // Its failure is not worth a log line.
   if (!writeRefusal_) writeRefusal_ = SslClosedEngineException("the TLS connection is closed for writing");
-  queue_.markFlushed(ctx);
+  queue_.markFlushed();
   sendFlushed(ctx);
   if (engine_->canWrap() && !failed_) {
     engine_->closeOutbound();
     ctx.writeAndFlush(engine_->takeOutput(), sent);
   } else {
-    refuseWrites(ctx, writeRefusal_);
+    refuseWrites(writeRefusal_);
     sent.tryFailure(SSLException("there is no TLS connection to close"));
   }
   return sent;
 }
 
 ChannelFuture SslHandler::closeOutbound() {
-  if (!added_.load(std::memory_order_acquire)) throw IllegalStateException("the SslHandler is not in a pipeline yet");
-  const ChannelPromise result = context_->newPromise();
-  auto send = [self = Ref(*this), result] {
-    self->sendCloseNotify(*self->context_).addListener(make<PromiseNotifier<>>(false, result));
+  const Ref<ChannelHandlerContext> ctx = context_.lock();
+  if (!ctx) throw IllegalStateException("the SslHandler is not in a pipeline yet");
+  const ChannelPromise result = ctx->newPromise();
+  auto send = [self = Ref(*this), ctx, result] {
+    self->sendCloseNotify(*ctx).addListener(make<PromiseNotifier<>>(false, result));
   };
-  EventExecutor& executor = context_->executor();
+  EventExecutor& executor = ctx->executor();
   executor.inEventLoop() ? send() : executor.execute(std::move(send));
   return result;
 }
@@ -118,10 +119,12 @@ void SslHandler::close(ChannelHandlerContext& ctx, const ChannelPromise& promise
   if (!ctx.channel().isActive() || !engine_->isEstablished() || failed_) return closeChannel();
 
   const ChannelFuture sent = sendCloseNotify(ctx);
-  awaitAtMost(ctx, sent, closeNotifyFlushTimeout_, [self = Ref(*this), sent, closeChannel] {
+  awaitAtMost(ctx, sent, closeNotifyFlushTimeout_, [self = Ref(*this), &ctx, sent, closeChannel] {
     const Duration timeout = self->closeNotifyReadTimeout_;
     if (timeout == Duration() || !sent.isSuccess()) return closeChannel();
-    awaitAtMost(*self->context_, self->sslCloseFuture(), timeout, closeChannel);
+    self->mustRead_ = ctx.overrideReadPauses();
+    ctx.read();
+    awaitAtMost(ctx, self->sslCloseFuture(), timeout, closeChannel);
   });
 }
 

@@ -5,10 +5,13 @@
 #include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/transport/handler_timer.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty {
 namespace {
+
+constexpr int64_t kUsualChunkSize = 8192;
 
 void closeInput(ChunkedInput& input) {
   try {
@@ -20,22 +23,25 @@ void closeInput(ChunkedInput& input) {
 
 }  // namespace
 
+PendingWriteQueue& ChunkedWriteHandler::queue() {
+  if (!queue_) throw IllegalStateException("a subclass of ChunkedWriteHandler must call its handlerAdded()");
+  return *queue_;
+}
+
 void ChunkedWriteHandler::handlerAdded(ChannelHandlerContext& ctx) {
-  const std::lock_guard lock(contextMutex_);
-  ctx_ = ctx;
+  queue_.emplace(ctx);
+  ctx_.set(ctx);
+  ChannelHandlerContext::PassingWritesOn::always(ctx);
 }
 
 void ChunkedWriteHandler::handlerRemoved(ChannelHandlerContext& ctx) {
   removed_ = true;
+  ctx_.clear();
   transfer(ctx);
-  const std::lock_guard lock(contextMutex_);
-  ctx_.reset();
 }
 
 void ChunkedWriteHandler::resumeTransfer() {
-  std::unique_lock lock(contextMutex_);
-  const Ref<ChannelHandlerContext> ctx = ctx_;
-  lock.unlock();
+  const Ref<ChannelHandlerContext> ctx = ctx_.lock();
   if (!ctx) return;
   if (ctx->executor().inEventLoop()) return transfer(*ctx);
   ctx->executor().executeCleanup([self = Ref(*this), ctx] { self->transfer(*ctx); });
@@ -43,9 +49,9 @@ void ChunkedWriteHandler::resumeTransfer() {
 
 void ChunkedWriteHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
   if (msg.is<ChunkedInput>()) {
-    queue_.push_back({std::move(msg), promise.unvoid()});
-  } else if (!queue_.empty()) {
-    queue_.push_back({std::move(msg), promise});
+    queue().add(std::move(msg), promise.unvoid());
+  } else if (!queue().isEmpty()) {
+    queue().add(std::move(msg), promise);
   } else {
     ctx.write(std::move(msg), promise);
   }
@@ -53,11 +59,12 @@ void ChunkedWriteHandler::write(ChannelHandlerContext& ctx, Message msg, const C
 
 void ChunkedWriteHandler::flush(ChannelHandlerContext& ctx) {
   needsFlush_ = true;
+  queue().markFlushed();
   transfer(ctx);
 }
 
 void ChunkedWriteHandler::channelWritabilityChanged(ChannelHandlerContext& ctx) {
-  if (ctx.channel().isWritable()) transfer(ctx);
+  if (ctx.channel().isWritable() || queue().hasFlushed()) transfer(ctx);
   ctx.fireChannelWritabilityChanged();
 }
 
@@ -85,10 +92,10 @@ void ChunkedWriteHandler::transfer(ChannelHandlerContext& ctx) {
   transferAgain_ = true;
   if (std::exchange(transferring_, true)) return;
   while (std::exchange(transferAgain_, false)) {
-    while (!queue_.empty()) {
+    while (!queue().isEmpty()) {
       if (const Throwable cause = reasonToGiveUp(ctx.channel())) {
         failFirst(cause);
-      } else if (!ctx.channel().isWritable() || !writeNext(ctx)) {
+      } else if (!writeNext(ctx)) {
         break;
       }
     }
@@ -98,16 +105,37 @@ void ChunkedWriteHandler::transfer(ChannelHandlerContext& ctx) {
 }
 
 bool ChunkedWriteHandler::writeNext(ChannelHandlerContext& ctx) {
-  if (queue_.front().promise.isDone()) {
+  if (queue().currentPromise()->isDone()) {
     failFirst({});
-  } else if (auto* input = queue_.front().msg.as<ChunkedInput>()) {
-    return writeChunk(ctx, *input);
+  } else if (auto* input = queue().current()->as<ChunkedInput>()) {
+    return mayWriteChunk(ctx) && writeChunk(ctx, *input);
   } else {
-    PendingWrite next = takeFirst();
+    // It counts the same here as further on, so there is nothing to wait for.
     needsFlush_ = true;
-    ctx.write(std::move(next.msg), next.promise);
+    queue().removeAndWrite();
   }
   return true;
+}
+
+bool ChunkedWriteHandler::mayWriteChunk(ChannelHandlerContext& ctx) {
+  const ChannelOutboundBuffer& pending = ctx.channel().unsafe().pendingWrites();
+  if (!pending.isUserDefinedWritable()) return false;
+  // The writes that wait behind this input may be what keeps the channel unwritable. So one chunk may always be under
+  // way, and its end lets the next one go.
+  awaitsChunks_ = !pending.isWritable() && chunksInFlight_ > 0;
+  if (awaitsChunks_) return false;
+  if (budget_.hasRoom()) return true;
+  if (!std::exchange(awaitsTurn_, true)) {
+    internal::runNextTurn(ctx, [this, &ctx] {
+      awaitsTurn_ = false;
+      transfer(ctx);
+    });
+  }
+  return false;
+}
+
+void ChunkedWriteHandler::chunkWritten(ChannelHandlerContext& ctx) {
+  if (--chunksInFlight_ == 0 && std::exchange(awaitsChunks_, false)) transfer(ctx);
 }
 
 bool ChunkedWriteHandler::writeChunk(ChannelHandlerContext& ctx, ChunkedInput& input) {
@@ -126,8 +154,8 @@ bool ChunkedWriteHandler::writeChunk(ChannelHandlerContext& ctx, ChunkedInput& i
   }
   if (!chunk && !isLast) return false;
 
-  auto onWritten = [promise = queue_.front().promise, progress, length,
-                    ended = Ref(isLast ? &input : nullptr)](const ChannelFuture& write) {
+  auto report = [promise = *queue().currentPromise(), progress, length,
+                 ended = Ref(isLast ? &input : nullptr)](const ChannelFuture& write) {
     if (ended) closeInput(*ended);
     if (!write.isSuccess()) {
       promise.tryFailure(write.cause());
@@ -136,23 +164,26 @@ bool ChunkedWriteHandler::writeChunk(ChannelHandlerContext& ctx, ChunkedInput& i
     if (const auto progressive = ChannelProgressivePromise::of(promise)) progressive.tryProgress(progress, length);
     if (ended) promise.trySuccess();
   };
-  if (isLast) queue_.pop_front();
+  if (isLast) queue().remove();
   needsFlush_ = false;
-  ctx.writeAndFlush(chunk ? std::move(chunk) : Unpooled::emptyBuffer()).addListener(std::move(onWritten));
+  ++chunksInFlight_;
+  if (!chunk) chunk = Unpooled::emptyBuffer();
+  // A chunk of unknown size is taken to be as large as those of the library's own inputs.
+  budget_.spend(ChannelOutboundBuffer::knownSizeOf(chunk).value_or(kUsualChunkSize));
+  ctx.writeAndFlush(std::move(chunk))
+      .addListener([self = Ref(*this), context = Ref(ctx), report = std::move(report)](const ChannelFuture& write) {
+        report(write);
+        self->chunkWritten(*context);
+      });
   return true;
-}
-
-ChunkedWriteHandler::PendingWrite ChunkedWriteHandler::takeFirst() {
-  PendingWrite first = std::move(queue_.front());
-  queue_.pop_front();
-  return first;
 }
 
 // With no cause, its promise is complete already.
 void ChunkedWriteHandler::failFirst(const Throwable& cause) {
-  PendingWrite first = takeFirst();
-  if (auto* input = first.msg.as<ChunkedInput>()) closeInput(*input);
-  if (cause) first.promise.tryFailure(cause);
+  const Ref<ChunkedInput> input(queue().current()->as<ChunkedInput>());
+  const ChannelPromise promise = queue().remove();
+  if (input) closeInput(*input);
+  if (cause) promise.tryFailure(cause);
 }
 
 }  // namespace netty

@@ -4,13 +4,18 @@
 //
 // Other messages keep their place in the order. The write's promise completes with the last chunk; cancelling it stops
 // the transfer. What is still waiting fails if the channel or its output closes, or if the handler is removed.
+// Waiting messages count against the water marks; an input counts only its overhead. A long transfer lets the loop's
+// other channels have their turns.
 #pragma once
 
-#include <deque>
-#include <mutex>
+#include <cstdint>
+#include <optional>
 
+#include "netty_cpp/concurrent/turn_budget.h"
 #include "netty_cpp/handler/stream/chunked_input.h"
 #include "netty_cpp/transport/channel_duplex_handler.h"
+#include "netty_cpp/transport/pending_write_queue.h"
+#include "netty_cpp/transport/weak_context.h"
 
 namespace netty {
 
@@ -28,22 +33,22 @@ class ChunkedWriteHandler : public ChannelDuplexHandler {
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override;
 
  private:
-  struct PendingWrite {
-    Message msg;
-    ChannelPromise promise;
-  };
-
   void transfer(ChannelHandlerContext& ctx);
-  // False if the input has nothing for now.
+  // False if the first write has to wait.
   bool writeNext(ChannelHandlerContext& ctx);
+  bool mayWriteChunk(ChannelHandlerContext& ctx);
   bool writeChunk(ChannelHandlerContext& ctx, ChunkedInput& input);
+  void chunkWritten(ChannelHandlerContext& ctx);
   Throwable reasonToGiveUp(Channel& channel) const;
-  PendingWrite takeFirst();
   void failFirst(const Throwable& cause);
+  PendingWriteQueue& queue();
 
-  std::deque<PendingWrite> queue_;
-  std::mutex contextMutex_;
-  Ref<ChannelHandlerContext> ctx_;  // While added. Only resumeTransfer() reads it.
+  std::optional<PendingWriteQueue> queue_;  // Made when the handler is added.
+  internal::WeakContext ctx_;               // For resumeTransfer().
+  TurnBudget budget_;
+  int32_t chunksInFlight_ = 0;
+  bool awaitsChunks_ = false;
+  bool awaitsTurn_ = false;
   bool removed_ = false;
   bool transferring_ = false;
   bool transferAgain_ = false;

@@ -67,11 +67,9 @@ void AbstractTrafficShapingHandler::handlerRemoved(ChannelHandlerContext& ctx) {
 
 void AbstractTrafficShapingHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
   const Duration wait = counter_.account(&TrafficCounter::State::read, calculateSize(msg), maxTime_);
-  if (wait >= kMinWait) return stateOf(ctx)->deliverAndPause(std::move(msg), wait);
+  if (wait >= kMinWait) stateOf(ctx)->pauseReading(wait);
   ctx.fireChannelRead(std::move(msg));
 }
-
-void AbstractTrafficShapingHandler::read(ChannelHandlerContext& ctx) { stateOf(ctx)->read(); }
 
 void AbstractTrafficShapingHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
   const int64_t size = calculateSize(msg);

@@ -1,7 +1,7 @@
 // What ChannelTrafficShapingHandler and GlobalTrafficShapingHandler share. Limits are bytes a second; zero means none.
 //
-// Reading too fast pauses the channel, by turning autoRead off and later on again, or by holding read() back. Writing
-// too fast queues the messages, which are flushed as their turns come; a long queue makes the channel unwritable.
+// Reading too fast pauses the channel with a ReadPause, and leaves autoRead alone. Writing too fast queues the
+// messages, which count against the water marks and are flushed as their turns come.
 // Only buffers and their holders count, so put it before the codecs. Any thread may change the settings, which apply to
 // later messages.
 #pragma once
@@ -40,7 +40,8 @@ class AbstractTrafficShapingHandler : public ChannelDuplexHandler {
   // The most that one message adds to the wait, however large it is.
   Duration getMaxTimeWait() const { return maxTime_; }
   void setMaxTimeWait(Duration maxTime);
-  // A channel is unwritable from when a write has to wait longer (4 s), or more is queued (4 MiB), until none is.
+  // Whatever its water marks say, a channel is unwritable from when a write has to wait longer (4 s), or more is queued
+  // (4 MiB), until none is.
   Duration getMaxWriteDelay() const { return maxWriteDelay_; }
   void setMaxWriteDelay(Duration delay) { maxWriteDelay_ = delay; }
   int64_t getMaxWriteSize() const { return maxWriteSize_; }
@@ -50,7 +51,6 @@ class AbstractTrafficShapingHandler : public ChannelDuplexHandler {
   // Sends what is queued at once, and resumes reading.
   void handlerRemoved(ChannelHandlerContext& ctx) override;
   void channelRead(ChannelHandlerContext& ctx, Message msg) override;
-  void read(ChannelHandlerContext& ctx) override;
   void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;
 
  protected:

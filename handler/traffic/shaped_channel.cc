@@ -11,43 +11,26 @@ void ShapedChannel::replaceTimer(ScheduledFuture& timer, Duration delay, Action 
   timer = scheduleFor(ctx_, [self = Ref(*this), action] { (*self.*action)(); }, delay);
 }
 
-void ShapedChannel::deliverAndPause(Message msg, Duration wait) {
-  if (!stopped_) replaceTimer(readTimer_, wait, &ShapedChannel::resumeReading);
-  // The handlers go first: once autoRead is off for the pause, there is no telling whether they want it off too.
-  ChannelConfig& config = ctx_.channel().config();
-  if (config.isAutoRead()) restoreAutoRead_ = false;
-  ctx_.fireChannelRead(std::move(msg));
-  if (!readTimer_ || !config.isAutoRead()) return;
-  restoreAutoRead_ = true;
-  config.setAutoRead(false);
-}
-
-void ShapedChannel::read() {
-  if (readTimer_) {
-    readRequested_ = true;
-  } else {
-    ctx_.read();
-  }
+void ShapedChannel::pauseReading(Duration wait) {
+  if (stopped_) return;
+  replaceTimer(readTimer_, wait, &ShapedChannel::resumeReading);
+  if (!pause_) pause_ = ctx_.pauseReading();
 }
 
 void ShapedChannel::resumeReading() {
   if (readTimer_) std::exchange(readTimer_, {}).cancel();
-  const bool requested = std::exchange(readRequested_, false);
-  ChannelConfig& config = ctx_.channel().config();
-  if (std::exchange(restoreAutoRead_, false) && !config.isAutoRead()) {
-    config.setAutoRead(true);
-  } else if (requested) {
-    ctx_.read();
-  }
+  pause_.release();
 }
 
 void ShapedChannel::write(Message msg, const ChannelPromise& promise, int64_t size, Duration wait) {
-  if (queue_.empty() && (wait == Duration() || stopped_)) {
+  if (writes_.isEmpty() && (wait == Duration() || stopped_)) {
     ctx_.write(std::move(msg), promise);
     return;
   }
-  if (queue_.empty()) replaceTimer(writeTimer_, wait, &ShapedChannel::sendDue);
-  queue_.push_back({std::move(msg), promise, size, ctx_.executor().now() + wait});
+  if (writes_.isEmpty()) replaceTimer(writeTimer_, wait, &ShapedChannel::sendDue);
+  if (!writes_.add(std::move(msg), promise)) return;
+  writes_.markFlushed();  // It is sent when it is due, whether or not a flush comes.
+  delays_.push_back({size, ctx_.executor().now() + wait});
   queuedBytes_ += size;
   totalQueuedBytes_ += size;
 }
@@ -55,24 +38,23 @@ void ShapedChannel::write(Message msg, const ChannelPromise& promise, int64_t si
 void ShapedChannel::sendDue() {
   const TimePoint now = ctx_.executor().now();
   bool sent = false;
-  while (!queue_.empty() && (stopped_ || queue_.front().due <= now)) {
-    DelayedWrite next = std::move(queue_.front());
-    queue_.pop_front();
-    queuedBytes_ -= next.size;
-    totalQueuedBytes_ -= next.size;
-    if (!next.promise.isDone()) ctx_.write(std::move(next.msg), next.promise);
+  while (!delays_.empty() && (stopped_ || delays_.front().due <= now)) {
+    queuedBytes_ -= delays_.front().size;
+    totalQueuedBytes_ -= delays_.front().size;
+    delays_.pop_front();
+    writes_.removeAndWrite();
     sent = true;
   }
-  if (queue_.empty()) {
+  if (delays_.empty()) {
     setWritable(true);
   } else {
-    replaceTimer(writeTimer_, queue_.front().due - now, &ShapedChannel::sendDue);
+    replaceTimer(writeTimer_, delays_.front().due - now, &ShapedChannel::sendDue);
   }
   if (sent) ctx_.flush();
 }
 
 void ShapedChannel::makeUnwritableUntilEmpty() {
-  if (!queue_.empty()) setWritable(false);
+  if (!writes_.isEmpty()) setWritable(false);
 }
 
 void ShapedChannel::setWritable(bool writable) {

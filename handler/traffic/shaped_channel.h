@@ -9,6 +9,7 @@
 
 #include "netty_cpp/concurrent/scheduled_future.h"
 #include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/pending_write_queue.h"
 
 namespace netty::internal {
 
@@ -16,10 +17,9 @@ class ShapedChannel final : public ReferenceCounted {
  public:
   // `totalQueuedBytes` is the handler's, which each timer keeps alive.
   ShapedChannel(ChannelHandlerContext& ctx, int32_t writabilityIndex, std::atomic<int64_t>& totalQueuedBytes)
-      : ctx_(ctx), writabilityIndex_(writabilityIndex), totalQueuedBytes_(totalQueuedBytes) {}
+      : ctx_(ctx), writabilityIndex_(writabilityIndex), totalQueuedBytes_(totalQueuedBytes), writes_(ctx) {}
 
-  void deliverAndPause(Message msg, Duration wait);
-  void read();
+  void pauseReading(Duration wait);
 
   // Never overtakes an earlier write.
   void write(Message msg, const ChannelPromise& promise, int64_t size, Duration wait);
@@ -33,9 +33,7 @@ class ShapedChannel final : public ReferenceCounted {
   using TimePoint = std::chrono::steady_clock::time_point;
   using Action = void (ShapedChannel::*)();
 
-  struct DelayedWrite {
-    Message msg;
-    ChannelPromise promise;
+  struct Delay {
     int64_t size;
     TimePoint due;
   };
@@ -48,12 +46,12 @@ class ShapedChannel final : public ReferenceCounted {
   ChannelHandlerContext& ctx_;
   const int32_t writabilityIndex_;
   std::atomic<int64_t>& totalQueuedBytes_;
-  std::list<DelayedWrite> queue_;
+  PendingWriteQueue writes_;
+  std::list<Delay> delays_;  // One for each of the writes.
   int64_t queuedBytes_ = 0;
   ScheduledFuture writeTimer_;
-  ScheduledFuture readTimer_;  // Set while reading is paused.
-  bool restoreAutoRead_ = false;
-  bool readRequested_ = false;
+  ScheduledFuture readTimer_;
+  ReadPause pause_;
   bool stopped_ = false;
 };
 

@@ -7,6 +7,9 @@
 #include "netty_cpp/handler/logging/logging_handler.h"
 #include "netty_cpp/tests/handler/probe.h"
 #include "netty_cpp/tests/support/log_capture.h"
+#include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/transport/pending_write_queue.h"
 
 namespace netty::test {
 namespace {
@@ -28,7 +31,7 @@ TEST_F(FlowControlHandlerTest, StopsAtTheMessageThatTurnedAutoReadOff) {
   EXPECT_EQ(channel.readRequests, 0);
   channel.config().setAutoRead(true);
   EXPECT_EQ(channel.take(), "d e");
-  EXPECT_EQ(channel.readRequests, 1);
+  EXPECT_EQ(channel.readRequests, 2);  // That of setAutoRead(), and its repetition when the handler's pause has ended.
 }
 
 TEST_F(FlowControlHandlerTest, AReadWithNothingHeldLetsOneThroughLater) {
@@ -51,6 +54,83 @@ TEST_F(FlowControlHandlerTest, ReadingFromInsideChannelReadDoesNotGrowTheStack) 
   channel.read();
   EXPECT_EQ(delivered, 100'000);
   EXPECT_EQ(channel.readRequests, 1);
+}
+
+TEST_F(FlowControlHandlerTest, TheEndOfInputWaitsBehindTheMessages) {
+  channel.config().setAutoRead(false);
+  channel.feed("ab");
+  EXPECT_TRUE(channel.channel().isReadPaused());
+  channel.pipeline().fireUserEventTriggered(ChannelInputShutdownEvent());
+  channel.read();
+  EXPECT_EQ(channel.take(), "a");
+  channel.read();
+  EXPECT_EQ(channel.take(), "b " + textOf(ChannelInputShutdownEvent()));
+  EXPECT_FALSE(channel.channel().isReadPaused());
+}
+
+TEST_F(FlowControlHandlerTest, ACloseDeliversWhatIsHeld) {
+  channel.config().setAutoRead(false);
+  channel.feed("ab");
+  EXPECT_EQ(channel.end(), "close a b inactive");
+}
+
+TEST_F(FlowControlHandlerTest, StopsAtAPauseWhoseEndGrantsNothingByItself) {
+  ReadPause pause;
+  channel.onRead = [&](Context& ctx, const std::string& text) {
+    if (text == "b") pause = ctx.pauseReading();
+  };
+  EXPECT_EQ(channel.feed("abcd"), "a b");
+  pause.release();
+  EXPECT_EQ(channel.after({}), "c d");
+
+  channel.config().setAutoRead(false);
+  pause = channel.channel().pauseReading();
+  channel.read();
+  EXPECT_EQ(channel.feed("xyz"), "x");
+  pause.release();
+  EXPECT_EQ(channel.after({}), "");
+}
+
+class PendingWriteQueueTest : public testing::Test {
+ protected:
+  ChannelFuture add(std::string_view text) {
+    const ChannelPromise promise = channel.channel().newPromise();
+    queue.add(Unpooled::copiedBuffer(text), promise);
+    return promise;
+  }
+
+  Probed channel;
+  PendingWriteQueue queue{*channel.pipeline().lastContext()};
+};
+
+TEST_F(PendingWriteQueueTest, CountsAgainstTheWaterMarksAndWritesInOrder) {
+  channel.config().setWriteBufferWaterMark(WriteBufferWaterMark(100, 200));
+  add("a");
+  add("cancelled").cancel();
+  queue.markFlushed();
+  const ChannelFuture last = add("bc");
+  EXPECT_EQ(queue.size(), 3);
+  EXPECT_EQ(queue.bytes(), 12 + 3 * ChannelOutboundBuffer::kEntryOverhead);
+  EXPECT_FALSE(channel.isWritable());
+  queue.removeAndWrite();
+  EXPECT_TRUE(queue.hasFlushed());
+  queue.removeAndWrite();
+  EXPECT_FALSE(queue.hasFlushed());
+  const ChannelFuture all = queue.removeAndWriteAll();
+  channel.flush();
+  EXPECT_EQ(channel.take(), ">a >bc flush");
+  EXPECT_TRUE(all.isSuccess() && last.isSuccess() && channel.isWritable() && queue.isEmpty());
+  EXPECT_FALSE(queue.removeAndWriteAll());
+}
+
+TEST_F(PendingWriteQueueTest, ObeysALimitThatTheUserHasSet) {
+  channel.config().setMaxPendingWriteBytes(100);
+  const ChannelFuture held = add("a");
+  EXPECT_TRUE(add("b").cause().is<WriteBufferOverflowException>());
+  EXPECT_FALSE(channel.isOpen());
+  queue.removeAndFailAll(IOException("gone"));
+  EXPECT_STREQ(held.cause().what(), "gone");
+  EXPECT_EQ(channel.channel().unsafe().pendingWrites().totalPendingWriteBytes(), 0);
 }
 
 TEST(FlushConsolidationHandlerTest, HoldsFlushesDuringARead) {

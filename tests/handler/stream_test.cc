@@ -48,7 +48,7 @@ TEST_F(ChunkedWriteHandlerTest, WritesFilesAndStreamsInOrderWithOtherMessages) {
 }
 
 TEST_F(ChunkedWriteHandlerTest, ReadsOnlyWhileTheChannelIsWritable) {
-  channel.config().setWriteBufferWaterMark(WriteBufferWaterMark(100, 150));
+  channel.config().setWriteBufferWaterMark(WriteBufferWaterMark(204, 254));  // The waiting input counts 104.
   channel.holdFlushes = true;
   const auto input = make<Letters>("abcde");
   const ChannelFuture written = channel.writeAndFlush(input);

@@ -121,19 +121,28 @@ TEST(TrafficShapingTest, PausesReading) {
   Probed channel(make<ChannelTrafficShapingHandler>(0, 2));
   EXPECT_EQ(channel.feed("abcd"), "abcd");
   channel.after(1999ms);
-  EXPECT_FALSE(channel.config().isAutoRead());
-  EXPECT_EQ(channel.readRequests, 0);
-  channel.after(1ms);
+  EXPECT_TRUE(channel.channel().isReadPaused());
   EXPECT_TRUE(channel.config().isAutoRead());
+  channel.readRequests = 0;
+  channel.after(1ms);
+  EXPECT_TRUE(channel.channel().isAutoReading());
   EXPECT_EQ(channel.readRequests, 1);
 
-  channel.config().setAutoRead(false);
+  // What the user does to autoRead during the pause stands.
   channel.feed("ef");
-  channel.read();
-  EXPECT_EQ(channel.readRequests, 1);
+  channel.config().setAutoRead(false);
+  channel.readRequests = 0;
   channel.after(1s);
-  EXPECT_EQ(channel.readRequests, 2);
-  EXPECT_FALSE(channel.config().isAutoRead());
+  EXPECT_FALSE(channel.channel().isReadPaused() || channel.config().isAutoRead());
+  EXPECT_EQ(channel.readRequests, 0);
+}
+
+TEST(TrafficShapingTest, HeldWritesCountAgainstTheWaterMarksAndStillDrain) {
+  Probed channel(make<ChannelTrafficShapingHandler>(100'000, 0));
+  const ChannelFuture held = channel.write(bytes(std::string(100'000, 'x')));
+  EXPECT_FALSE(channel.isWritable());
+  channel.after(1s);
+  EXPECT_TRUE(held.isSuccess() && channel.isWritable());
 }
 
 TEST(TrafficShapingTest, LeavesAutoReadOffIfAHandlerTurnedItOffInTheRead) {
@@ -155,7 +164,7 @@ TEST(TrafficShapingTest, RemovalLetsEverythingThrough) {
   channel.write(bytes("ghijkl"));
   channel.pipeline().remove<ChannelTrafficShapingHandler>();
   EXPECT_EQ(channel.take(), ">ghijkl flush");
-  EXPECT_TRUE(channel.config().isAutoRead());
+  EXPECT_TRUE(channel.channel().isAutoReading());
   EXPECT_TRUE(channel.isWritable());
 }
 

@@ -22,6 +22,34 @@ TEST_F(LocalChannelTest, MessagesOfAnyTypeKeepTheirBoundariesAndPrecedeTheClose)
   EXPECT_EQ(events.count("read:b"), 100);
 }
 
+TEST_F(LocalChannelTest, ACloseHandsOverWhatAFullPeerHadNoRoomFor) {
+  channel = client(recording())
+                .option(ChannelOption::kAutoRead, false)
+                .connect(listen([&](Channel& ch) {
+                  ch.eventLoop().execute([&, kept = Ref(ch)] {
+                    ChannelFuture last;
+                    for (int i = 0; i < 64; ++i) last = kept->writeAndFlush(bytes(std::string(65'536, 'x')));
+                    EXPECT_FALSE(last.isDone() || kept->isWritable());
+                    kept->close();
+                    events.watch("last", last);
+                  });
+                }))
+                .sync()
+                .channel();
+  events.await("last:ok");
+  channel->config().setAutoRead(true);
+  events.await("removed");
+  EXPECT_EQ(events.count("read:many"), 64);
+}
+
+TEST_F(LocalChannelTest, ADrainAcceptsThoseWhoWait) {
+  channel = server(echoing()).option(ChannelOption::kAutoRead, false).bind(LocalAddress::any()).sync().channel();
+  const ChannelFuture waiting = client(recording()).connect(channel->localAddress());
+  settle();
+  drainGracefully(*channel, *group, 1h);
+  EXPECT_EQ(outcomeOf(waiting), "ok");
+}
+
 TEST_F(LocalChannelTest, AServerThatClosesRefusesThoseWhoWait) {
   channel = server(echoing()).option(ChannelOption::kAutoRead, false).bind(LocalAddress::any()).sync().channel();
   const ChannelFuture waiting = client(recording()).connect(channel->localAddress());

@@ -7,6 +7,7 @@
 #include "netty_cpp/concurrent/event_executor_chooser.h"
 #include "netty_cpp/concurrent/global_event_executor.h"
 #include "netty_cpp/transport/bootstrap/lingering_close.h"
+#include "netty_cpp/transport/server_channel.h"
 
 namespace netty {
 namespace {
@@ -40,14 +41,29 @@ void drainConnection(Channel& connection, Duration timeout, const std::shared_pt
   });
 }
 
+ChannelFuture closeAfterBacklog(Channel& server) {
+  auto* listener = server.as<ServerChannel>();
+  if (listener == nullptr || !server.isRegistered()) return server.close();
+  const ChannelPromise closed = server.newPromise();
+  server.unsafe().invokeLater([listener, closed] {
+    try {
+      if (listener->isActive() && listener->isRegistered()) listener->acceptBacklog();
+    } catch (...) {
+      listener->pipeline().fireExceptionCaught(Throwable::current());
+    }
+    listener->close(closed);
+  });
+  return closed;
+}
+
 }  // namespace
 
 Future<int32_t> drainGracefully(Channel& server, EventLoopGroup& childGroup, Duration timeout) {
   const Promise<int32_t> done = GlobalEventExecutor::instance().newPromise<int32_t>();
   done.setUncancellable();
   // Once the server has closed, each connection that it accepted is on its loop, or ahead of us in that loop's queue.
-  server.close().addListener([loops = childGroup.chooser(), timeout,
-                              progress = std::make_shared<Progress>(done)](const ChannelFuture& closed) {
+  closeAfterBacklog(server).addListener([loops = childGroup.chooser(), timeout,
+                                         progress = std::make_shared<Progress>(done)](const ChannelFuture& closed) {
     for (const Ref<EventExecutor>& loop : loops->executors()) {
       if (loop->isShuttingDown()) continue;
       loop->executeCleanup([loop, server = Ref(closed.channel()), timeout, progress] {

@@ -11,9 +11,9 @@
 
 namespace netty {
 
-// Closes `server`, and fires a ChannelDrainEvent on each connection that it accepted onto `childGroup`. Those still
-// open after `timeout` are closed without asking their handlers. The future succeeds when none is left, and says how
-// many were cut in that way. Any thread may call it.
+// Accepts what waits in the backlog of `server`, closes it, and calls Channel::drain() on each connection that it
+// accepted onto `childGroup`. Those still open after `timeout` are closed without asking their handlers. The future
+// succeeds when none is left, and says how many were cut in that way. Any thread may call it.
 Future<int32_t> drainGracefully(Channel& server, EventLoopGroup& childGroup, Duration timeout);
 
 }  // namespace netty

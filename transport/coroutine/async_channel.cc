@@ -31,7 +31,8 @@ Task<Message> AsyncChannelHandler::next(Ref<Channel> channel) {
     if (input_ == Input::kCut) throw ClosedChannelException("the channel is closed");
     if (!readable_) readable_ = channel->eventLoop().newPromise();
     const Future<void> readable = readable_;
-    channel->config().setAutoRead(true);
+    pause_.release();
+    if (!channel->config().isAutoRead()) channel->read();
     co_await readable;
   }
   std::variant<Message, Throwable> item = std::move(unread_.front());
@@ -61,19 +62,24 @@ void AsyncChannelHandler::abandon(Channel& channel) noexcept {
   channel.unsafe().invokeLater([self = Ref(*this), &channel] {
     self->abandoned_ = true;
     self->unread_.clear();
+    self->pause_.release();
     if (!self->lastWrite_ || self->awaitingWrite_) return static_cast<void>(channel.close());
-    channel.config().setAutoRead(true);  // The peer may read only once it has finished sending.
+    // The peer may read only once it has finished sending.
+    if (const Ref<ChannelHandlerContext> ctx = channel.pipeline().context(self)) {
+      self->discarding_ = ctx->overrideReadPauses();
+      ctx->read();
+    }
     addTidyingListener(std::exchange(self->lastWrite_, {}), ChannelFutureListener::kClose);
   });
 }
 
-void AsyncChannelHandler::arrive(Channel& channel, std::variant<Message, Throwable> item) {
+void AsyncChannelHandler::arrive(ChannelHandlerContext& ctx, std::variant<Message, Throwable> item) {
   if (abandoned_ || (draining_ && endsOnDrain_)) return;
-  // A decoder that finds only errors goes on reading whatever autoRead says, so those must not pile up.
+  // One read can hold an error for each of its bytes, and the first of a run says as much as all of them.
   const auto isError = [](const auto& each) { return std::holds_alternative<Throwable>(each); };
   if (unread_.size() >= kMaxUnread && isError(item) && isError(unread_.back())) return;
   unread_.push_back(std::move(item));
-  if (unread_.size() >= kMaxUnread) channel.config().setAutoRead(false);
+  if (unread_.size() >= kMaxUnread && !pause_) pause_ = ctx.pauseReading();
   wakeReader();
 }
 
@@ -92,12 +98,18 @@ void AsyncChannelHandler::endInput(Input how) {
 }
 
 void AsyncChannelHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
-  if (accepts_(msg)) return arrive(ctx.channel(), std::move(msg));
+  if (accepts_(msg)) return arrive(ctx, std::move(msg));
   ctx.fireChannelRead(std::move(msg));
 }
 
+void AsyncChannelHandler::channelReadComplete(ChannelHandlerContext& ctx) {
+  const bool wantsMore = input_ == Input::kOpen && (readable_ || discarding_);
+  if (wantsMore && !ctx.channel().config().isAutoRead()) ctx.read();
+  ctx.fireChannelReadComplete();
+}
+
 void AsyncChannelHandler::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {
-  arrive(ctx.channel(), std::variant<Message, Throwable>(std::in_place_type<Throwable>, cause));
+  arrive(ctx, std::variant<Message, Throwable>(std::in_place_type<Throwable>, cause));
 }
 
 void AsyncChannelHandler::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
@@ -113,7 +125,11 @@ void AsyncChannelHandler::channelInactive(ChannelHandlerContext& ctx) {
   ctx.fireChannelInactive();
 }
 
-void AsyncChannelHandler::handlerRemoved(ChannelHandlerContext& ctx) { endInput(Input::kCut); }
+void AsyncChannelHandler::handlerRemoved(ChannelHandlerContext& ctx) {
+  pause_.release();
+  discarding_.release();
+  endInput(Input::kCut);
+}
 
 void AsyncChannelHandler::close(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
   closedHere_ = true;

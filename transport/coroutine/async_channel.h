@@ -5,7 +5,8 @@
 //   }
 //   spawn(channel.eventLoop(), echo(AsyncChannel<std::string>(channel)));  // In the initializer.
 //
-// It takes over autoRead, and turns half-closure on. Messages of other types pass on.
+// It turns half-closure on. With autoRead off, the channel reads only while read() waits. Messages of other types pass
+// on.
 // Ownership: it is move-only, and must outlive the tasks that it gives. Dropping it closes the channel, once what it
 // has written is sent, or at once if a wait in write() or close() timed out or was cancelled.
 #pragma once
@@ -37,6 +38,7 @@ class AsyncChannelHandler final : public ChannelDuplexHandler {
   void abandon(Channel& channel) noexcept;
 
   void channelRead(ChannelHandlerContext& ctx, Message msg) override;
+  void channelReadComplete(ChannelHandlerContext& ctx) override;
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override;
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override;
   void channelInactive(ChannelHandlerContext& ctx) override;
@@ -46,12 +48,14 @@ class AsyncChannelHandler final : public ChannelDuplexHandler {
  private:
   enum class Input : uint8_t { kOpen, kEnded, kCut };
 
-  void arrive(Channel& channel, std::variant<Message, Throwable> item);
+  void arrive(ChannelHandlerContext& ctx, std::variant<Message, Throwable> item);
   void endInput(Input how);
   void wakeReader();
 
   const Filter accepts_;
   std::deque<std::variant<Message, Throwable>> unread_;
+  ReadPause pause_;
+  ReadPauseOverride discarding_;
   Promise<void> readable_;
   ChannelFuture lastWrite_;
   Input input_ = Input::kOpen;

@@ -107,6 +107,10 @@ void AbstractIoUringChannel::dropParked() {
   while (hasParked()) takeParked();
 }
 
+void AbstractIoUringChannel::fireAllParked() {
+  while (hasParked()) pipeline().fireChannelRead(unpack(takeParked()));
+}
+
 void AbstractIoUringChannel::fireParked() {
   const ChannelConfig& settings = config();
   for (int32_t left = settings.getMaxMessagesPerRead(); hasParked() && left > 0 && budget_.hasRoom(); --left) {

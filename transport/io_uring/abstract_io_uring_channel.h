@@ -49,6 +49,8 @@ class AbstractIoUringChannel : public AbstractChannel, protected Operation::Owne
   void dropParked();
   // Fires parked messages, as many as one round and the turn's budget allow. The caller ends the round.
   void fireParked();
+  // Fires all of them, whether or not the handlers want to read.
+  void fireAllParked();
   void readServed() { readPending_ = false; }
 
   // Tells the handlers what has been recorded, and starts or stops reading to match what they then want.

@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <new>
 
+#include "netty_cpp/transport/unix/system_calls.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {
@@ -47,6 +48,23 @@ bool IoUringServerSocketChannel::readRound() {
   pipeline().fireExceptionCaught(internal::socketFailure("accept", localAddress(), error));
   pauseReadingFor(internal::kAcceptRetryDelay);
   return true;
+}
+
+void IoUringServerSocketChannel::acceptBacklog() {
+  // What the ring has accepted is parked as its operation ends. The rest is taken directly.
+  endOperations(*ring());
+  internal::NativeAddress peer;
+  for (int64_t left = internal::mostWaitingIn(config_.getBacklog()); left > 0 && acceptError_ == 0; --left) {
+    const int result = internal::SystemCalls::current().accept(socket().fd(), peer);
+    if (result == -EAGAIN) break;
+    record(readOperation(), result, nullptr);
+  }
+  fireAllParked();
+  pipeline().fireChannelReadComplete();
+  if (const int error = std::exchange(acceptError_, 0)) {
+    pipeline().fireExceptionCaught(internal::socketFailure("accept", localAddress(), error));
+  }
+  serveSoon();
 }
 
 Message IoUringServerSocketChannel::unpack(Message parked) {

@@ -12,6 +12,7 @@ class IoUringServerSocketChannel final : public internal::AbstractIoUringChannel
   IoUringServerSocketChannel();
 
   EpollServerSocketChannelConfig& config() override { return config_; }
+  void acceptBacklog() override;
 
  private:
   void doBind(const SocketAddress& localAddress) override;

@@ -30,7 +30,7 @@ void AbstractLocalChannel::doClose() {
 }
 
 void AbstractLocalChannel::doBeginRead() {
-  if (!std::exchange(readPending_, true)) inbox_->notifyUnlessEmpty();
+  if (!std::exchange(readPending_, true)) inbox_->notifyUnlessIdle();
 }
 
 void AbstractLocalChannel::inboxChanged() {

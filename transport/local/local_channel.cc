@@ -53,10 +53,11 @@ void LocalChannel::inboxChanged() {
     activate();
     unsafe().finishConnect({});
   }
+  if (std::exchange(awaitsRoom_, false)) unsafe().forceFlush();
   AbstractLocalChannel::inboxChanged();
-  if (const internal::LocalInbox::Status status = inbox().status(); status.ended && status.isEmpty) {
-    unsafe().close(voidPromise());
-  }
+  // A handler that has paused reading may still hold input.
+  const internal::LocalInbox::Status status = inbox().status();
+  if (status.ended && status.isEmpty && !isReadPaused()) unsafe().close(voidPromise());
 }
 
 void LocalChannel::doClose() {
@@ -66,6 +67,11 @@ void LocalChannel::doClose() {
 
 Throwable LocalChannel::doWrite(ChannelOutboundBuffer& in) {
   while (Message* msg = in.current()) {
+    if (!finishingWrites_ && peerInbox_->isFullFor(inbox())) {
+      awaitsRoom_ = true;
+      unsafe().awaitWritable();
+      break;
+    }
     if (peerInbox_->push(*msg)) {
       in.remove();
     } else {
@@ -73,6 +79,13 @@ Throwable LocalChannel::doWrite(ChannelOutboundBuffer& in) {
     }
   }
   return {};
+}
+
+void LocalChannel::doFinishWrites() {
+  if (!std::exchange(awaitsRoom_, false)) return;
+  finishingWrites_ = true;
+  unsafe().forceFlush();
+  finishingWrites_ = false;
 }
 
 }  // namespace netty

@@ -1,8 +1,8 @@
 // LocalChannel, a connection within the process. Messages of any type move to the peer as they are, with their
 // boundaries. It runs on a DefaultEventLoopGroup or any other group. See Channel for ownership and threads.
 //
-// A flushed write succeeds at once, however much the peer has left unread: there is no backpressure. When one side
-// closes, the other closes after it has read what was sent.
+// A flushed write succeeds once the peer has less than 1 MiB unread, so the water marks work as on a socket. A close
+// hands over all that was flushed, and the other side closes after it has read that.
 #pragma once
 
 #include "netty_cpp/transport/local/abstract_local_channel.h"
@@ -33,12 +33,15 @@ class LocalChannel : public internal::AbstractLocalChannel {
   bool doConnect(const SocketAddress& remoteAddress, const SocketAddress& localAddress) override;
   void doClose() override;
   Throwable doWrite(ChannelOutboundBuffer& in) override;
+  void doFinishWrites() override;
 
  private:
   void inboxChanged() override;
 
   Ref<internal::LocalInbox> peerInbox_;
   SocketAddress connectingTo_;
+  bool awaitsRoom_ = false;
+  bool finishingWrites_ = false;
 };
 
 }  // namespace netty

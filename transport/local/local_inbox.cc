@@ -46,9 +46,24 @@ Ref<LocalInbox> LocalInbox::findServer(const LocalAddress& address) {
 bool LocalInbox::push(Message& msg) {
   std::unique_lock lock(mutex_);
   if (closed_) return false;
-  messages_.push_back(std::move(msg));
+  const int64_t size = ChannelOutboundBuffer::pendingSizeOf(msg);
+  messages_.push_back({std::move(msg), size});
+  bytes_ += size;
   notify(std::move(lock));
   return true;
+}
+
+bool LocalInbox::isFullFor(LocalInbox& writersInbox) {
+  const std::lock_guard lock(mutex_);
+  if (closed_ || bytes_ < kCapacity) return false;
+  waitingWriter_ = writersInbox;
+  return true;
+}
+
+void LocalInbox::wakeWriter(std::unique_lock<std::mutex> lock) {
+  const Ref<LocalInbox> writer = std::move(waitingWriter_);
+  lock.unlock();
+  if (writer) writer->notify(std::unique_lock(writer->mutex_));
 }
 
 void LocalInbox::markAccepted() {
@@ -69,9 +84,9 @@ void LocalInbox::attach(AbstractLocalChannel* reader) {
   if (accepted_ || ended_ || !messages_.empty()) notify(std::move(lock));
 }
 
-void LocalInbox::notifyUnlessEmpty() {
+void LocalInbox::notifyUnlessIdle() {
   std::unique_lock lock(mutex_);
-  if (!messages_.empty()) notify(std::move(lock));
+  if (ended_ || !messages_.empty()) notify(std::move(lock));
 }
 
 void LocalInbox::notify(std::unique_lock<std::mutex> lock) {
@@ -89,11 +104,18 @@ void LocalInbox::notify(std::unique_lock<std::mutex> lock) {
 }
 
 Message LocalInbox::pop() {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (messages_.empty()) return {};
-  Message msg = std::move(messages_.front());
+  Message msg = std::move(messages_.front().msg);
+  bytes_ -= messages_.front().size;
   messages_.pop_front();
+  if (bytes_ <= kCapacity / 2) wakeWriter(std::move(lock));
   return msg;
+}
+
+size_t LocalInbox::size() {
+  const std::lock_guard lock(mutex_);
+  return messages_.size();
 }
 
 LocalInbox::Status LocalInbox::status() {
@@ -102,11 +124,12 @@ LocalInbox::Status LocalInbox::status() {
 }
 
 void LocalInbox::close() {
-  std::deque<Message> dropped;  // Their destructors run outside the lock.
-  const std::lock_guard lock(mutex_);
+  std::deque<Entry> dropped;  // Their destructors run outside the lock.
+  std::unique_lock lock(mutex_);
   closed_ = true;
   reader_ = nullptr;
   dropped.swap(messages_);
+  wakeWriter(std::move(lock));
 }
 
 }  // namespace netty::internal

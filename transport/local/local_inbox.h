@@ -2,6 +2,7 @@
 // neither keeps the other alive. Thread-safe.
 #pragma once
 
+#include <cstdint>
 #include <deque>
 #include <mutex>
 
@@ -20,6 +21,9 @@ class LocalInbox final : public ReferenceCounted {
     bool ended;
   };
 
+  // What a writer may leave unread, as in a socket's buffers. It goes on when half of that is left.
+  static constexpr int64_t kCapacity = 1 << 20;
+
   // Gives the address bound, which for LocalAddress::any() is a new one. Throws BindException.
   static LocalAddress bind(const LocalAddress& address, Ref<LocalInbox> serverInbox);
   static void unbind(const LocalAddress& address);
@@ -28,21 +32,32 @@ class LocalInbox final : public ReferenceCounted {
 
   // For the other side. Each tells the reader in a task. push() is false, and leaves `msg`, once the reader has closed.
   bool push(Message& msg);
+  // Whether a writer must wait. The reader of `writersInbox` is then told when there is room, or this one has closed.
+  bool isFullFor(LocalInbox& writersInbox);
   void markAccepted();
   void markEnded();
 
   // For the reader, which must detach before it can be destroyed.
   void attach(AbstractLocalChannel* reader);
-  void notifyUnlessEmpty();
+  void notifyUnlessIdle();
   Message pop();
+  size_t size();
   Status status();
   void close();
 
  private:
+  struct Entry {
+    Message msg;
+    int64_t size;
+  };
+
   void notify(std::unique_lock<std::mutex> lock);
+  void wakeWriter(std::unique_lock<std::mutex> lock);
 
   std::mutex mutex_;
-  std::deque<Message> messages_;
+  std::deque<Entry> messages_;
+  int64_t bytes_ = 0;
+  Ref<LocalInbox> waitingWriter_;
   AbstractLocalChannel* reader_ = nullptr;
   bool notifying_ = false;
   bool accepted_ = false;

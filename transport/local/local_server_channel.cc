@@ -10,6 +10,12 @@ void LocalServerChannel::doBind(const SocketAddress& localAddress) {
   activate();
 }
 
+void LocalServerChannel::acceptBacklog() {
+  // The count keeps a flood of new connections from prolonging this.
+  for (size_t left = inbox().size(); left > 0 && isOpen(); --left) pipeline().fireChannelRead(unpack(inbox().pop()));
+  pipeline().fireChannelReadComplete();
+}
+
 void LocalServerChannel::filterOutboundMessage(Message&) {
   throw UnsupportedOperationException("a server channel cannot be written to; write to its children");
 }

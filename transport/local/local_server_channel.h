@@ -7,6 +7,9 @@
 namespace netty {
 
 class LocalServerChannel : public internal::AbstractLocalChannel, public ServerChannel {
+ public:
+  void acceptBacklog() override;
+
  protected:
   void doBind(const SocketAddress& localAddress) override;
   void filterOutboundMessage(Message& msg) override;

@@ -10,6 +10,7 @@ namespace netty {
 class AbstractNioServerChannel : public AbstractNioMessageChannel, public virtual ServerChannel {
  public:
   ServerSocketChannelConfig& config() override = 0;
+  void acceptBacklog() override;
 
  protected:
   explicit AbstractNioServerChannel(internal::Socket socket);
@@ -23,6 +24,8 @@ class AbstractNioServerChannel : public AbstractNioMessageChannel, public virtua
   Throwable doWrite(ChannelOutboundBuffer& in) override { return {}; }
 
  private:
+  Ref<Channel> childOf(int fd, const internal::NativeAddress& peer);
+
   bool acceptFailed_ = false;
 };
 

@@ -27,6 +27,9 @@ Throwable socketFailure(std::string_view call, const SocketAddress& address, int
 bool isPassingAcceptError(int error);
 // How long accepting pauses after any other error, which an immediate retry would only meet again.
 inline constexpr std::chrono::seconds kAcceptRetryDelay{1};
+// Linux queues one connection more than the backlog. Whoever empties that queue stops at this count, so that a flood of
+// new connections cannot hold up the loop.
+constexpr int64_t mostWaitingIn(int32_t backlog) { return int64_t{backlog} + 1; }
 
 class Socket {
  public:

@@ -44,6 +44,32 @@ TEST_P(TcpContract, EachAddressOfANameIsTriedWithTheSameOptions) {
   EXPECT_EQ(outcomeOf(b.connect("service.test", 1)), "ConnectException");
 }
 
+TEST_P(TcpContract, EachAttemptToConnectPassesTheHandlers) {
+  struct Filter final : ChannelOutboundHandlerAdapter {
+    explicit Filter(SocketAddress forbidden) : forbidden(std::move(forbidden)) {}
+    void connect(Context& ctx, const SocketAddress& remote, const SocketAddress& local,
+                 const ChannelPromise& promise) override {
+      if (remote == forbidden) throw IllegalArgumentException("forbidden");
+      ctx.connect(remote, local, promise);
+    }
+    const SocketAddress forbidden;
+  };
+  const RawSocket refusing = RawSocket::refusing();
+  const SocketAddress forbidden = listen(recording());
+  const SocketAddress allowed = listen(echoing());
+  Bootstrap b = client([&](Channel& ch) { ch.pipeline().addLast(make<Filter>(forbidden)); });
+
+  const ChannelFuture refused =
+      b.resolver(make<FixedResolver>(std::vector{refusing.address(), forbidden})).connect("service.test", 1);
+  EXPECT_EQ(outcomeOf(refused), "ConnectException");
+  EXPECT_EQ(outcomeOf(refused.channel().closeFuture()), "ok");
+  b.resolver(make<FixedResolver>(std::vector{forbidden, refusing.address(), allowed}));
+  channel = b.connect("service.test", 1).sync().channel();
+  EXPECT_EQ(channel->remoteAddress(), allowed);
+  settle();
+  EXPECT_EQ(events.text(), "");
+}
+
 TEST_P(TcpContract, ANameConnectsWhicheverVersionOfIpTheServerHas) {
   const ChannelFuture six = server(echoing()).bind("::1", 0).await();
   if (!six.isSuccess()) GTEST_SKIP() << six.cause();

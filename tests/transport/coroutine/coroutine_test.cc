@@ -329,13 +329,27 @@ TEST_P(CoroutineLoopTest, ADroppedChannelDiscardsInputUntilItsLastWriteIsSent) {
   static constexpr int32_t kSize = 16 << 20;
   const Future<void> done = serve([](AsyncChannel<ByteBuf> ch) -> Task<> {
     ch.channel().config().setWriteBufferWaterMark(WriteBufferWaterMark(2 * kSize, 2 * kSize));
-    while (ch.channel().config().isAutoRead()) co_await sleepFor(1ms);
+    while (!ch.channel().isReadPaused()) co_await sleepFor(1ms);
     co_await ch.write(bytes(std::string(kSize, 'x')));
   });
   peer.send(std::string(4 * kSize, 'y'));
   EXPECT_EQ(outcomeOf(done), "ok");
   EXPECT_EQ(peer.receive(kSize).size(), kSize);
   EXPECT_EQ(outcomeOf(channel->closeFuture()), "ok");
+}
+
+TEST_P(CoroutineLoopTest, WithAutoReadOffItReadsOnDemandAndLeavesThatOff) {
+  const Future<void> done = serve([](AsyncChannel<ByteBuf> ch) -> Task<> {
+    ch.channel().config().setAutoRead(false);
+    while (auto data = co_await ch.read()) co_await ch.write(*std::move(data));
+    EXPECT_FALSE(ch.channel().config().isAutoRead());
+  });
+  for (const char* text : {"a", "b", "c"}) {
+    peer.send(text);
+    EXPECT_EQ(peer.receive(1), text);
+  }
+  peer.shutdownOutput();
+  EXPECT_EQ(outcomeOf(done), "ok");
 }
 
 TEST_P(CoroutineLoopTest, AWriteThatFailsAtOnceDoesNotCutOffEarlierOnes) {
