@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstdint>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "netty_cpp/transport/read_pause.h"
@@ -61,8 +62,9 @@ class ReadGate final : public ReferenceCounted {
   bool admitsRead() noexcept;
   // autoRead has been turned off. False if the read that is under way must stand all the same.
   bool withdrawRead() noexcept;
-  // Whether the read() that is passing through the pipeline only repeats an earlier one, after a pause.
-  bool isRepeatingRead() const noexcept { return repeatingRead_; }
+  // Whether the read() that is passing through the pipeline only repeats an earlier one, after a pause. It is true once,
+  // since a handler that gets input on the way may call read() too.
+  bool takeRepeatedRead() noexcept { return std::exchange(repeatingRead_, false); }
 
  private:
   size_t countHeldBy(const ChannelHandlerContext* context) const;

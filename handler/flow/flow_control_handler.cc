@@ -15,8 +15,8 @@ void FlowControlHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
 }
 
 void FlowControlHandler::read(ChannelHandlerContext& ctx) {
-  const internal::ReadGate* gate = ctx.channel().unsafe().readGateOrNull();
-  if (gate != nullptr && ctx.channel().eventLoop().inEventLoop() && gate->isRepeatingRead()) {
+  internal::ReadGate* gate = ctx.channel().unsafe().readGateOrNull();
+  if (gate != nullptr && ctx.channel().eventLoop().inEventLoop() && gate->takeRepeatedRead()) {
     // A pause has ended. Nobody has asked for one more message.
     if (!delivering_) deliver(ctx);
   } else if (granted_ < queue_.size()) {
@@ -75,7 +75,18 @@ void FlowControlHandler::userEventTriggered(ChannelHandlerContext& ctx, Message 
   ctx.fireUserEventTriggered(std::move(event));
 }
 
+void FlowControlHandler::close(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
+  closedHere_ = true;
+  ctx.close(promise);
+}
+
 void FlowControlHandler::channelInactive(ChannelHandlerContext& ctx) {
+  if (closedHere_) {
+    queue_.clear();
+    endEvents_.clear();
+    granted_ = 0;
+    pause_.release();
+  }
   deliverAll(ctx);
   ending_ = false;  // A datagram channel can become active again.
   ctx.fireChannelInactive();

@@ -3,8 +3,9 @@
 // while a later handler has paused reading.
 //
 // The channel does not read while messages are held, and the events that tell of the end of input wait behind them. If
-// the channel closes or the handler is removed, it first passes on all that it holds.
-// Re-entrancy: a read() from inside channelRead() is answered once that call has returned, so the stack does not grow.
+// the connection ends or the handler is removed, it first passes on all that it holds. Only a close() that passes
+// through this handler drops them. Re-entrancy: a read() from inside channelRead() is answered once that call has
+// returned, so the stack does not grow.
 #pragma once
 
 #include <cstddef>
@@ -24,6 +25,7 @@ class FlowControlHandler : public ChannelDuplexHandler {
   void channelInactive(ChannelHandlerContext& ctx) override;
   void handlerRemoved(ChannelHandlerContext& ctx) override;
   void read(ChannelHandlerContext& ctx) override;
+  void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override;
 
  private:
   bool mayDeliver(ChannelHandlerContext& ctx) const;
@@ -37,6 +39,7 @@ class FlowControlHandler : public ChannelDuplexHandler {
   bool wantsNext_ = false;
   bool delivering_ = false;
   bool ending_ = false;
+  bool closedHere_ = false;
 };
 
 }  // namespace netty

@@ -68,10 +68,17 @@ TEST_F(FlowControlHandlerTest, TheEndOfInputWaitsBehindTheMessages) {
   EXPECT_FALSE(channel.channel().isReadPaused());
 }
 
-TEST_F(FlowControlHandlerTest, ACloseDeliversWhatIsHeld) {
+TEST_F(FlowControlHandlerTest, TheEndOfTheConnectionDeliversWhatIsHeld) {
   channel.config().setAutoRead(false);
   channel.feed("ab");
-  EXPECT_EQ(channel.end(), "close a b inactive");
+  channel.channel().unsafe().closeForcibly(channel.channel().newPromise());
+  EXPECT_EQ(channel.after({}), "a b inactive");
+}
+
+TEST_F(FlowControlHandlerTest, TheApplicationsOwnCloseDropsWhatIsHeld) {
+  channel.config().setAutoRead(false);
+  channel.feed("ab");
+  EXPECT_EQ(channel.end(), "close inactive");
 }
 
 TEST_F(FlowControlHandlerTest, StopsAtAPauseWhoseEndGrantsNothingByItself) {
