@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#include <array>
+
 #include "absl/base/config.h"
 
 namespace netty::internal {
@@ -19,6 +21,23 @@ constexpr size_t mostBytesOfList(size_t blockSize) { return blockSize <= 128 ? 1
 
 constinit thread_local bool threadHasOwner = false;
 
+// Blocks of the largest size, for when the heap has none. Destructors queue their clean-up as pooled tasks, and cannot
+// throw, so without these a moment's lack of memory would end the process.
+struct Reserve {
+  std::array<void*, 64> blocks{};
+  size_t count = 0;
+  bool isOpen = false;
+};
+constinit thread_local Reserve reserve;
+
+void refillReserve(size_t blockSize) noexcept {
+  while (reserve.isOpen && reserve.count < reserve.blocks.size()) {
+    void* block = ::operator new(blockSize, std::nothrow);
+    if (block == nullptr) return;
+    reserve.blocks[reserve.count++] = block;
+  }
+}
+
 }  // namespace
 
 constinit thread_local ObjectPool::FreeList ObjectPool::lists_[kMaxSize / kStep] = {};
@@ -31,6 +50,8 @@ class ObjectPool::ThreadOwner {
     static pthread_key_t key;
     static const bool hasKey = pthread_key_create(&key, &close) == 0;
     if (!hasKey || pthread_setspecific(key, &threadHasOwner) != 0) return;
+    reserve.isOpen = kRecycles;
+    refillReserve(kMaxSize);
     size_t blockSize = 0;
     for (FreeList& list : lists_) {
       blockSize += kStep;
@@ -40,6 +61,8 @@ class ObjectPool::ThreadOwner {
 
  private:
   static void close(void* /*value*/) {
+    reserve.isOpen = false;
+    while (reserve.count > 0) ::operator delete(reserve.blocks[--reserve.count]);
     for (FreeList& list : lists_) {
       list.room = 0;
       while (Block* block = list.head) {
@@ -52,7 +75,15 @@ class ObjectPool::ThreadOwner {
 
 void* ObjectPool::allocateFromHeap(size_t size) {
   const bool recycled = kRecycles && size <= kMaxSize;
-  return ::operator new(recycled ? (indexOf(size) + 1) * kStep : size);
+  if (!recycled) return ::operator new(size);
+  try {
+    void* block = ::operator new((indexOf(size) + 1) * kStep);
+    refillReserve(kMaxSize);
+    return block;
+  } catch (const std::bad_alloc&) {
+    if (reserve.count == 0) throw;
+    return reserve.blocks[--reserve.count];
+  }
 }
 
 void ObjectPool::freeWithoutRoom(void* memory, size_t) noexcept {

@@ -3,11 +3,13 @@
 #include <atomic>
 #include <cstring>
 #include <memory>
+#include <new>
 #include <optional>
 #include <string>
 #include <thread>
 #include <vector>
 
+#include "absl/base/config.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/tests/support/latch.h"
 #include "netty_cpp/tests/support/log_capture.h"
@@ -18,6 +20,12 @@
 #include "netty_cpp/util/fast_thread_local.h"
 #include "netty_cpp/util/object_pool.h"
 #include "netty_cpp/util/ref.h"
+
+// BUILD.bazel has the linker send the calls of operator new here.
+constinit thread_local bool heapIsFull = false;
+void* realNew(size_t size) __asm__("__real__Znwm");
+void* failingNew(size_t size) __asm__("__wrap__Znwm");
+void* failingNew(size_t size) { return heapIsFull ? throw std::bad_alloc() : realNew(size); }
 
 namespace netty::test {
 namespace {
@@ -159,6 +167,30 @@ TEST(ObjectPoolTest, BlocksOfEverySizeKeepTheirBytesAndMayBeFreedElsewhere) {
     };
     pass == 0 ? checkAndFree() : std::thread(checkAndFree).join();
   }
+}
+
+TEST(ObjectPoolTest, AReserveBridgesAFullHeapAndIsRefilled) {
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
+  GTEST_SKIP() << "the pool keeps nothing under AddressSanitizer";
+#endif
+  using internal::ObjectPool;
+  std::thread([] {
+    ObjectPool::free(ObjectPool::allocate(16), 16);
+    std::vector<void*> blocks;
+    blocks.reserve(1000);
+    for (const size_t expected : {65, 130}) {
+      blocks.push_back(ObjectPool::allocate(512));
+      heapIsFull = true;
+      try {
+        while (blocks.size() < blocks.capacity()) blocks.push_back(ObjectPool::allocate(512));
+      } catch (const std::bad_alloc&) {
+        // The reserve is used up.
+      }
+      heapIsFull = false;
+      EXPECT_EQ(blocks.size(), expected);
+    }
+    for (void* block : blocks) ObjectPool::free(block, 512);
+  }).join();
 }
 
 class ClearableMap : public AttributeMap {

@@ -34,6 +34,14 @@ void IoUringServerSocketChannel::record(internal::Operation&, int32_t result, By
   serveSoon();
 }
 
+void IoUringServerSocketChannel::serve() {
+  try {
+    AbstractIoUringChannel::serve();
+  } catch (const std::bad_alloc&) {
+    serveSoon();  // Even reporting a failure needs memory. The loop would close the listener for good.
+  }
+}
+
 bool IoUringServerSocketChannel::readRound() {
   if (!hasParked() && acceptError_ == 0) return false;
   int error = 0;

@@ -21,6 +21,7 @@ class IoUringServerSocketChannel final : public internal::AbstractIoUringChannel
 
   void startRead(internal::Ring& ring, internal::Ring::Shots shots) override;
   void record(internal::Operation& operation, int32_t result, ByteBuf* received) noexcept override;
+  void serve() override;
   bool readRound() override;
   Message unpack(Message parked) override;
 
