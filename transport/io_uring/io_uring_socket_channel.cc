@@ -26,9 +26,13 @@ void IoUringSocketChannel::record(internal::Operation& operation, int32_t result
     hungUp_ |= result > 0 && (result & (POLLERR | POLLHUP | POLLRDHUP)) != 0;
   } else if (&operation != &readOperation()) {
     writer_.record(operation, result);
-  } else if (readKind_ == ReadKind::kPoll || result == -ENOBUFS) {
+  } else if (readKind_ == ReadKind::kPoll) {
     mayBeReadable_ = true;
+  } else if (result == -ENOBUFS) {
+    // The next turn usually has buffers again. If it has none either, other channels keep getting to them first.
+    mayBeReadable_ = std::exchange(foundNoBuffer_, true);
   } else {
+    foundNoBuffer_ = false;
     recordRead(result, received);
   }
   serveSoon();

@@ -57,6 +57,7 @@ class IoUringSocketChannel final : public internal::AbstractIoUringChannel, publ
   bool hungUp_ = false;
   ReadKind readKind_ = ReadKind::kSingle;
   bool mayBeReadable_ = false;  // The socket is to be read by a system call, since the ring had no buffer for it.
+  bool foundNoBuffer_ = false;
   bool finishingWrites_ = false;
 };
 
