@@ -68,7 +68,6 @@ class AbstractChannel : public virtual Channel {
   AbstractUnsafe abstractUnsafe_;
   SocketAddress localAddress_;
   SocketAddress remoteAddress_;
-  bool abandoned_ = false;
 };
 
 namespace internal {

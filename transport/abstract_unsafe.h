@@ -145,8 +145,8 @@ class AbstractUnsafe final {
   void completeClose(const ChannelPromise& promise, const Throwable& failure);
   void checkFlushLater();
   bool hasFlushedWork() const;
-  int64_t progressMark() const;
-  void watchForStall(Duration period, int32_t checksLeft, int64_t mark);
+  int64_t queuedInput() const;
+  void watchForStall(Duration period, int32_t checksLeft);
 
   // In channel_outbound_buffer_merging.cc.
   bool tryMerge(Message& msg, const ChannelPromise& promise);

@@ -101,8 +101,7 @@ ChannelFuture AbstractUnsafe::closeFuture() {
 // Input that still waits for a handler on another executor counts too, since its replies have yet to be written.
 bool AbstractUnsafe::hasFlushedWork() const {
   if (outboundBuffer_.isClosed()) return false;
-  const internal::ReadGate* gate = readGateOrNull();
-  return !outboundBuffer_.isEmpty() || flushedHolders_ > 0 || (gate != nullptr && gate->queuedInput() > 0);
+  return !outboundBuffer_.isEmpty() || flushedHolders_ > 0 || queuedInput() > 0;
 }
 
 void AbstractUnsafe::closeAfterFlush(Duration timeout) {
@@ -111,7 +110,8 @@ void AbstractUnsafe::closeAfterFlush(Duration timeout) {
   closesAfterFlush_ = true;
   const bool neverLeftLoop = readGateOrNull() == nullptr || !readGateOrNull()->hasEverQueuedInput();
   if (timeout == Duration() || (neverLeftLoop && !hasFlushedWork())) return close(voidPromise());
-  watchForStall(timeout / kStallChecks, kStallChecks, progressMark());
+  outboundBuffer_.takeProgress();
+  watchForStall(timeout / kStallChecks, kStallChecks);
   checkFlushLater();
 }
 
@@ -126,19 +126,18 @@ void AbstractUnsafe::checkFlushLater() {
   });
 }
 
-int64_t AbstractUnsafe::progressMark() const {
+int64_t AbstractUnsafe::queuedInput() const {
   const internal::ReadGate* gate = readGateOrNull();
-  return (gate != nullptr ? gate->queuedInput() << 16 : 0) + outboundBuffer_.progressCount();
+  return gate != nullptr ? gate->queuedInput() : 0;
 }
 
-void AbstractUnsafe::watchForStall(Duration period, int32_t checksLeft, int64_t mark) {
+void AbstractUnsafe::watchForStall(Duration period, int32_t checksLeft) {
   if (isClosing()) return;
-  const auto check = [this, period, checksLeft, mark] {
+  const auto check = [this, period, checksLeft, inputBefore = queuedInput()] {
     // A socket counts as writable only once a third of its buffer is free, which can take a slow reader too long.
     forceFlush();
-    const int64_t now = progressMark();
-    if (now == mark && checksLeft == 1) return close(voidPromise());
-    watchForStall(period, now == mark ? checksLeft - 1 : kStallChecks, now);
+    if (outboundBuffer_.takeProgress() || queuedInput() < inputBefore) return watchForStall(period, kStallChecks);
+    checksLeft > 1 ? watchForStall(period, checksLeft - 1) : close(voidPromise());
   };
   try {
     rare().stallTimer = internal::scheduleFor(channel_, check, period);

@@ -119,6 +119,7 @@ class Channel : public ReferenceCounted, public AttributeMap, public ChannelOutb
 
   std::atomic<bool> loggedUnobservedFailure_ = false;
   std::atomic<bool> draining_ = false;
+  bool abandoned_ = false;                          // Its last Ref has gone once. See AbstractChannel::deallocate().
   std::atomic<EventExecutor*> executor_ = nullptr;  // The loop. Written under the lock, and owned by unsafe().
   Unsafe* unsafe_ = nullptr;
   std::atomic<ByteBufAllocator*> allocator_ = &ByteBufAllocator::defaultAllocator();

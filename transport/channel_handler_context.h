@@ -35,17 +35,14 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   // and close() of a handler, and PendingWriteQueue around its own writes. For the handler's executor.
   class PassingWritesOn {
    public:
-    explicit PassingWritesOn(ChannelHandlerContext& ctx) noexcept
-        : ctx_(ctx), before_(ctx.passesWritesOn_.load(std::memory_order_relaxed)) {
+    explicit PassingWritesOn(ChannelHandlerContext& ctx) noexcept : ctx_(ctx), before_(ctx.has(kPassesWritesOn)) {
       always(ctx);
     }
     PassingWritesOn(const PassingWritesOn&) = delete;
-    ~PassingWritesOn() { ctx_.passesWritesOn_.store(before_, std::memory_order_relaxed); }
+    ~PassingWritesOn() { ctx_.set(kPassesWritesOn, before_); }
 
     // For the handlerAdded() of a handler that bounds the writes of its own by itself.
-    static void always(ChannelHandlerContext& ctx) noexcept {
-      ctx.passesWritesOn_.store(true, std::memory_order_relaxed);
-    }
+    static void always(ChannelHandlerContext& ctx) noexcept { ctx.set(kPassesWritesOn, true); }
 
    private:
     ChannelHandlerContext& ctx_;
@@ -101,6 +98,7 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   friend struct internal::RefAccess;
 
   enum class State : uint8_t { kAddPending, kAdded, kRemoved };
+  enum Flag : uint8_t { kHeardOfDrain = 1, kPassesWritesOn = 2 };
 
   template <class F>
   struct Pinned {
@@ -143,6 +141,11 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
 
   bool admitsWrite(const Message& msg, const ChannelPromise& promise);
   bool hasName(std::string_view name) const;
+  bool has(Flag flag) const noexcept { return (flags_.load(std::memory_order_relaxed) & flag) != 0; }
+  void set(Flag flag, bool on) noexcept {
+    const uint8_t before = flags_.load(std::memory_order_relaxed);
+    flags_.store(static_cast<uint8_t>(on ? before | flag : before & ~flag), std::memory_order_relaxed);
+  }
   bool isAdded() const noexcept { return state_.load(std::memory_order_acquire) == State::kAdded; }
   ChannelHandlerContext* next() const noexcept { return next_.load(std::memory_order_acquire); }
   ChannelHandlerContext* prev() const noexcept { return prev_.load(std::memory_order_acquire); }
@@ -166,9 +169,8 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   mutable std::atomic<int32_t> links_ = 1;
   std::atomic<State> state_;
   const bool isEnd_;
-  bool linked_ = false;        // Under the channel's lock.
-  bool heardOfDrain_ = false;  // For the handler's executor.
-  std::atomic<bool> passesWritesOn_ = false;
+  bool linked_ = false;             // Under the channel's lock.
+  std::atomic<uint8_t> flags_ = 0;  // Only the handler's executor writes it.
   // A generated name is the class's name and this number, and is not spelled out until somebody asks.
   int32_t nameNumber_ = 0;
   const internal::HandlerClass& class_;

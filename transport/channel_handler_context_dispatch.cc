@@ -150,8 +150,7 @@ void ChannelHandlerContext::startDeregister(const ChannelPromise& promise) {
   AbstractUnsafe& unsafe = channel_.unsafe();
   if (!internal::WriteLimit::mayRefuseStart(unsafe.outboundBuffer_)) [[likely]]
     return true;
-  return passesWritesOn_.load(std::memory_order_relaxed) ||
-         unsafe.writeLimit_.admitsStart(unsafe.outboundBuffer_, msg, promise);
+  return has(kPassesWritesOn) || unsafe.writeLimit_.admitsStart(unsafe.outboundBuffer_, msg, promise);
 }
 
 template <class Event>

@@ -89,7 +89,7 @@ void ChannelOutboundBuffer::remove(const Throwable& cause) {
   if (first_ == nullptr) last_ = nullptr;
   entry->msg.reset();
   if (!cause) [[likely]] {
-    ++progressCount_;
+    madeProgress_ = true;
     internal::ChannelFutureState& state = internal::stateOf(entry->promise);
     if (state.isProgressive()) [[unlikely]]
       ChannelProgressivePromise::of(entry->promise).advance(lastBytes, 0);
@@ -112,7 +112,7 @@ void ChannelOutboundBuffer::remove(const Throwable& cause) {
 
 void ChannelOutboundBuffer::progress(int64_t sent, int64_t left) {
   if (left == 0) return removeFirst({}, sent);
-  if (sent > 0) ++progressCount_;
+  if (sent > 0) madeProgress_ = true;
   if (const auto promise = ChannelProgressivePromise::of(first_->promise); promise && sent > 0)
     promise.advance(sent, left);
 }

@@ -64,8 +64,8 @@ class ChannelOutboundBuffer {
   bool isInFamily() const noexcept { return kinship_.load(std::memory_order_relaxed) != Kinship::kNone; }
   Ref<Channel> headOfFamily() const;
   int64_t pendingBytesOfFamily() const;
-  // Changes whenever the transport has sent something. For the loop.
-  uint16_t progressCount() const noexcept { return progressCount_; }
+  // Whether the transport has sent anything since the last call. For the loop.
+  bool takeProgress() noexcept { return std::exchange(madeProgress_, false); }
 
   bool isWritable() const noexcept { return unwritable_.load(std::memory_order_relaxed) == 0; }
   int64_t bytesBeforeUnwritable() const;
@@ -148,7 +148,7 @@ class ChannelOutboundBuffer {
   std::atomic<int64_t> childrensBytes_ = 0;
   std::atomic<WriteBufferWaterMark> waterMark_{WriteBufferWaterMark()};
   std::atomic<uint32_t> unwritable_ = 0;  // Bit 0 is the water marks'.
-  uint16_t progressCount_ = 0;
+  bool madeProgress_ = false;
   std::atomic<Kinship> kinship_ = Kinship::kNone;
   std::atomic<bool> closed_ = false;
   const bool isByteStream_;

@@ -20,7 +20,7 @@ ChannelPipeline::ChannelPipeline(Channel& channel)
 }
 
 ChannelPipeline::~ChannelPipeline() {
-  for (const PendingCallback& pending : pending_) pending.context->releaseLink();
+  for (; pending_; pending_ = std::move(pending_->next)) pending_->context->releaseLink();
   for (Context* context = head_.next(); context != &tail_; context = head_.next()) {
     unlinkLocked(*context);
     context->releaseLink();

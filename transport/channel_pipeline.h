@@ -11,6 +11,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <typeinfo>
@@ -169,9 +170,10 @@ class ChannelPipeline final : public ChannelOutboundInvoker<ChannelPipeline> {
   enum class Callback : uint8_t { kAdded, kRemoved };
 
   // A callback that waits for the first registration. It holds a link count on the context.
-  struct PendingCallback {
+  struct PendingCallback : internal::Pooled {
     Context* context;
     Callback callback;
+    std::unique_ptr<PendingCallback> next;
   };
   struct PinnedExecutor {
     Ref<EventExecutorChooser> group;
@@ -219,7 +221,7 @@ class ChannelPipeline final : public ChannelOutboundInvoker<ChannelPipeline> {
   Context head_;
   Context tail_;
   // Under the channel's lock.
-  std::vector<PendingCallback> pending_;
+  std::unique_ptr<PendingCallback> pending_;  // The newest first.
   std::unique_ptr<std::vector<PinnedExecutor>> pinnedExecutors_;
   Phase phase_ = Phase::kNeverRegistered;
 };

@@ -20,22 +20,25 @@ constexpr InternalLogger kLogger("netty.ChannelPipeline");
 // True if the callback has to wait for the first registration.
 bool ChannelPipeline::postponeLocked(Context& context, Callback callback) {
   if (phase_ != Phase::kNeverRegistered) return false;
-  pending_.push_back({&context, callback});
+  pending_.reset(new PendingCallback{{}, &context, callback, std::move(pending_)});
   context.retainLink();
   return true;
 }
 
 void ChannelPipeline::runPendingCallbacks() {
-  std::vector<PendingCallback> pending;
+  std::unique_ptr<PendingCallback> oldest;
   {
     const std::lock_guard lock(channel().mutex_);
     if (phase_ != Phase::kNeverRegistered) return;
     phase_ = Phase::kRunning;
-    pending.swap(pending_);
+    while (std::unique_ptr<PendingCallback> newest = std::move(pending_)) {
+      pending_ = std::exchange(newest->next, std::move(oldest));
+      oldest = std::move(newest);
+    }
   }
-  for (const auto& [context, callback] : pending) {
-    run(*context, callback);
-    context->releaseLink();
+  for (; oldest; oldest = std::move(oldest->next)) {
+    run(*oldest->context, oldest->callback);
+    oldest->context->releaseLink();
   }
 }
 
@@ -102,7 +105,7 @@ void ChannelPipeline::tellOfDrainLater(Context& context) {
   context.executor().executeCleanup([context = Ref(context)] {
     if (!context->channel().isOpen() || context->executor().isShutdown()) return;
     if (!context->executor().inEventLoop()) return tellOfDrainLater(*context);
-    if (!context->isAdded() || context->heardOfDrain_) return;
+    if (!context->isAdded() || context->has(Context::kHeardOfDrain)) return;
     internal::Dispatcher::deliver<internal::UserEvent>(context, Message(ChannelDrainEvent()));
   });
 }
@@ -139,17 +142,17 @@ void ChannelPipeline::retire(Ref<Context> context) {
 }
 
 void ChannelPipeline::tearDown() {
-  std::vector<PendingCallback> pending;
+  std::unique_ptr<PendingCallback> never;
   bool hasOtherExecutors = false;
   {
     const std::lock_guard lock(channel().mutex_);
     if (std::exchange(phase_, Phase::kTornDown) == Phase::kTornDown) return;
-    pending.swap(pending_);
+    never = std::move(pending_);
     for (const Context* each = head_.next(); each != &tail_; each = each->next()) {
       hasOtherExecutors |= each->childExecutor_ != nullptr;
     }
   }
-  for (const PendingCallback& never : pending) never.context->releaseLink();
+  for (; never; never = std::move(never->next)) never->context->releaseLink();
   hasOtherExecutors || !channel().isOnLoopThread() ? drainUpFrom(head_, true) : removeAllDown(nullptr);
 }
 

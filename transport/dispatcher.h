@@ -146,7 +146,9 @@ class Dispatcher {
   // A handler that is added to a draining channel is told by itself, and passes the event on to those who know.
   static bool hasHeard(Context& target, const Message& event) {
     if (!target.channel_.isDraining() || target.isEnd_ || !event.is<ChannelDrainEvent>()) return false;
-    return std::exchange(target.heardOfDrain_, true);
+    const bool before = target.has(Context::kHeardOfDrain);
+    target.set(Context::kHeardOfDrain, true);
+    return before;
   }
 
   // The events that a peer can cause pause reading when too many of them wait for an executor.

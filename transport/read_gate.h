@@ -62,8 +62,8 @@ class ReadGate final : public ReferenceCounted {
   bool admitsRead() noexcept;
   // autoRead has been turned off. False if the read that is under way must stand all the same.
   bool withdrawRead() noexcept;
-  // Whether the read() that is passing through the pipeline only repeats an earlier one, after a pause. It is true once,
-  // since a handler that gets input on the way may call read() too.
+  // Whether the read() that is passing through the pipeline only repeats an earlier one, after a pause. It is true
+  // once, since a handler that gets input on the way may call read() too.
   bool takeRepeatedRead() noexcept { return std::exchange(repeatingRead_, false); }
 
  private:

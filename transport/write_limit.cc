@@ -1,6 +1,7 @@
 #include "netty_cpp/transport/write_limit.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
@@ -8,8 +9,20 @@
 
 namespace netty::internal {
 
+int64_t WriteLimit::get() const noexcept {
+  const int64_t bytes = bytes_;
+  if (bytes == kUnset) return kDefaultBytes;
+  return bytes == kLifted ? 0 : std::abs(bytes);
+}
+
+void WriteLimit::set(int64_t bytes) noexcept {
+  int64_t before = bytes_;
+  while (before >= 0 && !bytes_.compare_exchange_weak(before, bytes == 0 ? kLifted : bytes)) {
+  }
+}
+
 bool WriteLimit::admitsStart(const ChannelOutboundBuffer& queue, const Message& msg, const ChannelPromise& promise) {
-  if (!isDefault_) return true;
+  if (bytes_ != kUnset) return true;
   int64_t limit = kDefaultBytes;
   if (const Ref<Channel> head = queue.headOfFamily()) {
     const int64_t headsLimit = head->config().getMaxPendingWriteBytes();
@@ -20,22 +33,21 @@ bool WriteLimit::admitsStart(const ChannelOutboundBuffer& queue, const Message& 
   if (pending < limit) return true;
   // An empty buffer is how a writer learns that the large message before it has been sent.
   if (msg.is<ByteBuf>() && ChannelOutboundBuffer::knownSizeOf(msg) == 0) return true;
-  userBytes_ = kDefaultBytes;  // From now on every queue asks, and refuses.
   refuse(promise, pending + ChannelOutboundBuffer::pendingSizeOf(msg), limit);
   return false;
 }
 
-bool WriteLimit::admitsUnderUserLimit(const ChannelOutboundBuffer& queue, const Message& msg,
-                                      const ChannelPromise& promise) {
+bool WriteLimit::admitsUnderStrictLimit(const ChannelOutboundBuffer& queue, const Message& msg,
+                                        const ChannelPromise& promise) {
   const int64_t size = ChannelOutboundBuffer::pendingSizeOf(msg);
   if (hasRoomFor(queue, size)) return true;
-  refuse(promise, queue.totalPendingWriteBytes() + size, userBytes_);
+  refuse(promise, queue.totalPendingWriteBytes() + size, std::abs(bytes_));
   return false;
 }
 
 void WriteLimit::refuse(const ChannelPromise& promise, int64_t total, int64_t limit) {
   // From another thread the close is only queued, and no write may slip through before it, or the stream has a hole.
-  if (overflowed_.exchange(true)) {
+  if (bytes_.exchange(-limit) < 0) {
     return refuseLateWrite(promise, ClosedChannelException("the channel is closed: too much was queued"));
   }
   const ChannelPromise kept = promise;  // A listener of the close may destroy the original.

@@ -18,16 +18,14 @@ class WriteLimit {
  public:
   static constexpr int64_t kDefaultBytes = int64_t{256} << 20;
 
-  int64_t get() const noexcept { return isDefault_ ? kDefaultBytes : userBytes_.load(); }
-  void set(int64_t bytes) noexcept {
-    userBytes_ = bytes;
-    isDefault_ = false;
-  }
+  // As ChannelConfig has them.
+  int64_t get() const noexcept;
+  void set(int64_t bytes) noexcept;
 
   // A write that either of these refuses has had its promise failed, and the channel is closing.
   bool admitsStart(const ChannelOutboundBuffer& queue, const Message& msg, const ChannelPromise& promise);
   bool admitsQueueing(const ChannelOutboundBuffer& queue, const Message& msg, const ChannelPromise& promise) {
-    return userBytes_.load(std::memory_order_relaxed) == 0 || admitsUnderUserLimit(queue, msg, promise);
+    return !isStrict(bytes_.load(std::memory_order_relaxed)) || admitsUnderStrictLimit(queue, msg, promise);
   }
 
   // False if admitsStart() is sure to be true.
@@ -36,17 +34,20 @@ class WriteLimit {
   }
   // Whether admitsQueueing() would pass a write that counts `size`.
   bool hasRoomFor(const ChannelOutboundBuffer& queue, int64_t size) const noexcept {
-    const int64_t limit = userBytes_.load(std::memory_order_relaxed);
-    return limit == 0 || (!overflowed_ && queue.totalPendingWriteBytes() + size <= limit);
+    const int64_t limit = bytes_.load(std::memory_order_relaxed);
+    return !isStrict(limit) || queue.totalPendingWriteBytes() + size <= limit;
   }
 
  private:
-  bool admitsUnderUserLimit(const ChannelOutboundBuffer& queue, const Message& msg, const ChannelPromise& promise);
+  static constexpr int64_t kUnset = 0;
+  static constexpr int64_t kLifted = INT64_MAX;
+
+  static bool isStrict(int64_t limit) noexcept { return limit != kUnset && limit != kLifted; }
+  bool admitsUnderStrictLimit(const ChannelOutboundBuffer& queue, const Message& msg, const ChannelPromise& promise);
   void refuse(const ChannelPromise& promise, int64_t total, int64_t limit);
 
-  std::atomic<int64_t> userBytes_ = 0;
-  std::atomic<bool> isDefault_ = true;
-  std::atomic<bool> overflowed_ = false;
+  // It is negated once a write has been refused, which leaves no room for any other.
+  std::atomic<int64_t> bytes_ = kUnset;
 };
 
 }  // namespace netty::internal
