@@ -23,7 +23,7 @@ void CombinedHandler::setHalves(Ref<ChannelHandler> inbound, Ref<ChannelHandler>
 
 void CombinedHandler::handlerAdded(ChannelHandlerContext& ctx) {
   if (!inbound_.handler) throw IllegalStateException("call init() before adding a CombinedChannelDuplexHandler");
-  ctx_ = ctx;
+  ctx_ = &ctx;
   // Both at once, so that what the inbound half sends from its handlerAdded() meets the other.
   wasAdded_ = inbound_.added = outbound_.added = true;
   inbound_.handler->handlerAdded(ctx);
@@ -31,16 +31,16 @@ void CombinedHandler::handlerAdded(ChannelHandlerContext& ctx) {
 }
 
 void CombinedHandler::handlerRemoved(ChannelHandlerContext& ctx) {
-  if (!ctx_) return;
+  if (ctx_ == nullptr) return;
   remove(inbound_);
   remove(outbound_);
-  ctx_.reset();
+  ctx_ = nullptr;
 }
 
 void CombinedHandler::remove(Half& half) {
   if (!wasAdded_) throw IllegalStateException("this CombinedChannelDuplexHandler is not in a pipeline yet");
   if (!std::exchange(half.added, false)) return;
-  const Ref<ChannelHandlerContext> ctx = ctx_;
+  const Ref<ChannelHandlerContext> ctx = *ctx_;
   ChannelHandler& handler = *half.handler;
   try {
     handler.handlerRemoved(*ctx);

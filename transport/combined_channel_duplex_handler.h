@@ -65,7 +65,7 @@ class CombinedHandler : public ChannelDuplexHandler {
  private:
   void remove(Half& half);
 
-  Ref<ChannelHandlerContext> ctx_;  // While added.
+  ChannelHandlerContext* ctx_ = nullptr;  // While added. A Ref would keep the channel from ever being dropped.
   bool wasAdded_ = false;
 };
 

@@ -135,7 +135,7 @@ void HelloHandler::refuse(ChannelHandlerContext& ctx, std::string_view reason) {
 
 void HelloHandler::closeAfterReplies(ChannelHandlerContext& ctx) {
   state_ = State::kClosing;
-  ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(ChannelFutureListener::kClose);
+  ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(kCloseGracefully);
 }
 
 void serveHttp1(ChannelPipeline& pipeline, const PrometheusExporter* metrics) {

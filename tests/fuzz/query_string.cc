@@ -32,7 +32,8 @@ std::optional<Parameters> parametersIn(std::string_view query, std::string_view 
   Parameters parameters;
   for (const std::string_view pair : split(query, separators)) {
     const size_t start = pair.find_first_not_of('=');
-    if (start == pair.npos || room-- <= 0) continue;
+    if (start == pair.npos) continue;
+    if (room-- <= 0) return std::nullopt;
     const size_t equals = pair.find('=', start);
     const std::optional<std::string> name = unescaped(pair.substr(start, equals - start), ' ');
     const std::optional<std::string> value = unescaped(equals == pair.npos ? "" : pair.substr(equals + 1), ' ');

@@ -1,12 +1,14 @@
 #include "netty_cpp/transport/bootstrap/graceful_close.h"
 
+#include <utility>
+
 #include "netty_cpp/transport/bootstrap/lingering_close.h"
 
 namespace netty {
 namespace {
 
 // On the channel's loop, unless that has ended.
-void lingerAndClose(Channel& channel, Duration timeout) {
+void lingerAtClose(Channel& channel, Duration timeout) {
   if (channel.isActive() && channel.isRegistered()) {
     try {
       const ScheduledFuture deadline = internal::scheduleFor(
@@ -16,19 +18,31 @@ void lingerAndClose(Channel& channel, Duration timeout) {
     } catch (const RejectedExecutionException&) {  // NOLINT(bugprone-empty-catch): the loop is closing it anyway.
     }
   }
-  channel.close();
+}
+
+template <class Close>
+void lingerAndClose(Channel& channel, Duration timeout, Close close) {
+  auto run = [&channel, timeout, close = std::move(close)] {
+    lingerAtClose(channel, timeout);
+    close();
+  };
+  if (channel.isRegistered() && !channel.eventLoop().inEventLoop()) {
+    channel.unsafe().invokeLater(std::move(run));
+  } else {
+    run();
+  }
 }
 
 }  // namespace
 
 ChannelFuture closeGracefully(Channel& channel, Duration timeout) {
   ChannelFuture closed = channel.closeFuture();
-  if (channel.isRegistered() && !channel.eventLoop().inEventLoop()) {
-    channel.unsafe().invokeLater([&channel, timeout] { lingerAndClose(channel, timeout); });
-  } else {
-    lingerAndClose(channel, timeout);
-  }
+  lingerAndClose(channel, timeout, [&channel] { channel.close(); });
   return closed;
+}
+
+void internal::closeGracefullyFrom(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
+  lingerAndClose(ctx.channel(), kDefaultLingerTimeout, [context = Ref(ctx), promise] { context->close(promise); });
 }
 
 }  // namespace netty

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "netty_cpp/handler/codec/http/editable_head.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_header_values.h"
 #include "netty_cpp/handler/codec/http/http_syntax.h"
@@ -21,6 +22,7 @@ void HttpClientUpgradeHandler::write(ChannelHandlerContext& ctx, Message msg, co
   auto* request = msg.as<HttpRequest>();
   if (request != nullptr) {
     if (requested_) throw IllegalStateException("a request was written while an upgrade awaits its answer");
+    request = internal::editableHead(msg).as<HttpRequest>();
     request->headers().set(HttpHeaderNames::kUpgrade, upgradeCodec_->protocol());
     std::string options;
     for (const std::string& name : upgradeCodec_->setUpgradeHeaders(ctx, *request)) options += name + ",";

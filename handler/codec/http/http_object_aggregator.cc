@@ -6,6 +6,7 @@
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_refusal.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/util/argument_checks.h"
 
 namespace netty {
@@ -14,8 +15,8 @@ namespace {
 void refuse(ChannelHandlerContext& ctx, const HttpResponseStatus& status, bool close) {
   Ref<FullHttpResponse> response = internal::emptyResponse(status);
   HttpUtil::setKeepAlive(*response, !close);
-  ctx.writeAndFlush(std::move(response))
-      .addListener(close ? ChannelFutureListener::kClose : ChannelFutureListener::kCloseOnFailure);
+  const ChannelFuture sent = ctx.writeAndFlush(std::move(response));
+  close ? sent.addListener(kCloseGracefully) : sent.addListener(ChannelFutureListener::kCloseOnFailure);
 }
 
 Ref<FullHttpMessage> withoutBody(const HttpMessage& head) {

@@ -39,6 +39,11 @@ HttpObjectDecoder::HttpObjectDecoder(const HttpDecoderConfig& config) : config_(
 
 void HttpObjectDecoder::decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
   if (state_ == State::kBodyUntilClose) {
+    if (Throwable cause = causeOfCut(ctx)) {
+      return fail(in, out,
+                  PrematureChannelClosureException("the connection broke in the middle of a body that has no length",
+                                                   std::move(cause)));
+    }
     out.add(LastHttpContent::emptyLastContent());
   } else if (state_ <= State::kHeaders && !isBetweenMessages()) {
     fail(in, out, PrematureChannelClosureException("the connection ended in the middle of a message's head"));

@@ -38,6 +38,9 @@ class HttpObjectDecoder : public ByteToMessageDecoder {
   // Called once for each well-formed head, before it is passed on.
   virtual Body bodyOf(const HttpMessage& message) = 0;
 
+  // Asked at the end of the input: what broke the connection, or null if the peer ended it in order.
+  virtual Throwable causeOfCut(ChannelHandlerContext& ctx) const { return {}; }
+
   // Nothing of the next message has been looked at.
   bool isBetweenMessages() const { return state_ == State::kFirstLine && !scanner_.hasBegun(); }
   // A head has been passed on, and its body has not ended.

@@ -1,6 +1,7 @@
 #include "netty_cpp/handler/codec/http/http_refusal.h"
 
 #include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/transport/bootstrap/graceful_close.h"
 
 namespace netty::internal {
 
@@ -12,7 +13,7 @@ Ref<FullHttpResponse> emptyResponse(const HttpResponseStatus& status) {
 
 bool dropRefusedContent(ChannelHandlerContext& ctx, const HttpObject& part) {
   if (part.decoderResult().isFailure()) {
-    ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(ChannelFutureListener::kClose);
+    ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(kCloseGracefully);
   }
   return part.is<LastHttpContent>();
 }

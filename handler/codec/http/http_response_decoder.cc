@@ -1,10 +1,36 @@
 #include "netty_cpp/handler/codec/http/http_response_decoder.h"
 
+#include <utility>
+
 #include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/ssl/ssl_completion_events.h"
 
 namespace netty {
 
 using namespace internal::http;
+
+void HttpResponseDecoder::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {
+  if (!failure_.is<IOException>()) failure_ = cause;
+  ctx.fireExceptionCaught(cause);
+}
+
+void HttpResponseDecoder::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
+  if (const auto* closed = event.as<SslCloseCompletionEvent>()) {
+    sawCloseNotify_ = closed->isSuccess();
+    if (!failure_) failure_ = closed->cause();
+  }
+  HttpObjectDecoder::userEventTriggered(ctx, std::move(event));
+}
+
+void HttpResponseDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
+  // An IOException ends the connection, even if it has overtaken input that an earlier handler held back.
+  if (failure_ && !failure_.is<IOException>()) failure_ = {};
+  HttpObjectDecoder::decode(ctx, in, out);
+}
+
+Throwable HttpResponseDecoder::causeOfCut(ChannelHandlerContext& ctx) const {
+  return sawCloseNotify_ ? Throwable() : failure_;
+}
 
 Ref<HttpMessage> HttpResponseDecoder::createMessage(std::string_view line, Throwable& error) {
   // Many servers leave out the space before an empty reason, which cannot be misread.

@@ -1,6 +1,9 @@
 // HttpResponseDecoder turns bytes into HttpResponse and HttpContent; http_object_decoder.h has the rules. A response
 // whose first line is malformed comes as "HTTP/1.0 999 Unknown". After a 101, bytes pass through as they are.
 //
+// A body with no length ends with the connection. Its LastHttpContent is a failed one if an error such as a reset ended
+// the connection, or if TLS ended without close_notify (RFC 9112, sections 8 and 9.8).
+//
 // It cannot know that a response answers HEAD or CONNECT, so a client normally uses HttpClientCodec instead.
 #pragma once
 
@@ -15,10 +18,19 @@ class HttpResponseDecoder : public HttpObjectDecoder {
   HttpResponseDecoder(int32_t maxInitialLineLength, int32_t maxHeaderSize, int32_t maxChunkSize)
       : HttpObjectDecoder({maxInitialLineLength, maxHeaderSize, maxChunkSize}) {}
 
+  void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override;
+  void userEventTriggered(ChannelHandlerContext& ctx, Message event) override;
+
  protected:
+  void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override;
   Ref<HttpMessage> createMessage(std::string_view line, Throwable& error) override;
   Ref<FullHttpMessage> createInvalidMessage(const HttpMessage* partial) override;
   Body bodyOf(const HttpMessage& message) override;
+  Throwable causeOfCut(ChannelHandlerContext& ctx) const override;
+
+ private:
+  Throwable failure_;  // The latest that the connection has not been seen to survive.
+  bool sawCloseNotify_ = false;
 };
 
 }  // namespace netty

@@ -2,10 +2,12 @@
 
 #include <utility>
 
+#include "netty_cpp/handler/codec/http/editable_head.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
 #include "netty_cpp/handler/codec/http/http_response.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
 #include "netty_cpp/handler/codec/http/last_http_content.h"
+#include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
 
 namespace netty {
@@ -18,8 +20,7 @@ bool allowsAnother(const HttpResponse& response) {
 }
 
 [[gnu::noinline]] void writeAndClose(ChannelHandlerContext& ctx, Message&& msg, const ChannelPromise& promise) {
-  internal::addTidyingListener(ChannelFuture(ctx.write(std::move(msg), promise.unvoid())),
-                               ChannelFutureListener::kClose);
+  internal::addTidyingListener(ChannelFuture(ctx.write(std::move(msg), promise.unvoid())), kCloseGracefully);
 }
 
 }  // namespace
@@ -41,7 +42,7 @@ void HttpServerKeepAliveHandler::userEventTriggered(ChannelHandlerContext& ctx, 
     takesRequests_ = false;
     if (unanswered_ == 0) inLastResponse_ = true;
     if (unanswered_ == 0 && !inResponse_) {
-      ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(ChannelFutureListener::kClose);
+      ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(kCloseGracefully);
     }
   }
   ctx.fireUserEventTriggered(std::move(event));
@@ -55,6 +56,7 @@ void HttpServerKeepAliveHandler::write(ChannelHandlerContext& ctx, Message msg, 
     if ((unanswered_ == 0 && !takesRequests_) || !allowsAnother(*response)) {
       takesRequests_ = false;
       inLastResponse_ = true;
+      response = internal::editableHead(msg).as<HttpResponse>();
       HttpUtil::setKeepAlive(*response, false);
     }
   }

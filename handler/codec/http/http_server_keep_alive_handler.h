@@ -1,6 +1,6 @@
-// HttpServerKeepAliveHandler closes a connection after its last response, and puts "Connection: close" into that one. A
-// response is the last if it or its request is not keep-alive, or if only a close can mark the end of its body. It goes
-// after the codec. Requests that follow the last one are dropped, because they could not be answered.
+// HttpServerKeepAliveHandler closes a connection gracefully after its last response, which it sends with "Connection:
+// close". A response is the last if it or its request is not keep-alive, or if only a close can mark the end of its
+// body. It goes after the codec. Requests that follow the last one are dropped, because they could not be answered.
 //
 // On a ChannelDrainEvent, the requests that it has read become the last, and an idle connection closes. One that has
 // had no request yet may still make one.

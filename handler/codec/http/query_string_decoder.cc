@@ -55,11 +55,15 @@ QueryStringDecoder::Parameters QueryStringDecoder::parseParameters() const {
   Parameters parameters;
   const std::string query = rawQuery();
   int32_t count = 0;
-  for (std::string_view rest = query; !rest.empty() && count < maxParams_;) {
+  for (std::string_view rest = query; !rest.empty();) {
     std::string_view pair = rest.substr(0, rest.find_first_of(semicolonIsNormalChar_ ? "&" : "&;"));
     rest.remove_prefix(std::min(rest.size(), pair.size() + 1));
     while (pair.starts_with('=')) pair.remove_prefix(1);  // As in Netty, "=a" is the name "a".
     if (pair.empty()) continue;
+    if (count == maxParams_) {
+      throw IllegalArgumentException("the query has more than " + std::to_string(maxParams_) +
+                                     " parameters, which is the limit that maxParams sets");
+    }
     const std::string_view name = pair.substr(0, pair.find('='));
     parameters[decodeComponent(name)].push_back(decodeComponent(pair.substr(std::min(pair.size(), name.size() + 1))));
     ++count;

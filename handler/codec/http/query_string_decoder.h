@@ -26,8 +26,8 @@ class QueryStringDecoder {
   using Parameters = std::map<std::string, std::vector<std::string>, std::less<>>;
   static constexpr int32_t kDefaultMaxParams = 1024;
 
-  // Parameters after the first `maxParams` are ignored. A semicolon separates them too, unless it is a normal
-  // character.
+  // With more than `maxParams` parameters, parameters() throws IllegalArgumentException. A semicolon separates
+  // parameters too, unless it is a normal character.
   explicit QueryStringDecoder(std::string_view uri, bool hasPath = true, int32_t maxParams = kDefaultMaxParams,
                               bool semicolonIsNormalChar = false);
 

@@ -2,6 +2,7 @@
 
 #include "netty_cpp/handler/codec/http2/http2_session.h"
 #include "netty_cpp/handler/codec/joined_promise.h"
+#include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/transport/handler_timer.h"
@@ -138,8 +139,8 @@ void Http2FrameCodec::send(ChannelHandlerContext& ctx, Urgency urgency) {
     closeTimer_ = internal::scheduleFor(ctx, [this, &ctx] { closeNow(ctx); }, kLastWriteTimeout);
   }
   session_->abandon();
-  ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(ctx.pin([this, &ctx](const ChannelFuture&) {
-    closeNow(ctx);
+  ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(ctx.pin([this, &ctx](const ChannelFuture& sent) {
+    closeNow(ctx, sent.isSuccess() ? Closing::kGracefully : Closing::kAbruptly);
   }));
   fireEvents(ctx);
 }
@@ -172,7 +173,7 @@ void Http2FrameCodec::close(ChannelHandlerContext& ctx, const ChannelPromise& pr
   if (gracefulShutdownTimeoutMillis_ == 0) {
     writeOutput(ctx, Urgency::kAtOnce);
     ctx.flush();
-    return closeNow(ctx);
+    return closeNow(ctx, Closing::kGracefully);
   }
   if (gracefulShutdownTimeoutMillis_ > 0 && !closeTimer_) {
     closeTimer_ = internal::scheduleFor(
@@ -181,10 +182,17 @@ void Http2FrameCodec::close(ChannelHandlerContext& ctx, const ChannelPromise& pr
   send(ctx, Urgency::kWhileWritable);
 }
 
-void Http2FrameCodec::closeNow(ChannelHandlerContext& ctx) {
+void Http2FrameCodec::closeNow(ChannelHandlerContext& ctx, Closing manner) {
   outputEnded_ = true;
   if (closeTimer_) std::exchange(closeTimer_, {}).cancel();
-  ctx.close(internal::promiseForAll(ctx, std::exchange(closePromises_, {})));
+  const ChannelPromise promise = internal::promiseForAll(ctx, std::exchange(closePromises_, {}));
+  if (manner == Closing::kAbruptly) return void(ctx.close(promise));
+  // The peer goes on sending window updates, which would draw a reset that destroys the last responses and the GOAWAY.
+  internal::closeGracefullyFrom(ctx, promise);
+  if (!ctx.channel().isActive()) return;
+  // The streams do not wait while the connection lingers.
+  session_->abandon();
+  fireEvents(ctx);
 }
 
 }  // namespace netty

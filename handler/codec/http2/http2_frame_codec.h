@@ -43,11 +43,12 @@ class Http2FrameCodec final : public ChannelDuplexHandler {
 
  private:
   enum class Urgency : uint8_t { kWhileWritable, kAtOnce };
+  enum class Closing : uint8_t { kAbruptly, kGracefully };
 
   void send(ChannelHandlerContext& ctx, Urgency urgency);
   bool writeOutput(ChannelHandlerContext& ctx, Urgency urgency);
   void fireEvents(ChannelHandlerContext& ctx);
-  void closeNow(ChannelHandlerContext& ctx);
+  void closeNow(ChannelHandlerContext& ctx, Closing manner = Closing::kAbruptly);
   void end(ChannelHandlerContext& ctx);
 
   const std::unique_ptr<internal::Http2Session> session_;

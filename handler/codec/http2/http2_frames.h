@@ -1,4 +1,5 @@
-// What an Http2FrameCodec reads and writes. Create them with make<>(); only one thread may use one at a time.
+// What an Http2FrameCodec reads and writes. Create them with make<>(); only one thread may use one at a time,
+// but writing a frame leaves it unchanged, so one frame may be written to streams on several loops.
 //
 //   ctx.write(make<DefaultHttp2HeadersFrame>(Http2Headers().status("200")));
 //   ctx.writeAndFlush(make<DefaultHttp2DataFrame>(std::move(body), /*endStream=*/true));
@@ -27,7 +28,7 @@ class Http2Frame : public virtual ReferenceCounted {
 
 class Http2StreamFrame : public Http2Frame {
  public:
-  // An Http2StreamChannel sets it by itself.
+  // A frame that is written to an Http2StreamChannel needs none, and is left as it is.
   const Ref<Http2FrameStream>& stream() const { return stream_; }
   Ref<Http2StreamFrame> stream(Ref<Http2FrameStream> stream) {
     stream_ = std::move(stream);

@@ -16,6 +16,18 @@ bool endsStream(const Http2StreamFrame& frame) {
   return (data != nullptr && data->isEndStream()) || (headers != nullptr && headers->isEndStream());
 }
 
+// The writer may keep a frame, and write it to streams on other loops, so only a frame with no other owner is changed.
+Ref<Http2StreamFrame> unshared(Http2StreamFrame& frame) {
+  if (frame.refCnt() == 1) return frame;
+  if (const auto* headers = frame.as<Http2HeadersFrame>()) {
+    return make<Http2HeadersFrame>(headers->headers(), headers->isEndStream());
+  }
+  if (const auto* data = frame.as<Http2DataFrame>()) {
+    return make<Http2DataFrame>(data->content().slice(), data->isEndStream());
+  }
+  return make<Http2ResetFrame>(frame.as<Http2ResetFrame>()->error());
+}
+
 }  // namespace
 
 MultiplexedChannel::MultiplexedChannel(ChannelHandlerContext& connection, Ref<Http2FrameStream> stream, bool isServer)
@@ -131,7 +143,7 @@ void MultiplexedChannel::passWrites(ChannelOutboundBuffer& in, size_t maxInFligh
       sent.addListener([self = Ref(*this)](const ChannelFuture&) { self->completeWrites(); });
       if (frame != nullptr) {
         passedEnd_ = endsStream(*frame);
-        connection_->write(frame->stream(stream_), sent);
+        connection_->write(unshared(*frame)->stream(stream_), sent);
       } else {
         sent.trySuccess();
       }

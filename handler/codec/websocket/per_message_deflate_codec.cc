@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "netty_cpp/handler/codec/compression/compression_exceptions.h"
+#include "netty_cpp/handler/codec/websocket/web_socket_closing.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_exceptions.h"
-#include "netty_cpp/handler/codec/websocket/web_socket_violation.h"
 
 namespace netty::internal {
 namespace {

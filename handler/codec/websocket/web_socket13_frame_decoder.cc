@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "netty_cpp/handler/codec/websocket/web_socket_closing.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_keys.h"
-#include "netty_cpp/handler/codec/websocket/web_socket_violation.h"
 #include "netty_cpp/util/argument_checks.h"
 
 namespace netty {

@@ -2,12 +2,14 @@
 
 #include <utility>
 
+#include "netty_cpp/handler/codec/http/editable_head.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
 #include "netty_cpp/handler/codec/http/http_response.h"
 #include "netty_cpp/handler/codec/http/http_syntax.h"
 #include "netty_cpp/handler/codec/websocket/per_message_deflate_codec.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_upgrade.h"
+#include "netty_cpp/transport/channel.h"
 
 namespace netty {
 
@@ -16,7 +18,9 @@ WebSocketClientCompressionHandler::WebSocketClientCompressionHandler(const WebSo
 
 void WebSocketClientCompressionHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
   if (auto* request = msg.as<HttpRequest>(); request != nullptr && internal::isWebSocketUpgrade(request->headers())) {
-    request->headers().add(HttpHeaderNames::kSecWebsocketExtensions, internal::deflateOffer(config_));
+    internal::editableHead(msg).headers().add(HttpHeaderNames::kSecWebsocketExtensions,
+                                              internal::deflateOffer(config_));
+    ctx.channel().attr(internal::extensionOfferedKey()).set(true);
   }
   ctx.write(std::move(msg), promise);
 }

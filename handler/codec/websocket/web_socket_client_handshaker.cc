@@ -54,7 +54,7 @@ ChannelFuture WebSocketClientHandshaker::handshake(Channel& channel) {
   return channel.writeAndFlush(request_);
 }
 
-std::optional<std::string> WebSocketClientHandshaker::verify(HttpResponse& response) const {
+std::optional<std::string> WebSocketClientHandshaker::verify(Channel& channel, HttpResponse& response) const {
   const auto refuse = [&](const std::string& why) {
     throw WebSocketClientHandshakeException("the WebSocket handshake failed: " + why, response);
   };
@@ -67,7 +67,9 @@ std::optional<std::string> WebSocketClientHandshaker::verify(HttpResponse& respo
     refuse("Sec-WebSocket-Accept does not match the key");
   }
   if (!answered(HttpHeaderNames::kSecWebsocketExtensions).empty()) {
-    if (!request_->headers().contains(HttpHeaderNames::kSecWebsocketExtensions)) refuse("no extension was offered");
+    const bool offered = request_->headers().contains(HttpHeaderNames::kSecWebsocketExtensions) ||
+                         channel.hasAttr(internal::extensionOfferedKey());
+    if (!offered) refuse("no extension was offered");
     if (!config_.allowExtensions) refuse("an extension was agreed, but allowExtensions is off");
   }
   std::string chosen = answered(HttpHeaderNames::kSecWebsocketProtocol);
@@ -80,7 +82,7 @@ std::optional<std::string> WebSocketClientHandshaker::verify(HttpResponse& respo
 
 void WebSocketClientHandshaker::finishHandshake(Channel& channel, HttpResponse& response) {
   if (!request_) throw IllegalStateException("no WebSocket handshake is waiting for a response");
-  actualSubprotocol_ = verify(response);
+  actualSubprotocol_ = verify(channel, response);
   request_.reset();
 
   ChannelPipeline& pipeline = channel.pipeline();

@@ -50,14 +50,14 @@ class WebSocketClientHandshaker : public ReferenceCounted {
 
  private:
   // Gives the subprotocol.
-  std::optional<std::string> verify(HttpResponse& response) const;
+  std::optional<std::string> verify(Channel& channel, HttpResponse& response) const;
   void forceCloseLater(Channel& channel) const;
 
   const WebSocketClientProtocolConfig config_;
   const WebSocketUri uri_;
   const std::vector<std::string> subprotocols_;
   const std::string key_;
-  Ref<HttpRequest> request_;  // Until the response, because extensions add their offers as it is written.
+  Ref<HttpRequest> request_;  // Until the response, because a user's handler may add an offer to it.
   std::optional<std::string> actualSubprotocol_;
   std::atomic<bool> started_ = false;
   std::atomic<bool> complete_ = false;

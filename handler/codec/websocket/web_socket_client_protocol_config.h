@@ -33,7 +33,8 @@ struct WebSocketClientProtocolConfig {
   // From channelActive() until the response has come.
   Duration handshakeTimeout = std::chrono::seconds(10);
   // How long close() waits for its close frame to be sent, and the handshaker's close() for the server to close.
-  std::optional<Duration> forceCloseTimeout = {};
+  // std::nullopt lifts the bound.
+  std::optional<Duration> forceCloseTimeout = std::chrono::seconds(10);
   // Puts the whole URI in the request line, as a proxy needs.
   bool absoluteUpgradeUrl = false;
   bool generateOriginHeader = true;

@@ -5,6 +5,7 @@
 #include "netty_cpp/concurrent/promise_notifier.h"
 #include "netty_cpp/handler/codec/websocket/utf8_frame_validator.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_encoder.h"
+#include "netty_cpp/handler/codec/websocket/web_socket_closing.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
 
@@ -37,7 +38,7 @@ void WebSocketProtocolHandler::decode(ChannelHandlerContext& ctx, WebSocketFrame
   if (frame.opcode() == WebSocketOpcode::kPing) {
     answerPing(ctx, frame.content().slice());
   } else if (frame.opcode() == WebSocketOpcode::kClose && handleCloseFrames_) {
-    if (!closeSent_) writeClose(ctx, make<CloseWebSocketFrame>(true, 0, frame.content().slice()), ctx.newPromise());
+    if (!closeWritten_) writeClose(ctx, make<CloseWebSocketFrame>(true, 0, frame.content().slice()), ctx.newPromise());
     // A peer that closes still wants the answers that are queued, so a timeout of zero does not cut them off.
     closeOnceSent(ctx, forceCloseTimeout_ == Duration() ? std::nullopt : forceCloseTimeout_, ctx.newPromise());
   } else if (frame.opcode() != WebSocketOpcode::kPong || !dropPongFrames_) {
@@ -46,7 +47,7 @@ void WebSocketProtocolHandler::decode(ChannelHandlerContext& ctx, WebSocketFrame
 }
 
 void WebSocketProtocolHandler::answerPing(ChannelHandlerContext& ctx, ByteBuf content) {
-  if (closeSent_) return;
+  if (closeWritten_) return;
   if (unsentPongs_ == kMaxUnsentPongs) {
     latestPing_ = std::move(content);
     return;
@@ -67,13 +68,13 @@ void WebSocketProtocolHandler::userEventTriggered(ChannelHandlerContext& ctx, Me
 }
 
 void WebSocketProtocolHandler::closeIfDraining(ChannelHandlerContext& ctx) {
-  if (!draining_ || closeSent_ || !ctx.pipeline().get<WebSocket13FrameEncoder>()) return;
+  if (!draining_ || closeWritten_ || !ctx.pipeline().get<WebSocket13FrameEncoder>()) return;
   writeClose(ctx, make<CloseWebSocketFrame>(WebSocketCloseStatus::kEndpointUnavailable), ctx.newPromise());
   ctx.flush();
 }
 
 void WebSocketProtocolHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
-  if (closeSent_) {
+  if (closeWritten_) {
     internal::refuseLateWrite(promise, ClosedChannelException("a close frame has been sent"));
   } else if (msg.is<CloseWebSocketFrame>()) {
     writeClose(ctx, std::move(msg), promise.unvoid());
@@ -82,10 +83,14 @@ void WebSocketProtocolHandler::write(ChannelHandlerContext& ctx, Message msg, co
   }
 }
 
-// The write has a promise of its own, because a timeout may fail this one while the frame is still queued.
+// The write has a promise of its own, because the writer may cancel or fail the one that it gave.
 void WebSocketProtocolHandler::writeClose(ChannelHandlerContext& ctx, Message frame, const ChannelPromise& promise) {
-  closeSent_ = promise;
-  ctx.write(std::move(frame)).addListener(make<PromiseNotifier<>>(false, promise));
+  closeWritten_ = true;
+  const ChannelPromise sent = unsentClose_ = ctx.newPromise();
+  // A promise owns its channel, so the handler keeps this one no longer than the channel's queue does.
+  sent.addListener(ctx.pin([this](const ChannelFuture&) { unsentClose_ = {}; }));
+  sent.addListener(make<PromiseNotifier<>>(false, promise));
+  ctx.write(std::move(frame), sent);
 }
 
 void WebSocketProtocolHandler::close(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
@@ -93,20 +98,15 @@ void WebSocketProtocolHandler::close(ChannelHandlerContext& ctx, const ChannelPr
     ctx.close(promise);
     return;
   }
-  if (!closeSent_) writeClose(ctx, make<CloseWebSocketFrame>(*closeStatus_), ctx.newPromise());
+  if (!closeWritten_) writeClose(ctx, make<CloseWebSocketFrame>(*closeStatus_), ctx.newPromise());
   closeOnceSent(ctx, forceCloseTimeout_, promise);
 }
 
 void WebSocketProtocolHandler::closeOnceSent(ChannelHandlerContext& ctx, std::optional<Duration> patience,
                                              const ChannelPromise& promise) {
+  const ChannelFuture sent = unsentClose_ ? ChannelFuture(unsentClose_) : ctx.newSucceededFuture();
   ctx.flush();
-  if (patience && !closeSent_.isDone()) {
-    const ScheduledFuture timer = ctx.executor().schedule(
-        [sent = closeSent_] { sent.tryFailure(WebSocketHandshakeException("sending the close frame timed out")); },
-        *patience);
-    closeSent_.addListener([timer](const ChannelFuture&) { timer.cancel(); });
-  }
-  closeSent_.addListener(ctx.pin([&ctx, promise](const ChannelFuture&) { ctx.close(promise); }));
+  closeAfterFrame(ctx, sent, patience, promise);
 }
 
 void WebSocketProtocolHandler::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {

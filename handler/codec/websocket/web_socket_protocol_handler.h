@@ -63,10 +63,11 @@ class WebSocketProtocolHandler : public MessageToMessageDecoder<WebSocketFrame> 
   const bool handleCloseFrames_;
   const bool dropPongFrames_;
   bool draining_ = false;
+  bool closeWritten_ = false;
   int32_t unsentPongs_ = 0;
   ByteBuf latestPing_;  // Released unless one is waiting.
   ScheduledFuture handshakeTimer_;
-  ChannelPromise closeSent_;  // Null until a close frame is written.
+  ChannelPromise unsentClose_;  // Null unless a close frame is on its way.
 };
 
 }  // namespace netty::internal

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "netty_cpp/handler/codec/http/editable_head.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
 #include "netty_cpp/handler/codec/http/http_response.h"
@@ -21,12 +22,12 @@ void WebSocketServerCompressionHandler::channelRead(ChannelHandlerContext& ctx, 
 }
 
 void WebSocketServerCompressionHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
-  auto* response = msg.as<HttpResponse>();
+  const auto* response = msg.as<HttpResponse>();
   if (response != nullptr && response->status() == HttpResponseStatus::kSwitchingProtocols &&
       internal::isWebSocketUpgrade(response->headers())) {
     std::optional<internal::DeflateTerms> terms;
     if (const auto acceptance = internal::acceptDeflateOffer(offers_, config_)) {
-      response->headers().add(HttpHeaderNames::kSecWebsocketExtensions, acceptance->response);
+      internal::editableHead(msg).headers().add(HttpHeaderNames::kSecWebsocketExtensions, acceptance->response);
       terms = acceptance->terms;
     }
     ctx.pipeline().replace(ctx, "", make<internal::PerMessageDeflateCodec>(config_, terms));

@@ -10,6 +10,7 @@
 #include "netty_cpp/handler/codec/http/http_syntax.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_decoder.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_encoder.h"
+#include "netty_cpp/handler/codec/websocket/web_socket_closing.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_keys.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_upgrade.h"
 
@@ -92,6 +93,16 @@ std::optional<std::string> WebSocketServerHandshaker::selectSubprotocol(std::str
     if (internal::http::isToken(name) && std::ranges::any_of(subprotocols_, matches)) return std::string(name);
   }
   return std::nullopt;
+}
+
+void WebSocketServerHandshaker::closeAfter(const ChannelFuture& sent) {
+  Channel& channel = sent.channel();
+  // The close starts at the encoder, past a protocol handler that would wait for the close frame all over again.
+  if (const Ref<ChannelHandlerContext> encoder = channel.pipeline().context<WebSocket13FrameEncoder>()) {
+    internal::closeAfterFrame(*encoder, sent, internal::kDefaultCloseFrameTimeout, channel.newPromise());
+  } else {
+    sent.addListener(ChannelFutureListener::kClose);
+  }
 }
 
 ChannelFuture WebSocketServerHandshaker::handshake(Channel& channel, HttpRequest& request,

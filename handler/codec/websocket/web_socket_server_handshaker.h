@@ -42,13 +42,17 @@ class WebSocketServerHandshaker : public ReferenceCounted {
   ChannelFuture handshake(Channel& channel, HttpRequest& request, const HttpHeaders& responseHeaders,
                           const ChannelPromise& promise);
 
-  // Sends the frame, and then closes. `from` is a Channel or a ChannelHandlerContext.
+  // Sends the frame and then closes gracefully, or closes after 10 seconds if the peer does not take the frame.
+  // `from` is a Channel or a ChannelHandlerContext.
   template <class Invoker>
   ChannelFuture close(ChannelOutboundInvoker<Invoker>& from, Ref<CloseWebSocketFrame> frame) const {
-    return from.writeAndFlush(std::move(frame)).addListener(ChannelFutureListener::kClose);
+    const ChannelFuture sent = from.writeAndFlush(std::move(frame));
+    closeAfter(sent);
+    return sent;
   }
 
  private:
+  static void closeAfter(const ChannelFuture& sent);
   std::optional<std::string> selectSubprotocol(std::string_view requested) const;
 
   const std::string uri_;

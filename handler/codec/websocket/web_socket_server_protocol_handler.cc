@@ -6,6 +6,7 @@
 #include "netty_cpp/handler/codec/http/http_util.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_server_handshaker_factory.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_upgrade.h"
+#include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/util/argument_checks.h"
 
 namespace netty {
@@ -60,8 +61,7 @@ void WebSocketServerProtocolHandler::handshake(ChannelHandlerContext& ctx, HttpR
   if (!handshaker) {
     // Closing keeps a peer that repeats this, and never reads, from piling up answers.
     refused_ = true;
-    WebSocketServerHandshakerFactory::sendUnsupportedVersionResponse(ctx.channel())
-        .addListener(ChannelFutureListener::kClose);
+    WebSocketServerHandshakerFactory::sendUnsupportedVersionResponse(ctx.channel()).addListener(kCloseGracefully);
     return;
   }
 
@@ -94,7 +94,7 @@ void WebSocketServerProtocolHandler::refuse(ChannelHandlerContext& ctx, std::str
   response->headers().set(HttpHeaderNames::kContentType, "text/plain");
   HttpUtil::setContentLength(*response, response->content().readableBytes());
   HttpUtil::setKeepAlive(*response, false);
-  ctx.channel().writeAndFlush(response).addListener(ChannelFutureListener::kClose);
+  ctx.channel().writeAndFlush(response).addListener(kCloseGracefully);
 }
 
 }  // namespace netty

@@ -12,6 +12,11 @@ bool isWebSocketUpgrade(const HttpHeaders& headers) {
          headers.containsValue(HttpHeaderNames::kConnection, HttpHeaderValues::kUpgrade, true);
 }
 
+AttributeKey<bool> extensionOfferedKey() {
+  static const auto key = AttributeKey<bool>::valueOf("netty.WebSocket.extensionOffered");
+  return key;
+}
+
 std::string joinedValues(const HttpHeaders& headers, std::string_view name) {
   std::string list;
   for (const AsciiString& value : headers.getAll(name)) list.append(list.empty() ? "" : ",").append(value.view());

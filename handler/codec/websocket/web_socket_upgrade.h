@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "netty_cpp/handler/codec/http/http_headers.h"
+#include "netty_cpp/util/attribute_map.h"
 
 namespace netty::internal {
 
@@ -14,6 +15,8 @@ inline constexpr std::string_view kWebSocketVersion = "13";
 // Whether Upgrade and Connection name WebSocket.
 bool isWebSocketUpgrade(const HttpHeaders& headers);
 
+// It is set on a client's channel by a handler that has added an offer to the request on its way out.
+AttributeKey<bool> extensionOfferedKey();
 // The values of that name, as one comma-separated list.
 std::string joinedValues(const HttpHeaders& headers, std::string_view name);
 

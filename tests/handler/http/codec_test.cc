@@ -4,7 +4,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/handler/ssl/ssl_completion_events.h"
 #include "netty_cpp/tests/handler/http/http_probe.h"
+#include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/transport/unix/default_file_region.h"
 
@@ -429,6 +431,25 @@ TEST(HttpClientCodecTest, CanReportAMissingResponse) {
   EXPECT_EQ(endAfter("HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nh"), "[PrematureChannelClosureException]");
   EXPECT_EQ(endAfter("HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nhi"), "");
   EXPECT_EQ(endAfter("HTTP/1.1 200 OK\r\n\r\nhi"), "$");
+}
+
+TEST(HttpClientCodecTest, ABodyWithNoLengthIsWholeOverTlsOnlyAfterCloseNotify) {
+  for (const bool notifies : {true, false}) {
+    HttpProbe client(make<HttpClientCodec>());
+    client.feed("HTTP/1.1 200 OK\r\n\r\nx");
+    client.pipeline().fireUserEventTriggered(
+        SslCloseCompletionEvent(notifies ? Throwable() : Throwable(ClosedChannelException("no close_notify"))));
+    client.take();
+    EXPECT_EQ(client.end(), notifies ? "$" : "$!PrematureChannelClosureException");
+  }
+}
+
+TEST(HttpClientCodecTest, AnErrorThatTheConnectionSurvivesDoesNotCutABody) {
+  HttpProbe client(make<HttpClientCodec>());
+  client.feed("HTTP/1.1 200 OK\r\n\r\nx");
+  client.pipeline().fireExceptionCaught(IllegalStateException("passing"));
+  client.feed("y");
+  EXPECT_EQ(client.end(), "$");
 }
 
 }  // namespace

@@ -243,5 +243,20 @@ TEST(HttpChunkedInputTest, WritesTheBodyAndThenItsEnd) {
   EXPECT_EQ(probe.send(make<HttpChunkedInput>(streamOf(""))), "0\r\n\r\n");
 }
 
+TEST(HttpKeepAliveTest, LeavesTheLastResponseUnchanged) {
+  for (const Ref<HttpResponse>& shared : {Ref<HttpResponse>(responseOf("hi")), chunkedHead()}) {
+    HttpProbe server(make<HttpServerCodec>(), make<HttpServerKeepAliveHandler>());
+    server.feed("GET / HTTP/1.1\r\nConnection: close\r\n\r\n");
+    EXPECT_THAT(server.send(shared), HasSubstr("connection: close"));
+    EXPECT_FALSE(shared->headers().contains("connection"));
+  }
+}
+
+TEST_F(HttpUpgradeTest, AClientLeavesItsRequestUnchanged) {
+  const Ref<FullHttpRequest> shared = requestOf(HttpMethod::kGet);
+  EXPECT_THAT(client_.send(shared), HasSubstr("upgrade: shout"));
+  EXPECT_TRUE(shared->headers().isEmpty());
+}
+
 }  // namespace
 }  // namespace netty::test

@@ -166,8 +166,10 @@ TEST(QueryStringTest, Decodes) {
   EXPECT_EQ(query.parameters(),
             (Parameters{{"n", {"1", "é x"}}, {"flag", {""}}, {"e", {""}}, {"k", {""}}, {"eq", {"a=b"}}}));
   EXPECT_EQ(QueryStringDecoder("/a#b?c").rawQuery(), "");
-  EXPECT_EQ(QueryStringDecoder("a=1;2&b=?&c", false, 2, true).parameters(), (Parameters{{"a", {"1;2"}}, {"b", {"?"}}}));
-  EXPECT_EQ(QueryStringDecoder("?" + repeat("a&", 2000)).parameters().at("a").size(), 1024);
+  EXPECT_EQ(QueryStringDecoder("a=1;2&b=?&", false, 2, true).parameters(), (Parameters{{"a", {"1;2"}}, {"b", {"?"}}}));
+  EXPECT_EQ(QueryStringDecoder("?" + repeat("a&", 1024)).parameters().at("a").size(), 1024);
+  EXPECT_THAT([] { QueryStringDecoder("?" + repeat("a&", 1025)).parameters(); },
+              testing::ThrowsMessage<IllegalArgumentException>(HasSubstr("more than 1024 parameters")));
   for (const char* bad : {"%", "%4", "%4g", "%+4", "%-4"})
     EXPECT_THROW(QueryStringDecoder::decodeComponent(bad), IllegalArgumentException);
 }

@@ -304,6 +304,20 @@ TEST_F(Http2StreamsTest, AHandlerMayCloseTheConnectionInsideARead) {
   EXPECT_EQ(server.take(), "goaway(0)");
 }
 
+TEST_F(Http2StreamsTest, WritingLeavesAFrameUnchanged) {
+  const Ref<Http2HeadersFrame> head = request("/shared", false);
+  const Ref<Http2DataFrame> data = dataFrame("body", true);
+  for (int i = 0; i < 2; ++i) {
+    const Ref<Http2StreamChannel> stream = client.open();
+    stream->write(head);
+    stream->writeAndFlush(data);
+    exchange();
+  }
+  EXPECT_EQ(server.take(), "1:/shared 1:body. 3:/shared 3:body.");
+  EXPECT_FALSE(head->stream() || data->stream());
+  EXPECT_EQ(data->content().readableView(), "body");
+}
+
 TEST_F(Http2StreamsTest, PingsAreAnswered) {
   EXPECT_TRUE(client.channel.writeAndFlush(make<Http2PingFrame>(-2)).isSuccess());
   exchange();

@@ -357,5 +357,15 @@ TEST(ClientCloseTest, WaitsOnlySoLongForTheServerToClose) {
   EXPECT_EQ(client.after(1ms), "inactive");
 }
 
+TEST(ClientCloseTest, WaitsTenSecondsForAServerThatDoesNotRead) {
+  ClientEnd client({.webSocketUri = "ws://h"});
+  client.open();
+  client.holdFlushes = true;
+  const ChannelFuture closed = client.channel().close();
+  EXPECT_EQ(client.after(9999ms), "");
+  EXPECT_EQ(client.after(1ms), "inactive");
+  EXPECT_TRUE(closed.isSuccess());
+}
+
 }  // namespace
 }  // namespace netty::test

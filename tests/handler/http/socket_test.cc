@@ -1,0 +1,67 @@
+// What only a real connection can show.
+#include "netty_cpp/handler/codec/compression/zlib_encoder.h"
+#include "netty_cpp/handler/codec/http/http_server_keep_alive_handler.h"
+#include "netty_cpp/tests/handler/http/http_probe.h"
+#include "netty_cpp/tests/transport/contract/transport_fixture.h"
+
+namespace netty::test {
+namespace {
+
+class HttpSocketTest : public LoopTest {};
+
+// More than the socket buffers hold, so that a reset would reach the sender before it has finished.
+const size_t kUpload = 16 << 20;
+
+class Greeter final : public ChannelInboundHandlerAdapter {
+  void channelRead(Context& ctx, Message msg) override {
+    if (msg.is<HttpRequest>()) ctx.writeAndFlush(responseOf("hello"));
+  }
+};
+
+TEST_F(HttpSocketTest, TheAggregatorsLastAnswerReachesAClientThatIsStillSending) {
+  connectPeer([](Channel& ch) { ch.pipeline().addLast(make<HttpServerCodec>(), make<HttpObjectAggregator>(4)); });
+  peer.send("PUT / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\nfffffff\r\n" + std::string(kUpload, 'x'));
+  EXPECT_THAT(peer.receiveAll(), StartsWith("HTTP/1.1 413 "));
+}
+
+TEST_F(HttpSocketTest, TheLastResponseReachesAClientThatIsStillSending) {
+  connectPeer([](Channel& ch) {
+    ch.pipeline().addLast(make<HttpServerCodec>(), make<HttpServerKeepAliveHandler>(), make<Greeter>());
+  });
+  peer.send("PUT / HTTP/1.0\r\nContent-Length: 99999999\r\n\r\n" + std::string(kUpload, 'x'));
+  EXPECT_THAT(peer.receiveAll(), EndsWith("hello"));
+}
+
+TEST_F(HttpSocketTest, ABodyWithNoLengthIsWholeOnlyIfTheConnectionEndsInOrder) {
+  struct Reader final : SimpleChannelInboundHandler<HttpObject> {
+    explicit Reader(Events& events) : events(events) {}
+    void channelRead0(Context&, HttpObject& content) override {
+      if (!content.is<HttpContent>()) return;
+      const Throwable& cause = content.decoderResult().cause();
+      events.add(!content.is<LastHttpContent>() ? "piece" : cause ? nameOf(cause) : "whole");
+    }
+    void exceptionCaught(Context&, const Throwable&) override {}
+    void channelInactive(Context&) override { events.add("inactive"); }
+    Events& events;
+  };
+  for (const bool resets : {false, true}) {
+    connectPeer([&](Channel& ch) { ch.pipeline().addLast(make<HttpClientCodec>(), make<Reader>(events)); });
+    peer.send("HTTP/1.1 200 OK\r\n\r\nx");
+    events.await("piece");
+    resets ? peer.reset() : peer.close();
+    EXPECT_EQ(events.await("inactive"),
+              resets ? "piece PrematureChannelClosureException inactive" : "piece whole inactive");
+  }
+}
+
+TEST_F(HttpSocketTest, AChannelThatIsDeregisteredAndDroppedCloses) {
+  connectPeer([](Channel& ch) { ch.pipeline().addLast(make<ZlibEncoder>(), make<HttpServerCodec>()); });
+  peer.send("GET / HT");
+  settle();
+  channel->deregister().sync();
+  channel.reset();
+  EXPECT_EQ(peer.receiveAll(), "");
+}
+
+}  // namespace
+}  // namespace netty::test
