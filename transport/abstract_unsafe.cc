@@ -30,8 +30,10 @@ void AbstractUnsafe::assertOnLoop() const { assert(!isRegistered() || channel_.e
 
 ChannelPromise AbstractUnsafe::voidPromise() { return channel_.voidPromise(); }
 
+Throwable AbstractUnsafe::firstWriteError() const { return rare_ ? rare_->firstWriteError : Throwable(); }
+
 Throwable AbstractUnsafe::closedException() const {
-  return ClosedChannelException("the channel is closed", rare_ ? rare_->firstWriteError : Throwable());
+  return ClosedChannelException("the channel is closed", firstWriteError());
 }
 
 // False if the operation was cancelled, or has now failed because the channel is closed.

@@ -82,6 +82,8 @@ class AbstractUnsafe final {
   bool isOutputClosed() const noexcept { return outboundBuffer_.isClosed(); }
   // Null once the output is closed.
   ChannelOutboundBuffer* outboundBuffer() noexcept { return outboundBuffer_.isClosed() ? nullptr : &outboundBuffer_; }
+  // Null unless the transport has failed to write. On the loop, or once the channel has closed.
+  Throwable firstWriteError() const;
   // The same buffer, whether or not the output is closed.
   ChannelOutboundBuffer& pendingWrites() noexcept { return outboundBuffer_; }
   // Whoever queues a write asks this first. If the write would pass a limit that the user has set, it fails the

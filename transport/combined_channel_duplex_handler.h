@@ -6,7 +6,8 @@
 //   };
 //
 // It owns both halves for as long as it lives, and they share its context: ctx.pin() keeps them alive, and
-// ctx.handler() and ctx.isRemoved() speak of the whole. exceptionCaught() goes to the inbound half only.
+// ctx.handler() and ctx.isRemoved() speak of the whole. exceptionCaught() goes to the inbound half only. So does
+// read() if I overrides it and O does not, as a decoder that holds input back does.
 #pragma once
 
 #include <utility>
@@ -42,7 +43,6 @@ class CombinedHandler : public ChannelDuplexHandler {
   void disconnect(ChannelHandlerContext& ctx, const ChannelPromise& promise) override;
   void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override;
   void deregister(ChannelHandlerContext& ctx, const ChannelPromise& promise) override;
-  void read(ChannelHandlerContext& ctx) override { outbound_.target().read(ctx); }
   void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;
   void flush(ChannelHandlerContext& ctx) override { outbound_.target().flush(ctx); }
 
@@ -76,6 +76,12 @@ class CombinedChannelDuplexHandler : public internal::CombinedHandler {
  public:
   CombinedChannelDuplexHandler(Ref<I> inboundHandler, Ref<O> outboundHandler) {
     init(std::move(inboundHandler), std::move(outboundHandler));
+  }
+
+  void read(ChannelHandlerContext& ctx) override {
+    constexpr bool kInboundTakesIt = !requires { internal::declaredByChannelHandler(&I::read); } &&
+                                     requires { internal::declaredByChannelHandler(&O::read); };
+    (kInboundTakesIt ? inbound_ : outbound_).target().read(ctx);
   }
 
  protected:

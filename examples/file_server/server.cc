@@ -49,7 +49,7 @@ class FileHandler : public SimpleChannelInboundHandler<ByteBuf> {
     }));
   }
 
-  // The end of the input can overtake requests that wait in the FlowControlHandler.
+  // A drain can come while requests wait in the FlowControlHandler, and either event while an answer is being sent.
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override {
     ending_ |= event.is<ChannelInputShutdownEvent>() || event.is<ChannelDrainEvent>();
     closeIfFinished(ctx);

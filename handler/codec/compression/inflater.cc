@@ -1,6 +1,5 @@
 #include "netty_cpp/handler/codec/compression/inflater.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "netty_cpp/handler/codec/compression/compression_exceptions.h"
@@ -8,8 +7,6 @@
 
 namespace netty::internal {
 namespace {
-
-constexpr int32_t kFirstRoom = 1024;
 
 // The method, the window's size and the check bits of RFC 1950.
 bool isZlibHeader(uint8_t first, uint8_t second) {
@@ -27,39 +24,39 @@ void Inflater::End::operator()(z_stream* stream) const {
   delete stream;
 }
 
-void Inflater::begin(std::string_view start) {
+bool Inflater::begin(std::string_view& input, ByteBuf& out, int32_t room) {
+  if (input.empty()) return false;
   if (wrapper_ == ZlibWrapper::kZlibOrNone) {
-    wrapper_ = isZlibHeader(start[0], start[1]) ? ZlibWrapper::kZlib : ZlibWrapper::kNone;
+    if (!firstByte_ && input.size() == 1) {
+      firstByte_ = std::exchange(input, {}).front();
+      return false;
+    }
+    const bool hasHeader = firstByte_ ? isZlibHeader(*firstByte_, input[0]) : isZlibHeader(input[0], input[1]);
+    wrapper_ = hasHeader ? ZlibWrapper::kZlib : ZlibWrapper::kNone;
   }
   stream_.reset(new z_stream());
   check(*stream_, inflateInit2(stream_.get(), zlibWindowBits(wrapper_, MAX_WBITS)));
+  if (firstByte_) {
+    setZlibInput(*stream_, {&*firstByte_, 1});
+    step(out, room);  // No stream gives output for its first byte, so all of the room remains.
+  }
+  return true;
 }
 
-std::optional<ByteBuf> Inflater::inflate(ByteBufAllocator& alloc, std::string_view input, int64_t limit) {
-  if (input.empty()) return alloc.buffer(0);
-  if (!firstByte_.empty()) return inflate(alloc, std::exchange(firstByte_, {}).append(input), limit);
-  if (!stream_ && wrapper_ == ZlibWrapper::kZlibOrNone && input.size() == 1) {
-    firstByte_ = input;
-    return alloc.buffer(0);
-  }
-  if (!stream_) begin(input);
-
-  // One byte more than the limit shows that it has been passed.
-  const auto most = static_cast<int32_t>(std::min<int64_t>(limit, INT32_MAX - 1) + 1);
-  ByteBuf out = alloc.buffer(std::min(most, kFirstRoom), most);
+void Inflater::decompress(std::string_view& input, ByteBuf& out, int32_t room) {
+  if (!stream_ && !begin(input, out, room)) return;
+  const int32_t end = out.writerIndex() + room;
   setZlibInput(*stream_, input);
-  while (!finished_ || (concatenated_ && stream_->avail_in > 0)) {
+  while (out.writerIndex() < end && (!finished_ || (concatenated_ && stream_->avail_in > 0))) {
     if (std::exchange(finished_, false)) {
       // What follows a bare stream may refer back into it, as WebSocket messages do. Copying the window out and in
       // again would let a peer buy 64 KiB of work with two bytes.
       check(*stream_, wrapper_ == ZlibWrapper::kNone ? inflateResetKeep(stream_.get()) : inflateReset(stream_.get()));
     }
-    if (!out.isWritable()) out.ensureWritable(std::min(most - out.readableBytes(), out.readableBytes()));
-    step(out, out.writableBytes());
-    if (out.readableBytes() == most) return std::nullopt;
-    if (stream_->avail_in == 0 && stream_->avail_out > 0) break;
+    step(out, end - out.writerIndex());
+    if (stream_->avail_in == 0) break;
   }
-  return out;
+  input.remove_prefix(finished_ && !concatenated_ ? input.size() : input.size() - stream_->avail_in);
 }
 
 void Inflater::step(ByteBuf& out, int32_t room) {

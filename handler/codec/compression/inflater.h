@@ -1,4 +1,4 @@
-// Inflater: one zlib stream that decompresses, for the handlers of this library. Internal.
+// Inflater, the Decompressor for zlib's formats. Internal.
 #pragma once
 
 #include <cstdint>
@@ -7,45 +7,40 @@
 #include <string>
 #include <string_view>
 
-#include "netty_cpp/buffer/byte_buf_allocator.h"
+#include "netty_cpp/handler/codec/compression/decompressor.h"
 #include "netty_cpp/handler/codec/compression/zlib_wrapper.h"
 
 struct z_stream_s;
 
 namespace netty::internal {
 
-inline constexpr int32_t kDefaultMaxInflatedSize = 64 * 1024 * 1024;
-
-class Inflater {
+class Inflater final : public Decompressor {
  public:
   // With `concatenated`, a gzip stream may be followed by another. Otherwise what follows the end is ignored.
   Inflater(ZlibWrapper wrapper, bool concatenated, std::string_view dictionary = {})
       : wrapper_(wrapper), concatenated_(concatenated && wrapper == ZlibWrapper::kGzip), dictionary_(dictionary) {}
 
-  // Takes all of `input`, and gives what that adds to the output, or nothing if that is more than `limit` bytes. Throws
-  // DecompressionException for corrupt data. After either, it must not be called again.
-  std::optional<ByteBuf> inflate(ByteBufAllocator& alloc, std::string_view input, int64_t limit);
+  void decompress(std::string_view& input, ByteBuf& out, int32_t room) override;
+  bool hasBegun() const override { return stream_ || firstByte_; }
+  bool isFinished() const override { return finished_; }
 
   // Lets a stream of any wrapper be followed by another.
   void continueAfterEnd() { concatenated_ = true; }
-
-  // It has had some input, and the end of a stream.
-  bool hasBegun() const { return stream_ || !firstByte_.empty(); }
-  bool isFinished() const { return finished_; }
 
  private:
   struct End {
     void operator()(z_stream_s* stream) const;
   };
 
-  void begin(std::string_view start);
+  // False if it cannot tell the wrapper yet.
+  bool begin(std::string_view& input, ByteBuf& out, int32_t room);
   void step(ByteBuf& out, int32_t room);
 
   ZlibWrapper wrapper_;
   bool concatenated_;
   bool finished_ = false;
+  std::optional<char> firstByte_;  // If it came alone, since kZlibOrNone needs two.
   std::string dictionary_;
-  std::string firstByte_;  // While kZlibOrNone waits for a second.
   std::unique_ptr<z_stream_s, End> stream_;
 };
 

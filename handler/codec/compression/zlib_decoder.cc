@@ -8,18 +8,20 @@
 namespace netty {
 
 ZlibDecoder::ZlibDecoder(internal::Inflater inflater, int32_t maxAllocation)
-    : inflater_(std::move(inflater)), maxAllocation_(internal::checkAtLeast(1, maxAllocation, "maxAllocation")) {}
+    : DecompressingHandler("one buffer of the data"),
+      inflater_(std::move(inflater)),
+      maxAllocation_(internal::checkAtLeast(1, maxAllocation, "maxAllocation")) {}
 
-void ZlibDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) try {
-  const ByteBuf input = in.readSlice(in.readableBytes());
-  if (!inflater_) return;
-  std::optional<ByteBuf> output = inflater_->inflate(ctx.alloc(), input.readableView(), maxAllocation_);
-  if (!output)
-    throw DecompressionException("the data inflates to more than " + std::to_string(maxAllocation_) + " bytes");
-  if (output->isReadable()) out.add(std::move(*output));
-} catch (...) {
-  inflater_.reset();
-  throw;
+void ZlibDecoder::accept(ChannelHandlerContext& ctx, Message& msg) {
+  const ByteBuf* input = msg.as<ByteBuf>();
+  if (input == nullptr) return;
+  if (hasFailed()) return msg.reset();
+  allow(maxAllocation_);
+  decompress(inflater_, *input, Shape::kPieces);
+}
+
+Message ZlibDecoder::wrap(Message& source, ByteBuf piece, bool isLast) {
+  return piece.isReadable() ? Message(std::move(piece)) : Message();
 }
 
 }  // namespace netty

@@ -3,21 +3,20 @@
 // Corrupt data, or one inbound buffer that inflates to more than maxAllocation bytes, raises a DecompressionException.
 // All later input is dropped, so close the channel.
 //
-// The stream as a whole has no limit. Each inbound buffer is inflated at once into one buffer, up to about
-// 1,000 times as large: turning autoRead off stops the next read, but holds back nothing of this one.
+// The output comes in pieces of at most 64 KiB, and only while the channel would read, so the stream as a whole needs
+// no limit. decompressing_handler.h has the rules.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string_view>
 
-#include "netty_cpp/handler/codec/byte_to_message_decoder.h"
 #include "netty_cpp/handler/codec/compression/compression_exceptions.h"
+#include "netty_cpp/handler/codec/compression/decompressing_handler.h"
 #include "netty_cpp/handler/codec/compression/inflater.h"
 
 namespace netty {
 
-class ZlibDecoder : public ByteToMessageDecoder {
+class ZlibDecoder : public internal::DecompressingHandler {
  public:
   static constexpr int32_t kDefaultMaxAllocation = internal::kDefaultMaxInflatedSize;
 
@@ -31,15 +30,15 @@ class ZlibDecoder : public ByteToMessageDecoder {
       : ZlibDecoder({ZlibWrapper::kZlib, false, dictionary}, maxAllocation) {}
 
   // The stream has ended, or failed.
-  bool isClosed() const { return !inflater_ || inflater_->isFinished(); }
-
- protected:
-  void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override;
+  bool isClosed() const { return hasFailed() || inflater_.isFinished(); }
 
  private:
   ZlibDecoder(internal::Inflater inflater, int32_t maxAllocation);
 
-  std::optional<internal::Inflater> inflater_;  // Until it fails.
+  void accept(ChannelHandlerContext& ctx, Message& msg) final;
+  Message wrap(Message& source, ByteBuf piece, bool isLast) final;
+
+  internal::Inflater inflater_;
   const int32_t maxAllocation_;
 };
 

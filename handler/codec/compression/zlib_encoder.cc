@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "netty_cpp/buffer/unpooled.h"
+#include "netty_cpp/transport/channel_timer.h"
 
 namespace netty {
 namespace {
@@ -11,11 +12,6 @@ namespace {
 constexpr std::chrono::seconds kCloseTimeout(10);
 
 }  // namespace
-
-void ZlibEncoder::setContext(Ref<ChannelHandlerContext> ctx) {
-  const std::lock_guard lock(contextMutex_);
-  std::swap(ctx_, ctx);
-}
 
 void ZlibEncoder::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
   const ByteBuf* bytes = deflater_ ? msg.as<ByteBuf>() : nullptr;
@@ -30,9 +26,7 @@ ChannelFuture ZlibEncoder::finish(ChannelHandlerContext& ctx, const ChannelPromi
 }
 
 ChannelFuture ZlibEncoder::close() {
-  std::unique_lock lock(contextMutex_);
-  const Ref<ChannelHandlerContext> ctx = ctx_;
-  lock.unlock();
+  const Ref<ChannelHandlerContext> ctx = context_.lock();
   if (!ctx) throw IllegalStateException("this ZlibEncoder is not in a pipeline");
   const ChannelPromise promise = ctx->newPromise();
   if (ctx->executor().inEventLoop()) return finish(*ctx, promise);
@@ -42,18 +36,14 @@ ChannelFuture ZlibEncoder::close() {
 
 void ZlibEncoder::close(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
   const ChannelFuture sent = finish(ctx, ctx.newPromise());
-  const auto closeNow = [context = Ref(ctx), promise] {
-    if (!promise.isDone()) context->close(promise);
+  const auto closeNow = [&ctx, promise] {
+    if (!promise.isDone()) ctx.close(promise);
   };
-  if (sent.isDone()) {
-    sent.addListener([closeNow](const ChannelFuture&) { closeNow(); });
-    return;
-  }
-  // Whichever of the two cancels or runs the timer closes.
-  const auto timer = ctx.executor().schedule(closeNow, kCloseTimeout);
-  sent.addListener([closeNow, timer](const ChannelFuture&) {
-    if (timer.cancel()) closeNow();
-  });
+  const ScheduledFuture timer = sent.isDone() ? ScheduledFuture() : internal::scheduleFor(ctx, closeNow, kCloseTimeout);
+  sent.addListener(ctx.pin([closeNow, timer](const ChannelFuture&) {
+    if (timer) timer.cancel();
+    closeNow();
+  }));
 }
 
 }  // namespace netty

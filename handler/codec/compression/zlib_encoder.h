@@ -3,13 +3,13 @@
 #pragma once
 
 #include <cstdint>
-#include <mutex>
 #include <optional>
 #include <string_view>
 
 #include "netty_cpp/handler/codec/compression/compression_exceptions.h"
 #include "netty_cpp/handler/codec/compression/deflater.h"
 #include "netty_cpp/transport/channel_outbound_handler_adapter.h"
+#include "netty_cpp/transport/weak_context.h"
 
 namespace netty {
 
@@ -31,18 +31,16 @@ class ZlibEncoder : public ChannelOutboundHandlerAdapter {
   bool isClosed() const { return !deflater_; }
 
   bool isSharable() const final { return false; }
-  void handlerAdded(ChannelHandlerContext& ctx) override { setContext(ctx); }
-  void handlerRemoved(ChannelHandlerContext& ctx) override { setContext(nullptr); }
+  void handlerAdded(ChannelHandlerContext& ctx) override { context_.set(ctx); }
+  void handlerRemoved(ChannelHandlerContext& ctx) override { context_.clear(); }
   void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;
   void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override;
 
  private:
-  void setContext(Ref<ChannelHandlerContext> ctx);
   ChannelFuture finish(ChannelHandlerContext& ctx, const ChannelPromise& promise);
 
   std::optional<internal::Deflater> deflater_;  // Until the stream has ended.
-  std::mutex contextMutex_;
-  Ref<ChannelHandlerContext> ctx_;  // While added. Only close() reads it.
+  internal::WeakContext context_;
 };
 
 using JdkZlibEncoder = ZlibEncoder;

@@ -1,21 +1,23 @@
 // HttpContentDecompressor inflates bodies whose Content-Encoding is gzip or deflate, and takes that header out. Such a
 // message becomes chunked, unless it is a FullHttpMessage. It goes between the codec and an HttpObjectAggregator.
 //
+// Content comes in pieces of at most 64 KiB, and only while the channel would read. A FullHttpMessage stays whole, and
+// is inflated over several turns of the loop. decompressing_handler.h has the rules.
+//
 // A body that is corrupt, cut short or inflates to more than maxInflatedSize raises a DecompressionException. That
 // message has no end, and all later ones are dropped, so close the connection.
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 
 #include "netty_cpp/handler/codec/compression/compression_exceptions.h"
-#include "netty_cpp/handler/codec/compression/inflater.h"
+#include "netty_cpp/handler/codec/compression/decompressing_handler.h"
 #include "netty_cpp/handler/codec/http/full_http_message.h"
-#include "netty_cpp/handler/codec/message_to_message_decoder.h"
 
 namespace netty {
 
-class HttpContentDecompressor : public MessageToMessageDecoder<HttpObject> {
+class HttpContentDecompressor : public internal::DecompressingHandler {
  public:
   static constexpr int64_t kDefaultMaxInflatedSize = internal::kDefaultMaxInflatedSize;
 
@@ -24,20 +26,14 @@ class HttpContentDecompressor : public MessageToMessageDecoder<HttpObject> {
   // Would be taken for `strict`.
   explicit HttpContentDecompressor(int32_t) = delete;
 
-  bool isSharable() const final { return false; }
-
- protected:
-  void decode(ChannelHandlerContext& ctx, HttpObject& msg, MessageList& out) override;
-
  private:
+  void accept(ChannelHandlerContext& ctx, Message& msg) final;
+  Message wrap(Message& source, ByteBuf piece, bool isLast) final;
   void begin(HttpMessage& head);
-  ByteBuf inflate(ChannelHandlerContext& ctx, const HttpContent& content);
 
   const bool strict_;
   const int64_t maxInflatedSize_;
-  int64_t allowance_ = 0;
-  bool failed_ = false;
-  std::optional<internal::Inflater> inflater_;  // During a compressed body.
+  std::unique_ptr<internal::Decompressor> decompressor_;  // During a compressed body.
 };
 
 }  // namespace netty

@@ -1,10 +1,12 @@
-// The limits of an HTTP decoder, in bytes. Each must be positive. Line endings do not count.
+// The limits of an HTTP decoder. Each size is in bytes and must be positive. Line endings do not count.
 //
 //   make<HttpServerCodec>(HttpDecoderConfig{.maxHeaderSize = 32 * 1024})
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 
+#include "netty_cpp/util/durations.h"
 #include "netty_cpp/util/requirements.h"
 
 namespace netty {
@@ -16,6 +18,9 @@ struct HttpDecoderConfig {
   int32_t maxHeaderSize = 8192;
   // A longer body or chunk comes as several HttpContent.
   int32_t maxChunkSize = 8192;
+  // How long the head of a request may take from its first byte, not counting the time in which the channel does not
+  // read. Zero lifts the limit. Past it: 408 from HttpServerCodec, or HttpHeadTimeoutException from HttpRequestDecoder.
+  Duration requestHeadTimeout = std::chrono::seconds(60);
 };
 
 }  // namespace netty

@@ -15,6 +15,11 @@ class TooLongHttpHeaderException : public TooLongFrameException {
   using TooLongFrameException::TooLongFrameException;
 };
 
+class HttpHeadTimeoutException : public DecoderException {
+ public:
+  using DecoderException::DecoderException;
+};
+
 class TooLongHttpContentException : public TooLongFrameException {
  public:
   using TooLongFrameException::TooLongFrameException;

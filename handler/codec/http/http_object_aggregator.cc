@@ -44,7 +44,26 @@ HttpObjectAggregator::HttpObjectAggregator(int32_t maxContentLength, bool closeO
 
 void HttpObjectAggregator::decode(ChannelHandlerContext& ctx, HttpObject& msg, MessageList& out) {
   if (!isInMessage() && !msg.is<HttpMessage>()) return out.add(msg);  // Its head came before this handler did.
-  if (Ref<FullHttpMessage> full = aggregate(ctx, msg)) out.add(std::move(full));
+  if (const Ref<FullHttpMessage> full = aggregate(ctx, msg)) passOn(*full, out);
+}
+
+void HttpObjectAggregator::passOn(HttpObject& msg, MessageList& out) {
+  if (msg.is<HttpRequest>()) notePassedOn();
+  out.add(msg);
+}
+
+bool HttpObjectAggregator::answersItself(const Message& msg) const {
+  if (const auto* request = msg.as<HttpRequest>()) {
+    return !request->is<FullHttpMessage>() && request->decoderResult().isSuccess() &&
+           (request->headers().contains(HttpHeaderNames::kExpect) ||
+            HttpUtil::getContentLength(*request, 0) > maxContentLength_);
+  }
+  const auto* content = msg.as<HttpContent>();
+  return content != nullptr && current_ && exceedsLimit(*content);
+}
+
+bool HttpObjectAggregator::exceedsLimit(const HttpContent& content) const {
+  return content.content().readableBytes() > maxContentLength_ - body_.size();
 }
 
 Ref<FullHttpMessage> HttpObjectAggregator::aggregate(ChannelHandlerContext& ctx, HttpObject& part) {
@@ -99,8 +118,8 @@ bool HttpObjectAggregator::admit(ChannelHandlerContext& ctx, HttpRequest& reques
 
 Ref<FullHttpMessage> HttpObjectAggregator::append(ChannelHandlerContext& ctx, HttpContent& content) {
   const auto* last = content.as<LastHttpContent>();
-  if (const int32_t size = content.content().readableBytes(); size > 0) {
-    if (declaredTooLong_ || size > maxContentLength_ - body_.size()) {
+  if (content.content().isReadable()) {
+    if (declaredTooLong_ || exceedsLimit(content)) {
       body_.clear();
       dropping_ = last == nullptr;
       handleOversizedMessage(ctx, *std::exchange(current_, nullptr));
@@ -132,6 +151,7 @@ void HttpObjectAggregator::handleOversizedMessage(ChannelHandlerContext& ctx, Ht
 }
 
 void HttpObjectAggregator::channelInactive(ChannelHandlerContext& ctx) {
+  stopWaiting(ctx);
   body_.clear();
   if (std::exchange(current_, nullptr)) {
     ctx.fireExceptionCaught(PrematureChannelClosureException("the connection ended in the middle of a message's body"));

@@ -7,11 +7,14 @@
 // It answers "Expect: 100-continue" with 100, another expectation with 417, and a request that is too long with 413. A
 // refused request goes no further, and the body that it declared is dropped as it comes. A connection that closes in
 // the middle of a message fires PrematureChannelClosureException.
+//
+// Its answers, and handleOversizedMessage(), wait until the responses to earlier requests have been written through it.
 #pragma once
 
 #include <cstdint>
 
 #include "netty_cpp/handler/codec/cumulation.h"
+#include "netty_cpp/handler/codec/http/answers_in_turn.h"
 #include "netty_cpp/handler/codec/http/full_http_request.h"
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http/http_expectation_failed_event.h"
@@ -19,7 +22,7 @@
 
 namespace netty {
 
-class HttpObjectAggregator : public MessageToMessageDecoder<HttpObject> {
+class HttpObjectAggregator : public internal::AnswersInTurn<MessageToMessageDecoder<HttpObject>> {
  public:
   explicit HttpObjectAggregator(int32_t maxContentLength, bool closeOnExpectationFailed = false);
 
@@ -35,6 +38,10 @@ class HttpObjectAggregator : public MessageToMessageDecoder<HttpObject> {
   // response, it closes and throws TooLongHttpContentException. `oversized` is a FullHttpMessage if its body has begun.
   virtual void handleOversizedMessage(ChannelHandlerContext& ctx, HttpMessage& oversized);
 
+  bool answersItself(const Message& msg) const override;
+  // Adds `msg` to `out`, and counts a request as unanswered.
+  void passOn(HttpObject& msg, MessageList& out);
+
   // Takes the next part of a message, and gives the whole once there is one.
   Ref<FullHttpMessage> aggregate(ChannelHandlerContext& ctx, HttpObject& part);
   // From a head until the end of its content.
@@ -44,6 +51,7 @@ class HttpObjectAggregator : public MessageToMessageDecoder<HttpObject> {
   Ref<FullHttpMessage> begin(ChannelHandlerContext& ctx, HttpMessage& head);
   Ref<FullHttpMessage> append(ChannelHandlerContext& ctx, HttpContent& content);
   Ref<FullHttpMessage> finish(const DecoderResult& result);
+  bool exceedsLimit(const HttpContent& content) const;
   // False if the request has been refused.
   bool admit(ChannelHandlerContext& ctx, HttpRequest& request);
 

@@ -35,6 +35,7 @@ HttpObjectDecoder::HttpObjectDecoder(const HttpDecoderConfig& config) : config_(
   internal::checkAtLeast(1, config.maxInitialLineLength, "maxInitialLineLength");
   internal::checkAtLeast(1, config.maxHeaderSize, "maxHeaderSize");
   internal::checkAtLeast(1, config.maxChunkSize, "maxChunkSize");
+  if (config.requestHeadTimeout < Duration()) throw IllegalArgumentException("requestHeadTimeout must not be negative");
 }
 
 void HttpObjectDecoder::decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
@@ -45,7 +46,7 @@ void HttpObjectDecoder::decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, Mess
                                                    std::move(cause)));
     }
     out.add(LastHttpContent::emptyLastContent());
-  } else if (state_ <= State::kHeaders && !isBetweenMessages()) {
+  } else if (isInHead()) {
     fail(in, out, PrematureChannelClosureException("the connection ended in the middle of a message's head"));
   }
   if (state_ != State::kOtherProtocol) state_ = State::kFailed;

@@ -43,9 +43,16 @@ class HttpObjectDecoder : public ByteToMessageDecoder {
 
   // Nothing of the next message has been looked at.
   bool isBetweenMessages() const { return state_ == State::kFirstLine && !scanner_.hasBegun(); }
+  // A head has begun, and is not complete.
+  bool isInHead() const { return state_ <= State::kHeaders && !isBetweenMessages(); }
   // A head has been passed on, and its body has not ended.
   bool isInBody() const { return state_ > State::kHeaders && state_ < State::kOtherProtocol; }
   bool hasSwitchedProtocol() const { return state_ == State::kOtherProtocol; }
+  const HttpDecoderConfig& config() const { return config_; }
+
+  // Reports the present message as malformed, and drops all further input.
+  void fail(ByteBuf& in, MessageList& out, Throwable cause);
+
   // Gives nothing and sets `error` unless `text` is a version of HTTP/1.
   static std::optional<HttpVersion> parseVersion(std::string_view text, Throwable& error);
 
@@ -76,7 +83,6 @@ class HttpObjectDecoder : public ByteToMessageDecoder {
   // Null if the headers leave no doubt about where the body ends.
   const char* framingFault() const;
   void consumeLines(ByteBuf& in);
-  void fail(ByteBuf& in, MessageList& out, Throwable cause);
 
   const HttpDecoderConfig config_;
   State state_ = State::kFirstLine;

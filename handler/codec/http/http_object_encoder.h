@@ -54,6 +54,7 @@ class HttpObjectEncoder : public MessageToMessageEncoder<Message> {
     writeLine(reinterpret_cast<char*>(buffer.writableSpan().data()));
     finishHead(ctx, parts, buffer.writerIndex(static_cast<int32_t>(lineSize)), headers, dropBody, out);
   }
+  bool isInMessage() const { return state_ != State::kBetweenMessages; }
   // If so, bytes that are written between messages pass through as they are.
   virtual bool hasSwitchedProtocol() const { return false; }
 

@@ -1,6 +1,13 @@
 #include "netty_cpp/handler/codec/http/http_request_decoder.h"
 
+#include <algorithm>
+#include <utility>
+
+#include "netty_cpp/buffer/unpooled.h"
+#include "netty_cpp/handler/codec/http/http_exceptions.h"
 #include "netty_cpp/handler/codec/http/http_scan.h"
+#include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/channel_timer.h"
 
 namespace netty {
 
@@ -18,6 +25,77 @@ namespace {
 }
 
 }  // namespace
+
+void HttpRequestDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
+  if (timedOut_ && isInHead()) [[unlikely]]
+    return fail(in, out, HttpHeadTimeoutException("the head of a request took longer than requestHeadTimeout"));
+  HttpObjectDecoder::decode(ctx, in, out);
+  if (out.isEmpty()) return;
+  readRequested_ = wasReading_ = false;
+  headTime_ = {};
+}
+
+void HttpRequestDecoder::channelReadComplete(ChannelHandlerContext& ctx) {
+  HttpObjectDecoder::channelReadComplete(ctx);
+  if (isInHead()) timeHead(ctx);
+}
+
+void HttpRequestDecoder::read(ChannelHandlerContext& ctx) {
+  readRequested_ = !ctx.channel().config().isAutoRead();
+  if (isInHead()) timeHead(ctx);
+  ctx.read();
+}
+
+void HttpRequestDecoder::channelRegistered(ChannelHandlerContext& ctx) {
+  timeHead(ctx);
+  ctx.fireChannelRegistered();
+}
+
+void HttpRequestDecoder::channelUnregistered(ChannelHandlerContext& ctx) {
+  stopHeadTimer();
+  ctx.fireChannelUnregistered();
+}
+
+// Nothing announces that the channel has stopped reading, so the decoder samples that at each read and once a second.
+// Only the time between two samples that both found the channel reading counts against the peer.
+void HttpRequestDecoder::timeHead(ChannelHandlerContext& ctx) {
+  Channel& channel = ctx.channel();
+  const Duration limit = config().requestHeadTimeout;
+  // The test of the buffer is for a decoder that has been removed, and has passed its bytes on. A timer that is not
+  // needed any more is left to lapse, since reads of pipelined requests often end inside a head.
+  if (!isInHead() || actualReadableBytes() == 0 || limit == Duration() || !channel.isRegistered()) return;
+  const auto now = ctx.executor().now();
+  const bool isReading = !channel.isReadPaused() && (readRequested_ || channel.config().isAutoRead());
+  if (std::exchange(wasReading_, isReading) && isReading) headTime_ += now - lastSample_;
+  lastSample_ = now;
+  if (headTimer_) return;
+  constexpr std::chrono::nanoseconds kInterval = std::chrono::seconds(1);
+  const std::chrono::nanoseconds left = limit - headTime_;
+  headTimer_ = internal::scheduleFor(
+      ctx, [this, &ctx] { checkHeadTime(ctx); }, left.count() > 0 ? std::min(left, kInterval) : kInterval);
+}
+
+void HttpRequestDecoder::checkHeadTime(ChannelHandlerContext& ctx) {
+  headTimer_ = {};
+  timeHead(ctx);
+  try {
+    if (headTimer_ && headTime_ >= config().requestHeadTimeout && handleHeadTimeout(ctx)) stopHeadTimer();
+  } catch (...) {
+    ctx.fireExceptionCaught(Throwable::current());
+  }
+}
+
+void HttpRequestDecoder::stopHeadTimer() {
+  wasReading_ = false;
+  if (headTimer_) std::exchange(headTimer_, {}).cancel();
+}
+
+bool HttpRequestDecoder::handleHeadTimeout(ChannelHandlerContext& ctx) {
+  timedOut_ = true;
+  channelRead(ctx, Unpooled::emptyBuffer());
+  channelReadComplete(ctx);
+  return true;
+}
 
 Ref<HttpMessage> HttpRequestDecoder::createMessage(std::string_view line, Throwable& error) {
   const size_t firstSpace = line.starts_with("GET ") ? 3 : tokenLength(line);

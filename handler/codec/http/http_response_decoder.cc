@@ -4,6 +4,7 @@
 
 #include "netty_cpp/handler/codec/http/http_syntax.h"
 #include "netty_cpp/handler/ssl/ssl_completion_events.h"
+#include "netty_cpp/transport/channel.h"
 
 namespace netty {
 
@@ -29,7 +30,9 @@ void HttpResponseDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, Messag
 }
 
 Throwable HttpResponseDecoder::causeOfCut(ChannelHandlerContext& ctx) const {
-  return sawCloseNotify_ ? Throwable() : failure_;
+  if (sawCloseNotify_) return {};
+  // A reset that a write meets first closes the channel, and tells only that write's promise.
+  return failure_ || ctx.channel().isOpen() ? failure_ : ctx.channel().unsafe().firstWriteError();
 }
 
 Ref<HttpMessage> HttpResponseDecoder::createMessage(std::string_view line, Throwable& error) {

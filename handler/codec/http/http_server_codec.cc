@@ -1,8 +1,12 @@
 #include "netty_cpp/handler/codec/http/http_server_codec.h"
 
+#include <string_view>
 #include <utility>
 
+#include "netty_cpp/handler/codec/http/http_header_names.h"
+#include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/transport/read_pause.h"
 #include "netty_cpp/util/argument_checks.h"
 
 namespace netty {
@@ -16,14 +20,6 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
     const internal::HttpMethodKind kind = unanswered_.poll();
     if (paused_) resumeLater(ctx);
     return kind;
-  }
-
-  // True if the read has to wait.
-  bool holdRead(ChannelHandlerContext& ctx) {
-    if (!paused_) return false;
-    readHeld_ = true;
-    pause(ctx);  // A handler may just have turned autoRead on.
-    return true;
   }
 
   void channelReadComplete(ChannelHandlerContext& ctx) override {
@@ -47,11 +43,30 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
   }
 
   int32_t maxUnanswered = kDefaultMaxPipelinedRequests;
+  const Encoder* encoder = nullptr;  // The codec owns both.
 
  private:
+  bool owesResponse() const;
+  bool isFull() const { return unanswered_.size() >= (upgradeWaits_ ? 1 : maxUnanswered); }
+
   void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override {
-    if (paused_ || (unanswered_.size() >= maxUnanswered && isBetweenMessages())) return pause(ctx);
+    if (gaveUp_) return void(in.skipBytes(in.readableBytes()));
+    if (paused_ || (isFull() && isBetweenMessages())) return pause(ctx);
     HttpRequestDecoder::decode(ctx, in, out);
+  }
+
+  void decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override {
+    if (!gaveUp_) HttpRequestDecoder::decodeLast(ctx, in, out);
+  }
+
+  bool handleHeadTimeout(ChannelHandlerContext& ctx) override {
+    if (owesResponse()) return false;
+    if (std::exchange(gaveUp_, true)) return true;
+    // The encoder shares this context, so the answer does not pass it.
+    constexpr std::string_view kAnswer =
+        "HTTP/1.1 408 Request Timeout\r\ncontent-length: 0\r\nconnection: close\r\n\r\n";
+    ctx.writeAndFlush(Unpooled::copiedBuffer(kAnswer)).addListener(kCloseGracefully);
+    return true;
   }
 
   Ref<HttpMessage> createMessage(std::string_view line, Throwable& error) override {
@@ -60,6 +75,7 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
   }
 
   Body bodyOf(const HttpMessage& message) override {
+    upgradeWaits_ = message.headers().contains(HttpHeaderNames::kUpgrade) && owesResponse();
     unanswered_.add(latest_);
     return HttpRequestDecoder::bodyOf(message);
   }
@@ -71,14 +87,14 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
   }
 
   void handlerRemoved0(ChannelHandlerContext& ctx) override {
+    HttpRequestDecoder::handlerRemoved0(ctx);
+    pause_.release();
     if (std::exchange(paused_, false) && ctx.channel().isActive()) releaseHeld(ctx);
   }
 
   [[gnu::noinline]] void pause(ChannelHandlerContext& ctx) {
     paused_ = true;
-    if (!ctx.channel().config().isAutoRead()) return;
-    autoReadHeld_ = true;
-    ctx.channel().config().setAutoRead(false);
+    if (!pause_) pause_ = ctx.pauseReading();
   }
 
   // In a task, so that a handler gets no request from inside its own write().
@@ -89,47 +105,49 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
 
   void resume(ChannelHandlerContext& ctx) {
     resumeQueued_ = false;
-    // A handler that turned autoRead off for backpressure meanwhile left no trace, so an unwritable channel waits too.
-    if (!paused_ || unanswered_.size() >= maxUnanswered || !ctx.channel().isWritable()) return;
+    // The requests that are held would only add responses to a channel that has too many queued.
+    if (!paused_ || isFull() || !ctx.channel().isWritable()) return;
     paused_ = false;
     try {
-      // First, so that what handlers do to autoRead when they get these requests stands.
-      if (std::exchange(autoReadHeld_, false)) ctx.channel().config().setAutoRead(true);
       channelRead(ctx, Unpooled::emptyBuffer());
       channelReadComplete(ctx);
       if (!paused_) releaseHeld(ctx);
     } catch (...) {
       ctx.fireExceptionCaught(Throwable::current());
     }
+    if (!paused_) pause_.release();
   }
 
   void releaseHeld(ChannelHandlerContext& ctx) {
-    if (std::exchange(autoReadHeld_, false)) ctx.channel().config().setAutoRead(true);
-    if (std::exchange(readHeld_, false)) ctx.read();
     if (std::exchange(shutdownHeld_, false)) userEventTriggered(ctx, ChannelInputShutdownEvent());
     if (std::exchange(lastReadHeld_, false)) userEventTriggered(ctx, ChannelInputShutdownReadComplete());
   }
 
   internal::HttpMethodQueue unanswered_;
   internal::HttpMethodKind latest_ = internal::HttpMethodKind::kOther;
+  ReadPause pause_;  // It outlasts paused_ while the held requests are decoded, since they may fill the queue again.
   bool paused_ = false;
+  bool upgradeWaits_ = false;
+  bool gaveUp_ = false;
   bool resumeQueued_ = false;
   // What is owed when the pause ends.
-  bool autoReadHeld_ = false;
-  bool readHeld_ = false;
   bool shutdownHeld_ = false;
   bool lastReadHeld_ = false;
 };
 
 class HttpServerCodec::Encoder final : public HttpResponseEncoder {
  public:
-  explicit Encoder(Decoder& decoder) : decoder_(decoder) {}
+  explicit Encoder(Decoder& decoder) : decoder_(decoder) { decoder.encoder = this; }
+
+  using HttpResponseEncoder::isInMessage;
 
  private:
   internal::HttpMethodKind takeRequest(ChannelHandlerContext& ctx) override { return decoder_.takeRequest(ctx); }
 
   Decoder& decoder_;  // The codec owns both.
 };
+
+bool HttpServerCodec::Decoder::owesResponse() const { return unanswered_.size() > 0 || encoder->isInMessage(); }
 
 HttpServerCodec::HttpServerCodec(const HttpDecoderConfig& config) {
   const auto decoder = make<Decoder>(config);
@@ -143,9 +161,5 @@ void HttpServerCodec::setMaxPipelinedRequests(int32_t count) {
 }
 
 int32_t HttpServerCodec::maxPipelinedRequests() const { return decoder().maxUnanswered; }
-
-void HttpServerCodec::read(ChannelHandlerContext& ctx) {
-  if (!decoder().holdRead(ctx)) ctx.read();
-}
 
 }  // namespace netty

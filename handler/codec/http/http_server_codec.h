@@ -3,8 +3,12 @@
 //
 //   ch.pipeline().addLast(make<HttpServerCodec>(), make<HttpServerKeepAliveHandler>(), make<MyHandler>());
 //
-// While maxPipelinedRequests() are unanswered, it decodes no further one and keeps autoRead off. It goes on, in a later
-// task, once one has been answered and the channel is writable.
+// While maxPipelinedRequests() are unanswered, it decodes no further one and pauses reading. It goes on, in a later
+// task, once one has been answered and the channel is writable. What follows a pipelined request for an upgrade waits
+// for that request's answer in the same way, since it may not be HTTP.
+//
+// If a head takes longer than requestHeadTimeout, the codec answers 408 after the earlier responses and closes
+// gracefully. Later handlers see only the close.
 #pragma once
 
 #include <cstdint>
@@ -29,7 +33,6 @@ class HttpServerCodec : public CombinedChannelDuplexHandler<HttpRequestDecoder, 
   void setMaxPipelinedRequests(int32_t count);
   int32_t maxPipelinedRequests() const;
 
-  void read(ChannelHandlerContext& ctx) override;
   void upgradeFrom(ChannelHandlerContext& ctx) override { ctx.pipeline().removeIfExists(*this); }
 
  private:

@@ -7,9 +7,15 @@
 
 namespace netty {
 
-void HttpServerExpectContinueHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
+bool HttpServerExpectContinueHandler::answersItself(const Message& msg) const {
+  const auto* request = msg.as<HttpRequest>();
+  return request != nullptr && HttpUtil::is100ContinueExpected(*request);
+}
+
+void HttpServerExpectContinueHandler::readInTurn(ChannelHandlerContext& ctx, Message&& msg) {
   if (auto* request = msg.as<HttpRequest>()) {
     dropping_ = HttpUtil::is100ContinueExpected(*request) && !admit(ctx, *request);
+    if (!dropping_) notePassedOn();
   }
   if (const auto* part = dropping_ ? msg.as<HttpObject>() : nullptr) {
     dropping_ = !internal::dropRefusedContent(ctx, *part);

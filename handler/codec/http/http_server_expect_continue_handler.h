@@ -1,8 +1,10 @@
 // HttpServerExpectContinueHandler answers "Expect: 100-continue" for a server that has no HttpObjectAggregator, and
 // takes the header out. It goes after the codec. To refuse some requests, override acceptMessage(): a refused one goes
-// no further, and the body that it declared is dropped as it comes.
+// no further, and the body that it declared is dropped as it comes. Either answer waits until the responses to
+// earlier requests have been written through the handler.
 #pragma once
 
+#include "netty_cpp/handler/codec/http/answers_in_turn.h"
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http/http_expectation_failed_event.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
@@ -10,10 +12,7 @@
 
 namespace netty {
 
-class HttpServerExpectContinueHandler : public ChannelInboundHandlerAdapter {
- public:
-  void channelRead(ChannelHandlerContext& ctx, Message msg) override;
-
+class HttpServerExpectContinueHandler : public internal::AnswersInTurn<ChannelInboundHandlerAdapter> {
  protected:
   // 100 Continue, or null to refuse.
   virtual Ref<FullHttpResponse> acceptMessage(HttpRequest& request);
@@ -21,6 +20,8 @@ class HttpServerExpectContinueHandler : public ChannelInboundHandlerAdapter {
   virtual Ref<FullHttpResponse> rejectResponse(HttpRequest& request);
 
  private:
+  bool answersItself(const Message& msg) const final;
+  void readInTurn(ChannelHandlerContext& ctx, Message&& msg) final;
   // False if the request has been refused.
   bool admit(ChannelHandlerContext& ctx, HttpRequest& request);
 

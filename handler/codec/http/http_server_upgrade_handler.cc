@@ -20,9 +20,14 @@ HttpServerUpgradeHandler::HttpServerUpgradeHandler(Ref<SourceCodec> sourceCodec,
 
 void HttpServerUpgradeHandler::decode(ChannelHandlerContext& ctx, HttpObject& msg, MessageList& out) {
   if (auto* request = msg.as<HttpRequest>()) chooseCodec(*request);
-  if (!codec_) return out.add(msg);
+  if (!codec_) return passOn(msg, out);
   const Ref<FullHttpMessage> full = aggregate(ctx, msg);
-  if (full && (full->decoderResult().isFailure() || !upgrade(ctx, *full.as<FullHttpRequest>()))) out.add(full);
+  if (full && (full->decoderResult().isFailure() || !upgrade(ctx, *full.as<FullHttpRequest>()))) passOn(*full, out);
+}
+
+bool HttpServerUpgradeHandler::answersItself(const Message& msg) const {
+  const auto* request = msg.as<HttpRequest>();
+  return request != nullptr && request->headers().contains(HttpHeaderNames::kUpgrade);
 }
 
 void HttpServerUpgradeHandler::chooseCodec(HttpRequest& request) {

@@ -4,7 +4,8 @@
 //   ch.pipeline().addLast(codec, make<HttpServerUpgradeHandler>(codec, newUpgradeCodec), make<MyHandler>());
 //
 // It aggregates such a request, sends 101, calls upgradeTo(), fires an UpgradeEvent, and removes itself and the source
-// codec. Bytes that followed the request then reach the new handlers. Other requests pass on as they are.
+// codec. Bytes that followed the request then reach the new handlers. Other requests pass on as they are. A request
+// with an Upgrade header waits until the responses to earlier requests have been written.
 #pragma once
 
 #include <cstdint>
@@ -65,6 +66,7 @@ class HttpServerUpgradeHandler : public HttpObjectAggregator {
   virtual bool shouldHandleUpgradeRequest(HttpRequest& request) { return true; }
 
  private:
+  bool answersItself(const Message& msg) const override;
   void chooseCodec(HttpRequest& request);
   bool upgrade(ChannelHandlerContext& ctx, FullHttpRequest& request);
 

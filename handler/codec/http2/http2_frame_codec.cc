@@ -1,11 +1,15 @@
 #include "netty_cpp/handler/codec/http2/http2_frame_codec.h"
 
+#include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
 #include "netty_cpp/handler/codec/http2/http2_session.h"
 #include "netty_cpp/handler/codec/joined_promise.h"
 #include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/transport/handler_timer.h"
+#include "netty_cpp/transport/write_limit.h"
+#include "netty_cpp/util/format.h"
 
 namespace netty {
 namespace {
@@ -14,6 +18,8 @@ using internal::Http2Session;
 
 // How long the last bytes of a failed connection may take to go.
 constexpr std::chrono::seconds kLastWriteTimeout{3};
+// How many frames and events a paused connection passes on for the sake of the window updates among them.
+constexpr int32_t kMaxEventsInPause = 1024;
 
 }  // namespace
 
@@ -28,6 +34,8 @@ Ref<Http2FrameStream> Http2FrameCodec::newStream() const { return session_->newS
 
 void Http2FrameCodec::handlerAdded(ChannelHandlerContext& ctx) {
   session_->setChannelId(ctx.channel().id());
+  // The codec's own frames are bounded by the flood guard, and the rest have been tested where they were written.
+  ChannelHandlerContext::PassingWritesOn::always(ctx);
   send(ctx, Urgency::kWhileWritable);
 }
 
@@ -46,6 +54,7 @@ void Http2FrameCodec::handlerRemoved(ChannelHandlerContext& ctx) { end(ctx); }
 void Http2FrameCodec::end(ChannelHandlerContext& ctx) {
   outputEnded_ = true;
   session_->abandon();
+  mustRead_.release();
   fireEvents(ctx);
   if (closeTimer_ || !closePromises_.empty()) closeNow(ctx);
 }
@@ -89,12 +98,38 @@ void Http2FrameCodec::write(ChannelHandlerContext& ctx, Message msg, const Chann
     // In order, as when an empty buffer is written in order to close in its listener.
     writeOutput(ctx, Urgency::kAtOnce);
     ctx.write(std::move(msg), promise);
-  } else if (promise.setUncancellable()) {
+  } else if (promise.setUncancellable() && (!frame->is<Http2DataFrame>() || admitsData(ctx, promise))) {
     // A reset overtakes its stream's frames, so those that can go must go first.
     if (frame->is<Http2ResetFrame>()) writeOutput(ctx, Urgency::kWhileWritable);
     session_->write(*frame, promise);
   }
   fireEvents(ctx);
+}
+
+// The session's data cannot count against the connection's water marks, or one stalled stream would stop the others.
+// Stream channels count it themselves. For a program that has none, this keeps the connection's limit.
+bool Http2FrameCodec::admitsData(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
+  const int64_t queued = session_->queuedBytes();
+  if (queued < internal::WriteLimit::kDefaultBytes) return true;
+  const int64_t limit = ctx.channel().config().getMaxPendingWriteBytes();
+  if (limit == 0 || queued < limit || ctx.pipeline().get<Http2MultiplexHandler>()) return true;
+  closeNow(ctx);
+  promise.tryFailure(WriteBufferOverflowException(fmt::format(
+      "{} bytes wait to be written, over the limit of {} (MAX_PENDING_WRITE_BYTES), so the connection is closed",
+      queued, limit)));
+  return false;
+}
+
+// Only the peer's window updates let waiting data go, and whoever paused may be waiting for that very data to be sent.
+// The pause of an earlier handler, such as a traffic shaper, ends by itself and is respected.
+void Http2FrameCodec::readWhileDataWaits(ChannelHandlerContext& ctx) {
+  mustRead_.release();  // First, since an override hides the pauses.
+  const bool waits = session_->queuedBytes() > 0;
+  const bool isPaused = waits && ctx.channel().isReadPaused();
+  if (!isPaused) eventsInPause_ = 0;
+  if (waits && (!isPaused || (eventsInPause_ < kMaxEventsInPause && ctx.isReadPausedDownstream()))) {
+    mustRead_ = ctx.overrideReadPauses();
+  }
 }
 
 void Http2FrameCodec::flush(ChannelHandlerContext& ctx) {
@@ -129,6 +164,7 @@ void Http2FrameCodec::send(ChannelHandlerContext& ctx, Urgency urgency) {
     throw;
   }
   sending_ = false;
+  readWhileDataWaits(ctx);
 
   const bool isDrained = !closePromises_.empty() && !session_->hasStreams();
   if (outputEnded_ || !(isDrained || session_->hasFailed() || session_->isFinished())) return;
@@ -148,6 +184,7 @@ void Http2FrameCodec::send(ChannelHandlerContext& ctx, Urgency urgency) {
 void Http2FrameCodec::fireEvents(ChannelHandlerContext& ctx) {
   if (std::exchange(firing_, true)) return;
   while (std::optional<Http2Session::Event> event = session_->nextEvent()) {
+    if (mustRead_) ++eventsInPause_;
     try {
       if (auto* frame = std::get_if<Ref<Http2Frame>>(&*event)) {
         ctx.fireChannelRead(std::move(*frame));

@@ -3,10 +3,11 @@
 // Http2WindowUpdateFrame, or the stream stalls.
 //
 // Data waits for the peer's windows, and everything for the channel to be writable. A flush during a read takes effect
-// when the read is complete. Once reading has begun it goes on, whatever autoRead says. close() sends GOAWAY first. So
-// does a ChannelDrainEvent, after which the connection closes with its last stream.
-// Threads: its executor only, but for newStream().
-// Re-entrancy: later handlers and listeners may write, flush and close at any point.
+// when the read is complete. Once reading has begun it goes on, whatever autoRead says. A ReadPause on the
+// connection stops it, unless data waits for a window update and the pause is a later handler's or the user's. close()
+// sends GOAWAY first. So does a ChannelDrainEvent, after which the connection closes with its last stream. Threads: its
+// executor only, but for newStream(). Re-entrancy: later handlers and listeners may write, flush and close at any
+// point.
 #pragma once
 
 #include <memory>
@@ -16,6 +17,7 @@
 #include "netty_cpp/handler/codec/http2/http2_frames.h"
 #include "netty_cpp/handler/codec/http2/http2_options.h"
 #include "netty_cpp/transport/channel_duplex_handler.h"
+#include "netty_cpp/transport/read_pause.h"
 
 namespace netty {
 
@@ -47,6 +49,8 @@ class Http2FrameCodec final : public ChannelDuplexHandler {
 
   void send(ChannelHandlerContext& ctx, Urgency urgency);
   bool writeOutput(ChannelHandlerContext& ctx, Urgency urgency);
+  void readWhileDataWaits(ChannelHandlerContext& ctx);
+  bool admitsData(ChannelHandlerContext& ctx, const ChannelPromise& promise);
   void fireEvents(ChannelHandlerContext& ctx);
   void closeNow(ChannelHandlerContext& ctx, Closing manner = Closing::kAbruptly);
   void end(ChannelHandlerContext& ctx);
@@ -56,6 +60,8 @@ class Http2FrameCodec final : public ChannelDuplexHandler {
   const bool isServer_;
   std::vector<ChannelPromise> closePromises_;
   ScheduledFuture closeTimer_;
+  ReadPauseOverride mustRead_;
+  int32_t eventsInPause_ = 0;
   bool reading_ = false;
   bool firing_ = false;
   bool sending_ = false;

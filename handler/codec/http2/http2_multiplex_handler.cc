@@ -1,8 +1,16 @@
 #include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
 
 #include "netty_cpp/handler/codec/http2/multiplexed_channel.h"
+#include "netty_cpp/transport/channel_shutdown_events.h"
 
 namespace netty {
+
+namespace {
+
+// A stream that has ended no longer counts against the peer's limit of concurrent streams, so these need their own.
+constexpr size_t kMaxAwaitingReader = 100;
+
+}  // namespace
 
 Http2MultiplexHandler::Http2MultiplexHandler() = default;
 Http2MultiplexHandler::~Http2MultiplexHandler() = default;
@@ -17,18 +25,25 @@ void Http2MultiplexHandler::handlerAdded(ChannelHandlerContext& ctx) {
   codec_ = *codec->handler().as<Http2FrameCodec>();
   if (codec_->isServer() && !inboundStreamHandler_)
     throw IllegalStateException("a server needs a handler for its streams");
+  ChannelHandlerContext::PassingWritesOn::always(ctx);  // Each write has been tested against the limit on its stream.
 }
 
 void Http2MultiplexHandler::handlerRemoved(ChannelHandlerContext& ctx) {
   for (const Child& child : std::exchange(reading_, {})) child->connectionReadComplete();
-  for (const auto& [stream, child] : std::exchange(children_, {})) child->unsafe().close(child->voidPromise());
+  awaitingReader_.clear();
+  for (const auto& [stream, child] : std::exchange(children_, {})) {
+    if (child->awaitsReader()) child->stopAwaitingReader();
+    child->unsafe().close(child->voidPromise());
+  }
   codec_ = nullptr;
 }
 
 Ref<Http2StreamChannel> Http2MultiplexHandler::newChild(ChannelHandlerContext& ctx, Ref<Http2FrameStream> stream) {
   if (!codec_) throw IllegalStateException("the Http2MultiplexHandler is not in its pipeline");
   if (!stream) stream = codec_->newStream();
-  return children_[stream.get()] = make<internal::MultiplexedChannel>(ctx, stream, codec_->isServer());
+  const Child child = children_[stream.get()] = make<internal::MultiplexedChannel>(ctx, stream, codec_->isServer());
+  if (ctx.channel().isDraining()) child->drain();
+  return child;
 }
 
 Http2MultiplexHandler::Child Http2MultiplexHandler::childOf(const Ref<Http2FrameStream>& stream) const {
@@ -85,12 +100,41 @@ void Http2MultiplexHandler::channelReadComplete(ChannelHandlerContext& ctx) {
 void Http2MultiplexHandler::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
   const auto* change = event.as<Http2FrameStreamEvent>();
   if (change == nullptr) {
+    if (event.is<ChannelDrainEvent>()) {
+      for (const Child& child : children()) {
+        if (child->isOpen()) child->drain();
+      }
+    }
     ctx.fireUserEventTriggered(std::move(event));
   } else if (change->type == Http2FrameStreamEvent::Type::kOpened) {
     accept(ctx, change->stream);
   } else if (change->type == Http2FrameStreamEvent::Type::kClosed) {
-    if (const auto node = children_.extract(change->stream.get())) node.mapped()->streamClosed();
+    if (const Child child = childOf(change->stream)) streamClosed(child);
   }
+}
+
+void Http2MultiplexHandler::streamClosed(const Child& child) {
+  child->streamClosed();
+  if (!child->isOpen()) return void(children_.erase(&child->stream()));
+  if (!child->awaitsReader() || !codec_ || !codec_->isServer()) return;
+  awaitingReader_.push_back(child);
+  if (awaitingReader_.size() <= kMaxAwaitingReader) return;
+  const Child oldest = awaitingReader_.front();
+  awaitingReader_.erase(awaitingReader_.begin());
+  oldest->stopAwaitingReader();
+}
+
+void Http2MultiplexHandler::forget(const internal::MultiplexedChannel& child) {
+  std::erase_if(awaitingReader_, [&](const Child& each) { return each.get() == &child; });
+  children_.erase(&child.stream());
+}
+
+// The codec has closed every stream by now, and nothing would ever close a child whose handlers do not read again.
+void Http2MultiplexHandler::channelInactive(ChannelHandlerContext& ctx) {
+  for (const Child& child : children()) {
+    if (child->awaitsReader()) child->stopAwaitingReader();
+  }
+  ctx.fireChannelInactive();
 }
 
 void Http2MultiplexHandler::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {

@@ -3,7 +3,9 @@
 //
 //   make<Http2MultiplexHandler>([](Http2StreamChannel& ch) { ch.pipeline().addLast(make<MyStreamHandler>()); })
 //
-// It keeps the children alive until their streams close, as they all do with the connection.
+// It keeps the children alive until they close, as they all do with the connection: one that still has a whole message
+// unread is then given it, whatever its autoRead says. So is the oldest on a server where over 100 such children wait.
+// The children of a draining connection are draining too.
 #pragma once
 
 #include <vector>
@@ -35,11 +37,13 @@ class Http2MultiplexHandler final : public ChannelInboundHandlerAdapter {
   void handlerRemoved(ChannelHandlerContext& ctx) override;
   void channelRead(ChannelHandlerContext& ctx, Message msg) override;
   void channelReadComplete(ChannelHandlerContext& ctx) override;
+  void channelInactive(ChannelHandlerContext& ctx) override;
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override;
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override;
 
  private:
   friend class Http2StreamChannelBootstrap;
+  friend class internal::MultiplexedChannel;
   using Child = Ref<internal::MultiplexedChannel>;
 
   // Not registered yet. A null stream asks for a new one.
@@ -47,11 +51,15 @@ class Http2MultiplexHandler final : public ChannelInboundHandlerAdapter {
   Child childOf(const Ref<Http2FrameStream>& stream) const;
   std::vector<Child> children() const;
   void accept(ChannelHandlerContext& ctx, const Ref<Http2FrameStream>& stream);
+  void streamClosed(const Child& child);
+  // For a child that closes after its stream has.
+  void forget(const internal::MultiplexedChannel& child);
 
   Ref<ChannelHandler> inboundStreamHandler_;
   Ref<Http2FrameCodec> codec_;
   internal::PooledMap<const Http2FrameStream*, Child> children_;
   std::vector<Child> reading_;
+  std::vector<Child> awaitingReader_;  // A server's, with the oldest first.
 };
 
 }  // namespace netty

@@ -112,6 +112,7 @@ void Http2Session::closeStream(Stream& stream) {
   Ref<Stream> kept = stream;
   stream.close();
   streams_.erase(stream.id());
+  queuedBytes_ -= std::exchange(stream.queuedBytes, 0);
   for (; !stream.writes.empty(); stream.writes.pop_front()) {
     events_.emplace_back(FailedWrite{stream.writes.front().promise, ClosedChannelException("the stream is closed")});
   }

@@ -54,6 +54,8 @@ class Http2Session {
   // The transport has gone: closes every stream, and fails every write.
   void abandon();
   bool hasStreams() const { return !streams_.empty(); }
+  // The data of all streams that waits for a window, or for the channel to be writable.
+  int64_t queuedBytes() const { return queuedBytes_; }
   // After an error, what is left to send must be sent and the connection closed.
   bool hasFailed() const { return failed_; }
   // Whether a GOAWAY has left it with nothing more to do.
@@ -121,6 +123,7 @@ class Http2Session {
 
   ByteBufAllocator* alloc_ = nullptr;  // These two are for takeOutput() and its callbacks.
   ByteBuf output_;
+  int64_t queuedBytes_ = 0;
   size_t queuedHeaders_ = 0;  // The application's share of nghttp2's queue.
   size_t queuedOwnResets_ = 0;
   size_t queuedOwnGoAways_ = 0;

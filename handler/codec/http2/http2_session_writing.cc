@@ -143,6 +143,7 @@ void Http2Session::finishFirstWrite(Stream& stream) {
 void Http2Session::addQueuedBytes(Stream& stream, int64_t count) {
   const WriteBufferWaterMark marks;
   stream.queuedBytes += count;
+  queuedBytes_ += count;
   const bool writable = stream.isWritable() ? stream.queuedBytes <= marks.high() : stream.queuedBytes < marks.low();
   if (writable == stream.isWritable()) return;
   stream.setWritable(writable);

@@ -3,10 +3,12 @@
 //
 // It reads and writes Http2HeadersFrames and Http2DataFrames, and writes Http2ResetFrames. The peer's Http2ResetFrame,
 // and an Http2GoAwayFrame that refuses the stream, come as user events. The peer may send one window past what has been
-// read, so autoRead is its backpressure; a write counts against its water marks until the parent has sent it.
+// read, so autoRead and ReadPause are its backpressure; a write counts against its water marks until the parent has
+// sent it.
 //
 // It closes when the stream has ended and all of it has been read and sent. Closing it sooner resets the stream, though
-// a server's whole response, once flushed, is still sent.
+// a server's whole response, once flushed, is still sent. It does not outlast the connection: a whole message that is
+// unread by then is delivered, whatever autoRead says.
 #pragma once
 
 #include "netty_cpp/handler/codec/http2/http2_frame_stream.h"

@@ -1,6 +1,7 @@
 #include "netty_cpp/handler/codec/http2/multiplexed_channel.h"
 
 #include "netty_cpp/handler/codec/codec_exceptions.h"
+#include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
 
 namespace netty::internal {
 namespace {
@@ -34,6 +35,7 @@ MultiplexedChannel::MultiplexedChannel(ChannelHandlerContext& connection, Ref<Ht
     : AbstractChannel(connection.channel()), connection_(connection), stream_(std::move(stream)), isServer_(isServer) {
   setAddresses(connection.channel().localAddress(), connection.channel().remoteAddress());
   config_.setAllocator(connection.alloc());
+  unsafe().shareDefaultWriteLimitWithParent();
 }
 
 void MultiplexedChannel::doBind(const SocketAddress& /*localAddress*/) {
@@ -83,7 +85,7 @@ void MultiplexedChannel::deliver() {
   int32_t consumed = 0;
   try {
     while (isOpen()) {
-      if (!unread_.empty() && (readPending_ || isAutoReading())) {
+      if (!unread_.empty() && (impatient_ || ((readPending_ || config_.isAutoRead()) && !isReadPaused()))) {
         Ref<Http2StreamFrame> frame = std::move(unread_.front());
         unread_.pop_front();
         if (const auto* data = frame.as<Http2DataFrame>()) consumed += data->initialFlowControlledBytes();
@@ -181,21 +183,34 @@ void MultiplexedChannel::writeFailed(const Throwable& cause) {
 void MultiplexedChannel::streamClosed() {
   streamClosed_ = true;
   // A client can use a whole response however the stream ended. A server has nobody left to answer.
-  if (!gotEnd_ || (isServer_ && (failed_ || !connection_->channel().isActive()))) unread_.clear();
+  inputStands_ = gotEnd_ && !(isServer_ && (failed_ || !connection_->channel().isActive()));
+  if (!inputStands_) unread_.clear();
   closeIfDone();
 }
 
+void MultiplexedChannel::stopAwaitingReader() {
+  impatient_ = true;
+  deliver();
+}
+
 void MultiplexedChannel::closeIfDone() {
-  if (streamClosed_ && unread_.empty() && inFlight_.empty() && !delivering_ && !owesReadComplete_ && !passing_ &&
-      isOpen()) {
-    unsafe().close(voidPromise());
+  if (!streamClosed_ || !unread_.empty() || !inFlight_.empty() || delivering_ || owesReadComplete_ || passing_ ||
+      !isOpen()) {
+    return;
   }
+  // A handler that has paused may hold input, which a close would force on the later ones all at once. As on a socket,
+  // the end waits for the pause, and this read brings the channel back here afterwards.
+  if (inputStands_ && !impatient_ && isReadPaused()) return unsafe().beginRead();
+  unsafe().close(voidPromise());
 }
 
 void MultiplexedChannel::doClose() {
   if (!open_.exchange(false)) return;
   unread_.clear();
-  if (streamClosed_) return;
+  if (streamClosed_) {
+    if (const Ref<ChannelHandler> owner = connection_->handler()) owner.as<Http2MultiplexHandler>()->forget(*this);
+    return;
+  }
   // A server that has answered may say that it needs no more of the request (RFC 9113, section 8.1).
   const bool answered = isServer_ && passedEnd_;
   connection_->writeAndFlush(

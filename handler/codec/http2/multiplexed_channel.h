@@ -27,6 +27,12 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
   // Before streamClosed(), if the stream did not end well.
   void streamFailed() { failed_ = true; }
   void streamClosed();
+  // Whether the stream has ended, and the channel is open only because its handlers have not taken all of its input.
+  bool awaitsReader() const {
+    return streamClosed_ && isOpen() && (!unread_.empty() || (inputStands_ && isReadPaused()));
+  }
+  // After streamClosed(): delivers what is unread whatever autoRead and pauses say, so that the channel closes.
+  void stopAwaitingReader();
 
  private:
   bool isCompatible(EventLoop& loop) const override { return &loop == &connection_->channel().eventLoop(); }
@@ -65,6 +71,8 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
   bool writeFailed_ = false;
   bool failed_ = false;
   bool streamClosed_ = false;
+  bool inputStands_ = false;  // The stream has closed, and its input is whole and still of use.
+  bool impatient_ = false;
 };
 
 }  // namespace netty::internal

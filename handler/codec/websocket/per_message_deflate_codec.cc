@@ -18,56 +18,44 @@ bool beginsMessage(const WebSocketFrame& frame) {
 
 }  // namespace
 
-void PerMessageDeflateCodec::channelRead(ChannelHandlerContext& ctx, Message msg) {
-  if (const auto* frame = msg.as<WebSocketFrame>()) {
-    if (std::exchange(failed_, true)) return;  // Stays set if anything here throws.
-    if (frame->rsv() != 0 && (frame->rsv() != WebSocketFrame::kRsv1 || !terms_ || !beginsMessage(*frame))) {
-      constexpr const char* kWhy = "a reserved bit is set that no extension defines";
-      closeForViolation(ctx, WebSocketCloseStatus::kProtocolError, kWhy);
-      throw CorruptedWebSocketFrameException(WebSocketCloseStatus::kProtocolError, kWhy);
-    }
-    if (beginsMessage(*frame)) {
-      inflating_ = frame->rsv() != 0;
-      inflatedSize_ = 0;
-    }
-    if (inflating_ && !frame->isControl()) {
-      msg = WebSocketFrame::create(frame->opcode(), frame->isFinalFragment(), 0, inflate(ctx, *frame));
-    }
-    failed_ = false;
+void PerMessageDeflateCodec::accept(ChannelHandlerContext& ctx, Message& msg) {
+  const auto* frame = msg.as<WebSocketFrame>();
+  if (frame == nullptr) return;
+  if (hasFailed()) return msg.reset();
+  if (frame->rsv() != 0 && (frame->rsv() != WebSocketFrame::kRsv1 || !terms_ || !beginsMessage(*frame))) {
+    throw CorruptedWebSocketFrameException(WebSocketCloseStatus::kProtocolError,
+                                           "a reserved bit is set that no extension defines");
   }
-  ctx.fireChannelRead(std::move(msg));
-}
-
-ByteBuf PerMessageDeflateCodec::inflate(ChannelHandlerContext& ctx, const WebSocketFrame& frame) {
+  if (beginsMessage(*frame)) {
+    inflating_ = frame->rsv() != 0;
+    allow(config_.maxInflatedSize);
+  }
+  if (!inflating_ || frame->isControl()) return;
   if (!inflater_) inflater_.emplace(ZlibWrapper::kNone, false).continueAfterEnd();
-  ByteBuf content = inflatePiece(ctx, frame.content().readableView());
-  if (!frame.isFinalFragment()) return content;
-  // A message that ends with a final block, or has no block at all, has nothing for the tail to complete.
-  if (hadInput_ && !inflater_->isFinished()) {
-    content.writeBytes(inflatePiece(ctx, kFlushTail).readableView());
-  }
-  hadInput_ = false;
-  if (terms_->peerNoContextTakeover) inflater_.reset();
-  return content;
+  hadInput_ |= frame->content().isReadable();
+  decompress(*inflater_, frame->content(), Shape::kWhole);
 }
 
-ByteBuf PerMessageDeflateCodec::inflatePiece(ChannelHandlerContext& ctx, std::string_view input) {
-  hadInput_ |= !input.empty();
-  std::optional<ByteBuf> output;
-  try {
-    output = inflater_->inflate(ctx.alloc(), input, config_.maxInflatedSize - inflatedSize_);
-  } catch (const DecompressionException&) {
+std::string_view PerMessageDeflateCodec::moreInput(const Message& source) {
+  if (!source.as<WebSocketFrame>()->isFinalFragment()) return {};
+  // A message that ends with a final block, or has no block at all, has nothing for the tail to complete.
+  return std::exchange(hadInput_, false) && !inflater_->isFinished() ? kFlushTail : std::string_view();
+}
+
+Message PerMessageDeflateCodec::wrap(Message& source, ByteBuf piece, bool isLast) {
+  const WebSocketFrame& frame = *source.as<WebSocketFrame>();
+  if (frame.isFinalFragment() && terms_->peerNoContextTakeover) inflater_.reset();
+  return WebSocketFrame::create(frame.opcode(), frame.isFinalFragment(), 0, std::move(piece));
+}
+
+void PerMessageDeflateCodec::onFailure(ChannelHandlerContext& ctx, const Throwable& cause, bool isOverLimit) {
+  if (const auto* violation = cause.as<CorruptedWebSocketFrameException>()) {
+    closeForViolation(ctx, violation->closeStatus(), violation->what());
+  } else if (isOverLimit) {
+    closeForViolation(ctx, WebSocketCloseStatus::kMessageTooBig, cause.what());
+  } else if (cause.is<DecompressionException>()) {
     closeForViolation(ctx, WebSocketCloseStatus::kInvalidPayloadData, "a message cannot be decompressed");
-    throw;
   }
-  if (!output) {
-    const std::string why =
-        "a message inflates past the limit of " + std::to_string(config_.maxInflatedSize) + " bytes";
-    closeForViolation(ctx, WebSocketCloseStatus::kMessageTooBig, why);
-    throw DecompressionException(why);
-  }
-  inflatedSize_ += output->readableBytes();
-  return std::move(*output);
 }
 
 void PerMessageDeflateCodec::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {

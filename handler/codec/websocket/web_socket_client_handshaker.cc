@@ -11,6 +11,7 @@
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_encoder.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_keys.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_upgrade.h"
+#include "netty_cpp/transport/channel_timer.h"
 #include "netty_cpp/util/argument_checks.h"
 
 namespace netty {
@@ -100,12 +101,12 @@ void WebSocketClientHandshaker::finishHandshake(Channel& channel, HttpResponse& 
 
 void WebSocketClientHandshaker::forceCloseLater(Channel& channel) const {
   if (!config_.forceCloseTimeout || *config_.forceCloseTimeout <= Duration() || !channel.isActive()) return;
-  const auto forceClose = [channel = Ref(channel)] {
+  const auto forceClose = [&channel] {
     // From the encoder on, past a protocol handler that would wait for the close frame all over again.
-    const Ref<ChannelHandlerContext> encoder = channel->pipeline().context<WebSocket13FrameEncoder>();
-    encoder ? encoder->close() : channel->close();
+    const Ref<ChannelHandlerContext> encoder = channel.pipeline().context<WebSocket13FrameEncoder>();
+    encoder ? encoder->close() : channel.close();
   };
-  const ScheduledFuture timer = channel.eventLoop().schedule(forceClose, *config_.forceCloseTimeout);
+  const ScheduledFuture timer = internal::scheduleFor(channel, forceClose, *config_.forceCloseTimeout);
   channel.closeFuture().addListener([timer](const ChannelFuture&) { timer.cancel(); });
 }
 

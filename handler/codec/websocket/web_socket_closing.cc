@@ -3,6 +3,7 @@
 #include "netty_cpp/handler/codec/websocket/close_web_socket_frame.h"
 #include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/channel_timer.h"
 
 namespace netty::internal {
 
@@ -11,10 +12,11 @@ void closeAfterFrame(ChannelHandlerContext& ctx, const ChannelFuture& sent, std:
   const Ref<ChannelHandlerContext> context = ctx;
   ScheduledFuture timer;
   if (patience && !sent.isDone()) {
-    timer = ctx.executor().schedule([context, promise] { context->close(promise); }, *patience);
+    timer = scheduleFor(ctx, [&ctx, promise] { ctx.close(promise); }, *patience);
   }
   sent.addListener([context, promise, timer](const ChannelFuture& done) {
-    if (timer && !timer.cancel() && !timer.isCancelled()) return;  // The timer has closed the channel.
+    if (timer) timer.cancel();
+    if (promise.isDone()) return;  // The timer has closed the channel.
     done.isSuccess() ? closeGracefullyFrom(*context, promise) : void(context->close(promise));
   });
 }

@@ -8,6 +8,7 @@
 #include "netty_cpp/handler/codec/websocket/web_socket_closing.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/transport/channel_timer.h"
 
 namespace netty::internal {
 
@@ -27,7 +28,7 @@ void WebSocketProtocolHandler::addValidator(ChannelHandlerContext& ctx, bool clo
 void WebSocketProtocolHandler::beginHandshakeTimeout(ChannelHandlerContext& ctx, Message event) {
   if (ctx.isRemoved()) return;  // Nothing would end it.
   auto expire = [&ctx, event = std::move(event)]() mutable { ctx.fireUserEventTriggered(std::move(event)).close(); };
-  handshakeTimer_ = ctx.executor().schedule(ctx.pin(std::move(expire)), handshakeTimeout_);
+  handshakeTimer_ = scheduleFor(ctx, std::move(expire), handshakeTimeout_);
 }
 
 void WebSocketProtocolHandler::endHandshakeTimeout() {

@@ -12,7 +12,7 @@
 namespace netty {
 
 WebSocketServerProtocolHandler::WebSocketServerProtocolHandler(WebSocketServerProtocolConfig config)
-    : WebSocketProtocolHandler(config), config_(std::move(config)) {
+    : AnswersInTurn(config), config_(std::move(config)) {
   // These would otherwise show only when a client comes.
   internal::parseSubprotocols(config_.subprotocols);
   internal::checkAtLeast(0, config_.decoderConfig.maxFramePayloadLength, "maxFramePayloadLength");
@@ -39,13 +39,19 @@ bool WebSocketServerProtocolHandler::isWebSocketPath(std::string_view uri) const
          (path.ends_with('/') || uri[path.size()] == '/' || uri[path.size()] == '?');
 }
 
-void WebSocketServerProtocolHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
+bool WebSocketServerProtocolHandler::answersItself(const Message& msg) const {
+  const auto* request = msg.as<HttpRequest>();
+  return request != nullptr && isWebSocketPath(request->uri());
+}
+
+void WebSocketServerProtocolHandler::readInTurn(ChannelHandlerContext& ctx, Message&& msg) {
   const auto* part = msg.as<HttpObject>();
-  if (part == nullptr) return WebSocketProtocolHandler::channelRead(ctx, std::move(msg));
+  if (part == nullptr) return AnswersInTurn::readInTurn(ctx, std::move(msg));
   if (refused_) return;
   auto* request = msg.as<HttpRequest>();
   if (request != nullptr) inOwnRequest_ = isWebSocketPath(request->uri());
   if (!inOwnRequest_) {
+    if (request != nullptr) notePassedOn();
     ctx.fireChannelRead(std::move(msg));
   } else if (request != nullptr) {
     handshake(ctx, *request);

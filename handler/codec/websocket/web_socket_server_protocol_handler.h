@@ -3,7 +3,8 @@
 //
 //   pipeline.addLast(make<HttpServerCodec>(), make<WebSocketServerProtocolHandler>("/ws"), make<MyHandler>());
 //
-// A request to its path that is not a handshake gets 400, or 426 if it is for another version, and a close.
+// A request to its path that is not a handshake gets 400, or 426 if it is for another version, and a close. Any answer
+// waits until the responses to earlier requests have been written through the handler.
 #pragma once
 
 #include <cstdint>
@@ -12,12 +13,13 @@
 #include <string_view>
 #include <utility>
 
+#include "netty_cpp/handler/codec/http/answers_in_turn.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_protocol_handler.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_server_protocol_config.h"
 
 namespace netty {
 
-class WebSocketServerProtocolHandler : public internal::WebSocketProtocolHandler {
+class WebSocketServerProtocolHandler : public internal::AnswersInTurn<internal::WebSocketProtocolHandler> {
  public:
   // User events. kHandshakeComplete comes just before HandshakeComplete, which says more.
   enum class ServerHandshakeStateEvent : uint8_t { kHandshakeComplete, kHandshakeTimeout };
@@ -44,9 +46,10 @@ class WebSocketServerProtocolHandler : public internal::WebSocketProtocolHandler
                                           bool allowMaskMismatch = false, bool checkStartsWith = false);
 
   void handlerAdded(ChannelHandlerContext& ctx) override;
-  void channelRead(ChannelHandlerContext& ctx, Message msg) override;
 
  private:
+  bool answersItself(const Message& msg) const final;
+  void readInTurn(ChannelHandlerContext& ctx, Message&& msg) final;
   bool isWebSocketPath(std::string_view uri) const;
   void handshake(ChannelHandlerContext& ctx, HttpRequest& request);
   void refuse(ChannelHandlerContext& ctx, std::string_view why);

@@ -45,6 +45,7 @@ struct Sink final : ChannelHandler {
 };
 
 int64_t heapCallsOfSecondPass(EmbeddedChannel& channel, ByteBuf& stream) {
+  channel.freezeTime();  // Reads that end inside HTTP heads cost one timer a second.
   int64_t before = 0;
   for (int pass = 0; pass < 2; ++pass) {
     before = heapCalls;

@@ -13,6 +13,8 @@
 namespace netty::test {
 namespace {
 
+using namespace std::chrono_literals;
+
 const std::string kChunkedPost = "POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n";
 const std::string kChunkedPostSeen = "<POST / HTTP/1.1|Transfer-Encoding: chunked>";
 
@@ -343,16 +345,101 @@ TEST(HttpServerCodecTest, ATunnelHasNoFraming) {
 TEST(HttpServerCodecTest, StopsReadingWhile128RequestsAreUnanswered) {
   HttpProbe server(make<HttpServerCodec>());
   EXPECT_EQ(server.feed(repeat(kGet, 130)), repeat(kGetSeen, 128));
-  EXPECT_FALSE(server.config().isAutoRead());
-  server.config().setAutoRead(true);
-  EXPECT_FALSE(server.config().isAutoRead());
+  EXPECT_TRUE(server.channel().isReadPaused());
+  EXPECT_TRUE(server.config().isAutoRead());
   server.pipeline().fireUserEventTriggered(ChannelInputShutdownEvent());
   server.send(responseOf());
   EXPECT_EQ(server.take(), kGetSeen);
-  EXPECT_FALSE(server.config().isAutoRead());
+  EXPECT_TRUE(server.channel().isReadPaused());
   server.send(responseOf());
   EXPECT_EQ(server.take(), kGetSeen + "(ChannelInputShutdownEvent)");
-  EXPECT_TRUE(server.config().isAutoRead());
+  EXPECT_TRUE(server.channel().isAutoReading());
+}
+
+TEST(HttpServerCodecTest, AutoReadStaysOffIfTheUserTurnsItOffDuringThePause) {
+  HttpProbe server(make<HttpServerCodec>());
+  server.feed(repeat(kGet, 129));
+  server.config().setAutoRead(false);
+  server.send(responseOf());
+  EXPECT_FALSE(server.channel().isReadPaused());
+  EXPECT_FALSE(server.config().isAutoRead());
+}
+
+// Its clock is frozen.
+struct TimedServer : HttpProbe {
+  explicit TimedServer(const Ref<ChannelHandler>& codec = make<HttpServerCodec>()) : HttpProbe(codec) { freezeTime(); }
+
+  // What it has sent by then.
+  std::string after(std::chrono::seconds time) {
+    for (; time.count() > 0; --time) {
+      advanceTimeBy(std::chrono::seconds(1));
+      runPendingTasks();
+    }
+    return sent();
+  }
+};
+
+const std::string kTimedOut = "HTTP/1.1 408 Request Timeout\r\ncontent-length: 0\r\nconnection: close\r\n\r\n";
+
+TEST(HttpHeadTimeoutTest, AHeadHasSixtySecondsFromItsFirstByteHoweverItTrickles) {
+  TimedServer server;
+  EXPECT_EQ(server.after(100s), "");
+  server.feed("G");
+  EXPECT_EQ(server.after(30s), "");
+  server.feed("ET / HTTP/1.1\r\n");
+  EXPECT_EQ(server.after(29s), "");
+  EXPECT_EQ(server.after(1s), kTimedOut);
+  EXPECT_FALSE(server.isOpen());
+  EXPECT_EQ(server.take(), "");
+}
+
+TEST(HttpHeadTimeoutTest, EachHeadHasItsOwnTimeAndABodyHasNoLimit) {
+  TimedServer server;
+  server.feed("GET / HT");
+  server.after(59s);
+  EXPECT_EQ(server.feed("TP/1.1\r\n\r\nPUT / HTTP/1.1\r\n"), kGetSeen);
+  server.send(responseOf());
+  EXPECT_EQ(server.after(59s), "");
+  server.feed("Content-Length: 1\r\n\r\n");
+  EXPECT_EQ(server.after(1s), "");
+  EXPECT_EQ(server.runScheduledPendingTasks(), std::nullopt);
+}
+
+TEST(HttpHeadTimeoutTest, TimeInWhichTheChannelDoesNotReadIsNotCounted) {
+  TimedServer server;
+  server.feed("GET / HT");
+  server.after(20s);
+  ReadPause pause = server.channel().pauseReading();
+  EXPECT_EQ(server.after(100s), "");
+  pause.release();
+  server.runPendingTasks();
+  server.after(20s);
+  server.config().setAutoRead(false);
+  EXPECT_EQ(server.after(100s), "");
+  server.read();
+  EXPECT_EQ(server.after(19s), "");
+  EXPECT_EQ(server.after(1s), kTimedOut);
+}
+
+TEST(HttpHeadTimeoutTest, TheAnswerWaitsForTheEndOfEarlierResponses) {
+  TimedServer server;
+  server.feed(kGet + "GET / HT");
+  EXPECT_EQ(server.after(100s), "");
+  server.send(chunkedHead());
+  EXPECT_EQ(server.after(5s), "");
+  server.send(LastHttpContent::emptyLastContent());
+  EXPECT_EQ(server.after(1s), kTimedOut);
+}
+
+TEST(HttpHeadTimeoutTest, ItCanBeSetAndADecoderOnItsOwnReportsIt) {
+  TimedServer brief(make<HttpRequestDecoder>(HttpDecoderConfig{.requestHeadTimeout = 2s}));
+  brief.feed("GET /slow HTTP/1.1\r\n");
+  brief.after(2s);
+  EXPECT_EQ(brief.take(), "<GET /slow HTTP/1.1>$!HttpHeadTimeoutException");
+  TimedServer patient(make<HttpServerCodec>(HttpDecoderConfig{.requestHeadTimeout = 0s}));
+  patient.feed("GET");
+  EXPECT_EQ(patient.after(100s), "");
+  EXPECT_THROW(make<HttpServerCodec>(HttpDecoderConfig{.requestHeadTimeout = -1s}), IllegalArgumentException);
 }
 
 TEST(HttpServerCodecTest, RemovingItWhilePausedHandsTheRestOnAndReadsAgain) {
@@ -362,7 +449,7 @@ TEST(HttpServerCodecTest, RemovingItWhilePausedHandsTheRestOnAndReadsAgain) {
   EXPECT_EQ(server.feed("PUT / HTTP/1.1\r\nContent-Length: 2\r\n\r\nhiother"), "<PUT / HTTP/1.1|Content-Length: 2>hi$");
   server.pipeline().remove(codec);
   EXPECT_EQ(server.take(), "{other}");
-  EXPECT_TRUE(server.config().isAutoRead());
+  EXPECT_TRUE(server.channel().isAutoReading());
 }
 
 TEST(HttpClientCodecTest, MatchesResponsesToRequests) {

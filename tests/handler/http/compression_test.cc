@@ -1,5 +1,8 @@
 #include <fstream>
+#include <functional>
+#include <map>
 
+#include "netty_cpp/concurrent/turn_budget.h"
 #include "netty_cpp/handler/codec/compression/zlib_codec_factory.h"
 #include "netty_cpp/handler/codec/http/http_content_compressor.h"
 #include "netty_cpp/handler/codec/http/http_content_decompressor.h"
@@ -95,17 +98,142 @@ std::string encodedPut(const std::string& coding, const std::string& body) {
          "\r\n\r\n" + body;
 }
 
-TEST(ZlibTest, EachReadInflatesAtOnceAndTheLimitIsForOneRead) {
-  constexpr int32_t kSize = 1 << 20;
-  HttpProbe sender(make<ZlibEncoder>());
-  EmbeddedChannel receiver(make<ZlibDecoder>(kZlib, kSize));
-  receiver.config().setAutoRead(false);
-  for (int read = 0; read < 3; ++read) {
-    const std::string data = sender.send(bytesOf(std::string(kSize, 'x')));
-    EXPECT_LT(data.size(), kSize / 950U);
-    receiver.writeInbound(bytesOf(data));
-    EXPECT_EQ(receiver.readInbound<ByteBuf>().value().readableBytes(), kSize);
+constexpr int32_t kPiece = 64 * 1024;
+
+std::string gzipped(size_t size) { return compressed(make<ZlibEncoder>(kGzip), std::string(size, 'x')); }
+
+// Notes the pieces that it is given, and then runs the hook.
+struct Sink final : ChannelInboundHandlerAdapter {
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override {
+    const auto* content = msg.as<HttpContent>();
+    const ByteBuf* bytes = content != nullptr ? &content->content() : msg.as<ByteBuf>();
+    if (bytes == nullptr) return void(ctx.read());
+    total += bytes->readableBytes();
+    largest = std::max(largest, bytes->readableBytes());
+    mostInATurn = std::max(mostInATurn, inTurn[internal::currentTurn] += bytes->readableBytes());
+    if (onPiece) onPiece(ctx);
   }
+  void userEventTriggered(ChannelHandlerContext& ctx, Message event) override { totalAtEnd = total; }
+  void channelInactive(ChannelHandlerContext& ctx) override { totalAtEnd = total; }
+
+  std::function<void(ChannelHandlerContext&)> onPiece;
+  std::map<uint32_t, int64_t> inTurn;
+  int64_t total = 0, totalAtEnd = -1, mostInATurn = 0;
+  int32_t largest = 0;
+};
+
+// Its parameter says whether the bytes are the body of an HTTP request.
+class DecompressionTest : public testing::TestWithParam<bool> {
+ protected:
+  static constexpr int64_t kSize = 40 * kPiece + 1;
+
+  DecompressionTest() {
+    if (GetParam()) channel.pipeline().addLast(make<HttpServerCodec>());
+    channel.pipeline().addLast(decoder, sink);
+  }
+  void feed() { channel.writeInbound(bytesOf(GetParam() ? encodedPut("gzip", gzipped(kSize)) : gzipped(kSize))); }
+  void feedAndStopAfterOnePiece() {
+    sink->onPiece = [](ChannelHandlerContext& ctx) { ctx.channel().config().setAutoRead(false); };
+    feed();
+    ASSERT_EQ(sink->total, kPiece);
+  }
+
+  const Ref<ChannelHandler> decoder =
+      GetParam() ? Ref<ChannelHandler>(make<HttpContentDecompressor>()) : Ref<ChannelHandler>(make<ZlibDecoder>(kGzip));
+  const Ref<Sink> sink = make<Sink>();
+  EmbeddedChannel channel;
+};
+
+INSTANTIATE_TEST_SUITE_P(ZlibAndHttp, DecompressionTest, testing::Bool());
+
+TEST_P(DecompressionTest, PiecesAndTurnsAreBounded) {
+  feed();
+  EXPECT_EQ(sink->total, kSize);
+  EXPECT_EQ(sink->largest, kPiece);
+  EXPECT_LE(sink->mostInATurn, TurnBudget::kBytesPerTurn + kPiece);
+  EXPECT_TRUE(channel.channel().isAutoReading());
+}
+
+TEST_P(DecompressionTest, WithAutoReadOffEachReadGivesOnePiece) {
+  feedAndStopAfterOnePiece();
+  for (int64_t reads = 1; reads <= 40; ++reads) {
+    EXPECT_TRUE(channel.channel().isReadPaused());
+    channel.read();
+    ASSERT_EQ(sink->total, std::min(kSize, (reads + 1) * kPiece));
+  }
+  EXPECT_FALSE(channel.channel().isReadPaused());
+}
+
+TEST_P(DecompressionTest, StopsForALaterHandlersPause) {
+  for (const bool autoRead : {true, false}) {
+    channel.config().setAutoRead(autoRead);
+    sink->total = 0;
+    ReadPause pause;
+    sink->onPiece = [&](ChannelHandlerContext& ctx) {
+      ctx.read();
+      if (sink->total == 2 * kPiece) pause = ctx.pauseReading();
+    };
+    if (!GetParam()) channel.pipeline().replace(*channel.pipeline().firstContext(), "", make<ZlibDecoder>(kGzip));
+    feed();
+    EXPECT_EQ(sink->total, 2 * kPiece);
+    pause.release();
+    channel.runPendingTasks();
+    EXPECT_EQ(sink->total, kSize);
+    sink->onPiece = nullptr;
+  }
+}
+
+TEST_P(DecompressionTest, TheEndOfTheInputWaitsForWhatIsHeld) {
+  feedAndStopAfterOnePiece();
+  channel.pipeline().fireUserEventTriggered(ChannelInputShutdownEvent());
+  sink->onPiece = nullptr;
+  channel.config().setAutoRead(true);
+  channel.runPendingTasks();
+  EXPECT_EQ(sink->totalAtEnd, kSize);
+}
+
+TEST_P(DecompressionTest, WhatIsHeldComesBeforeChannelInactive) {
+  feedAndStopAfterOnePiece();
+  channel.close();
+  EXPECT_EQ(sink->totalAtEnd, kSize);
+  EXPECT_EQ(sink->largest, kPiece);
+}
+
+TEST_P(DecompressionTest, RemovingTheHandlerInsideAReadLosesNothing) {
+  sink->onPiece = [&](ChannelHandlerContext& ctx) { ctx.pipeline().removeIfExists(decoder); };
+  feed();
+  EXPECT_EQ(sink->total, kSize);
+  EXPECT_FALSE(channel.channel().isReadPaused());
+}
+
+TEST(ZlibTest, AsHalfOfACombinedHandlerItStillHearsOfReads) {
+  const auto sink = make<Sink>();
+  EmbeddedChannel channel(
+      make<CombinedChannelDuplexHandler<ZlibDecoder, ZlibEncoder>>(make<ZlibDecoder>(kGzip), make<ZlibEncoder>()),
+      sink);
+  channel.config().setAutoRead(false);
+  channel.writeInbound(bytesOf(gzipped(3 * kPiece)));
+  channel.read();
+  EXPECT_EQ(sink->total, 2 * kPiece);
+}
+
+TEST(HttpDecompressorTest, AnAggregatorGetsAWholeBodyForOneRead) {
+  const auto sink = make<Sink>();
+  EmbeddedChannel channel(make<HttpServerCodec>(), make<HttpContentDecompressor>(), make<HttpObjectAggregator>(1 << 20),
+                          sink);
+  channel.config().setAutoRead(false);
+  channel.writeInbound(bytesOf(encodedPut("gzip", gzipped(1 << 20))));
+  EXPECT_EQ(sink->largest, 1 << 20);
+}
+
+TEST(HttpDecompressorTest, AWholeMessageIsInflatedOverSeveralTurnsAndKeepsItsPlace) {
+  constexpr int32_t kSize = 4 << 20;
+  HttpProbe server(make<HttpServerCodec>(), make<HttpObjectAggregator>(kSize), make<HttpContentDecompressor>());
+  const uint32_t before = internal::currentTurn;
+  EXPECT_TRUE(server.feed(encodedPut("gzip", gzipped(kSize)) + kGet) == "<PUT / HTTP/1.1|content-length: 4194304>" +
+                                                                            std::string(kSize, 'x') +
+                                                                            "$<GET / HTTP/1.1|content-length: 0>$");
+  EXPECT_GE(internal::currentTurn - before, kSize / (TurnBudget::kBytesPerTurn + kPiece));
 }
 
 TEST(ZlibTest, TheInflatedSizeIsLimited) {

@@ -60,12 +60,62 @@ TEST(HttpAggregatorTest, AnswersExpectations) {
   EXPECT_EQ(server.feed(putOf(2, "Expect: 100-Continue\r\n")), "");
   EXPECT_EQ(server.sent(), "HTTP/1.1 100 Continue\r\n\r\n");
   EXPECT_EQ(server.feed("hi"), "<PUT / HTTP/1.1|Content-Length: 2>hi$");
+  server.send(responseOf());
   EXPECT_EQ(server.feed("PUT / HTTP/1.1\r\nExpect: more\r\nTransfer-Encoding: chunked\r\n\r\n"),
             "(HttpExpectationFailedEvent)");
   EXPECT_THAT(server.sent(), StartsWith("HTTP/1.1 417 "));
   EXPECT_TRUE(server.isOpen());
   EXPECT_EQ(server.feed("not a chunk\r\n"), "");
   EXPECT_FALSE(server.isOpen());
+}
+
+const std::string kOk = "HTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\n";
+
+TEST(HttpAggregatorTest, ItsAnswersWaitForTheEndOfEarlierResponses) {
+  const std::string cases[][2] = {{putOf(5), "HTTP/1.1 413 "},
+                                  {kChunkedPut + "5\r\nhello", "HTTP/1.1 413 "},
+                                  {putOf(2, "Expect: 100-continue\r\n"), "HTTP/1.1 100 "},
+                                  {putOf(2, "Expect: more\r\n"), "HTTP/1.1 417 "}};
+  for (const auto& [request, answer] : cases) {
+    AggregatingServer server;
+    EXPECT_EQ(server.feed(absl::StrCat(kGet, kGet, request)), kFullGetSeen + kFullGetSeen);
+    EXPECT_TRUE(server.channel().isReadPaused());
+    EXPECT_EQ(server.send(responseOf()), kOk);
+    EXPECT_EQ(server.send(responseOf("", 103)), "HTTP/1.1 103 Early Hints\r\n\r\n");
+    EXPECT_THAT(server.send(chunkedHead()), EndsWith("chunked\r\n\r\n"));
+    EXPECT_THAT(server.send(LastHttpContent::emptyLastContent()), StartsWith("0\r\n\r\n" + answer));
+    EXPECT_FALSE(server.channel().isReadPaused());
+  }
+}
+
+TEST(HttpAggregatorTest, WhatFollowsAWaitingRequestKeepsItsPlace) {
+  AggregatingServer server;
+  EXPECT_EQ(server.feed(kGet + putOf(5) + "hello" + kGet), kFullGetSeen);
+  server.pipeline().fireUserEventTriggered(ChannelInputShutdownEvent());
+  EXPECT_EQ(server.take(), "");
+  EXPECT_EQ(server.send(responseOf()), kOk + kTooLarge + "\r\n");
+  EXPECT_EQ(server.take(), kFullGetSeen + "(ChannelInputShutdownEvent)");
+}
+
+TEST(HttpAggregatorTest, ARequestThatWaitsIsDeliveredBeforeTheChannelIsInactive) {
+  AggregatingServer server;
+  server.feed(kGet + putOf(2, "Expect: 100-continue\r\n") + "hi");
+  EXPECT_THAT(server.end(), EndsWith("<PUT / HTTP/1.1|Content-Length: 2>hi$"));
+}
+
+TEST(HttpAggregatorTest, AChunkedInputEndsAResponse) {
+  HttpProbe server(make<HttpServerCodec>(), make<ChunkedWriteHandler>(), make<HttpObjectAggregator>(4));
+  server.feed(kGet + putOf(5));
+  server.send(chunkedHead());
+  EXPECT_EQ(server.send(make<HttpChunkedInput>(make<ChunkedStream>(std::make_unique<std::istringstream>("a")))),
+            "1\r\na\r\n0\r\n\r\n" + kTooLarge + "\r\n");
+}
+
+TEST(HttpExpectContinueTest, ItsAnswerWaitsForEarlierResponses) {
+  HttpProbe server(make<HttpServerCodec>(), make<HttpServerExpectContinueHandler>());
+  EXPECT_EQ(server.feed(kGet + putOf(2, "Expect: 100-continue\r\n")), kGetSeen);
+  EXPECT_EQ(server.send(responseOf()), kOk + "HTTP/1.1 100 Continue\r\n\r\n");
+  EXPECT_EQ(server.feed("hi"), "<PUT / HTTP/1.1|Content-Length: 2>hi$");
 }
 
 TEST(HttpAggregatorTest, PassesFaultsOn) {
@@ -210,10 +260,18 @@ TEST_F(HttpUpgradeTest, AServerPassesOnWhatItDoesNotUpgrade) {
            "GET / HTTP/1.0\r\nConnection: upgrade, volume\r\nUpgrade: shout\r\nVolume: 11\r\n\r\n"}) {
     EXPECT_THAT(server_.feed(request), EndsWith("$")) << request;
     EXPECT_EQ(server_.sent(), "");
+    server_.send(responseOf());
   }
   EXPECT_EQ(
       server_.feed("GET / HTTP/1.1\r\nConnection: Upgrade, Volume\r\nUpgrade: other, shout\r\nVolume: 11\r\n\r\n"),
       "(UpgradeEvent(shout))");
+}
+
+TEST_F(HttpUpgradeTest, AnUpgradeWaitsForEarlierResponses) {
+  EXPECT_EQ(server_.feed(kGet + client_.send(requestOf(HttpMethod::kGet)) + "early"), kGetSeen);
+  EXPECT_THAT(server_.send(responseOf()), StartsWith(kOk + "HTTP/1.1 101 "));
+  EXPECT_EQ(server_.take(), "(UpgradeEvent(shout)){early!}");
+  EXPECT_FALSE(server_.channel().isReadPaused());
 }
 
 TEST_F(HttpUpgradeTest, AClientThatIsRefusedStaysWithHttp) {

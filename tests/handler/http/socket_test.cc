@@ -44,13 +44,17 @@ TEST_F(HttpSocketTest, ABodyWithNoLengthIsWholeOnlyIfTheConnectionEndsInOrder) {
     void channelInactive(Context&) override { events.add("inactive"); }
     Events& events;
   };
-  for (const bool resets : {false, true}) {
+  enum class End : uint8_t { kInOrder, kResetMeetsRead, kResetMeetsWrite };
+  for (const End end : {End::kInOrder, End::kResetMeetsRead, End::kResetMeetsWrite}) {
     connectPeer([&](Channel& ch) { ch.pipeline().addLast(make<HttpClientCodec>(), make<Reader>(events)); });
     peer.send("HTTP/1.1 200 OK\r\n\r\nx");
     events.await("piece");
-    resets ? peer.reset() : peer.close();
+    onLoop([&] {
+      end == End::kInOrder ? peer.close() : peer.reset();
+      if (end == End::kResetMeetsWrite) channel->writeAndFlush(requestOf(HttpMethod::kGet));
+    });
     EXPECT_EQ(events.await("inactive"),
-              resets ? "piece PrematureChannelClosureException inactive" : "piece whole inactive");
+              end == End::kInOrder ? "piece whole inactive" : "piece PrematureChannelClosureException inactive");
   }
 }
 

@@ -1,4 +1,7 @@
 // Our client against our server.
+#include <algorithm>
+#include <array>
+
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/handler/codec/http/full_http_request.h"
@@ -7,6 +10,7 @@
 #include "netty_cpp/tests/handler/http2/http2_end.h"
 #include "netty_cpp/tests/support/events.h"
 #include "netty_cpp/tests/support/raw_socket.h"
+#include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/util/format.h"
 
@@ -195,8 +199,10 @@ TEST_F(Http2StreamsTest, AnUploadThatFailsDoesNotLoseTheEarlyResponse) {
     exchange();
     if (!byReset) client.channel.channel().unsafe().close(client.channel.voidPromise());
     EXPECT_EQ(outcomeOf(upload), "ClosedChannelException");
-    EXPECT_THAT(client.take(), testing::Not(HasSubstr("inactive")));
-    stream->read();
+    if (byReset) {
+      EXPECT_THAT(client.take(), testing::Not(HasSubstr("inactive")));
+      stream->read();
+    }
     EXPECT_EQ(client.take(), fmt::format("{0}:413. {0}:inactive", id));
   }
 }
@@ -237,7 +243,7 @@ TEST_F(Http2StreamsTest, AStatusBelow100IsMalformed) {
   EXPECT_EQ(client.take(), "1:error(1) 1:inactive");
 }
 
-TEST_F(Http2StreamsTest, AWholeResponseCanBeReadAfterTheConnectionHasClosed) {
+TEST_F(Http2StreamsTest, AWholeResponseThatIsUnreadIsDeliveredWhenTheConnectionCloses) {
   const Ref<Http2StreamChannel> whole = begin(true), cut = begin(true);
   whole->config().setAutoRead(false);
   cut->config().setAutoRead(false);
@@ -247,9 +253,9 @@ TEST_F(Http2StreamsTest, AWholeResponseCanBeReadAfterTheConnectionHasClosed) {
   }
   exchange();
   client.channel.close();
-  EXPECT_EQ(client.take(), "3:inactive");
-  whole->config().setAutoRead(true);
-  EXPECT_EQ(client.take(), "1:200 1:body. 1:inactive");
+  const std::string words = client.take();
+  EXPECT_THAT(words, testing::AllOf(HasSubstr("1:200 1:body."), HasSubstr("1:inactive"), HasSubstr("3:inactive")));
+  EXPECT_THAT(words, testing::Not(HasSubstr("3:200")));
   EXPECT_THROW(client.open(), IOException);
 }
 
@@ -316,6 +322,147 @@ TEST_F(Http2StreamsTest, WritingLeavesAFrameUnchanged) {
   EXPECT_EQ(server.take(), "1:/shared 1:body. 3:/shared 3:body.");
   EXPECT_FALSE(head->stream() || data->stream());
   EXPECT_EQ(data->content().readableView(), "body");
+}
+
+int64_t countOpen(const Http2End& end) {
+  return std::ranges::count_if(end.streams, [](const auto& stream) { return stream->isOpen(); });
+}
+
+TEST_F(Http2StreamsTest, StreamsThatAServerAnswersWithoutReadingAreBoundedAndEndWithTheConnection) {
+  server.onWord = [](ChannelHandlerContext& ctx, const std::string& word) {
+    if (!word.ends_with(":/")) return;
+    ctx.channel().config().setAutoRead(false);
+    ctx.writeAndFlush(response("401", true));
+  };
+  for (int i = 0; i < 300; ++i) {
+    const Ref<Http2StreamChannel> stream = client.open();
+    stream->write(request("/", false));
+    stream->writeAndFlush(dataFrame("x", true));
+    exchange();
+  }
+  EXPECT_EQ(countOpen(server), 100);
+  server.channel.close();
+  EXPECT_EQ(countOpen(server), 0);
+  EXPECT_EQ(server.body, std::string(300, 'x'));
+  for (const Ref<Http2StreamChannel>& stream : server.streams) ASSERT_EQ(stream->refCnt(), 1);
+}
+
+TEST_F(Http2StreamsTest, StreamsThatThePeerEndsAndResetsWithoutAnErrorEndWithTheConnection) {
+  server.onStream = [](Channel& stream) { stream.config().setAutoRead(false); };
+  for (int i = 0; i < 50; ++i) {
+    const Ref<Http2StreamChannel> stream = begin();
+    server.streams.back()->write(response("200", false));
+    server.streams.back()->writeAndFlush(dataFrame(std::string(100'000, 'x')));
+    stream->config().setAutoRead(false);
+    stream->writeAndFlush(dataFrame("x", true));
+    exchange();
+    stream->writeAndFlush(make<Http2ResetFrame>(Http2Error::kNoError));
+    exchange();
+  }
+  ASSERT_EQ(server.streams.size(), 50);
+  server.channel.close();
+  for (const Ref<Http2StreamChannel>& stream : server.streams) ASSERT_EQ(stream->refCnt(), 1);
+}
+
+TEST_F(Http2StreamsTest, APausedStreamWaitsWhileTheConnectionGoesOn) {
+  const Ref<Http2StreamChannel> stream = begin();
+  ReadPause pause = server.streams[0]->pauseReading();
+  const ChannelFuture sent = stream->writeAndFlush(dataFrame(std::string(200'000, 'x'), true));
+  client.channel.writeAndFlush(make<Http2PingFrame>(7));
+  server.streams[0]->read();
+  exchange();
+  EXPECT_EQ(server.take(), "ping(7)");
+  EXPECT_FALSE(sent.isDone());
+  pause.release();
+  exchange();
+  EXPECT_EQ(server.body.size(), 200'000);
+}
+
+TEST_F(Http2StreamsTest, TheEndOfAStreamWaitsForAPause) {
+  ReadPause pause;
+  client.onWord = [&](ChannelHandlerContext& ctx, const std::string& word) {
+    if (word == "1:200.") pause = ctx.pauseReading();
+  };
+  begin(true);
+  server.streams[0]->writeAndFlush(response("200", true));
+  exchange();
+  EXPECT_EQ(client.take(), "1:200.");
+  pause.release();
+  EXPECT_EQ(client.take(), "1:inactive");
+}
+
+TEST_F(Http2StreamsTest, APausedConnectionReadsOnlyWhileDataWaitsForAWindowAndOnlySoMuch) {
+  begin(true)->config().setAutoRead(false);
+  const ReadPause pause = server.channel.channel().pauseReading();
+  EXPECT_TRUE(server.channel.channel().isReadPaused());
+  server.streams[0]->write(response("200", false));
+  server.streams[0]->writeAndFlush(dataFrame(std::string(200'000, 'x'), true));
+  exchange();
+  EXPECT_FALSE(server.channel.channel().isReadPaused());
+  for (int i = 0; i < 1024; ++i) client.channel.writeAndFlush(make<Http2PingFrame>(i));
+  exchange();
+  EXPECT_TRUE(server.channel.channel().isReadPaused());
+}
+
+TEST_F(Http2StreamsTest, StreamsLearnOfADrainOnce) {
+  struct Listener final : ChannelHandler {
+    bool isSharable() const override { return true; }
+    void userEventTriggered(ChannelHandlerContext& ctx, Message event) override {
+      drains += event.is<ChannelDrainEvent>();
+    }
+    int drains = 0;
+  };
+  const auto listener = make<Listener>();
+  begin();
+  server.streams[0]->pipeline().addFirst(listener);
+  server.channel.channel().drain();
+  exchange();
+  EXPECT_EQ(listener->drains, 1);
+  EXPECT_TRUE(server.streams[0]->isDraining());
+  server.streams[0]->pipeline().addFirst(listener);
+  exchange();
+  EXPECT_EQ(listener->drains, 2);
+}
+
+TEST(Http2DrainTest, ACodecThatIsAddedToADrainingConnectionSendsGoAwayAndCloses) {
+  EmbeddedChannel channel;
+  channel.channel().drain();
+  channel.pipeline().addLast(Http2FrameCodecBuilder::forServer().build());
+  channel.runPendingTasks();
+  Http2End client(Http2FrameCodecBuilder::forClient());
+  while (const auto bytes = channel.readOutbound<ByteBuf>()) client.receive(bytes->readableView());
+  EXPECT_EQ(client.take(), "goaway(0)");
+  EXPECT_FALSE(channel.isOpen());
+}
+
+// Its frames share their bytes, so the limit is reached without that much memory.
+struct SixteenMib {
+  Ref<Http2DataFrame> operator()() const { return make<Http2DataFrame>(bytes.slice()); }
+  const ByteBuf bytes = Unpooled::copiedBuffer(std::string(16 << 20, 'x'));
+};
+
+TEST_F(Http2StreamsTest, StreamsShareTheDefaultWriteLimit) {
+  const std::array streams = {begin(), begin()};
+  const SixteenMib sixteenMib;
+  int32_t accepted = 0;
+  while (accepted < 40 &&
+         !streams[accepted % 2]->writeAndFlush(sixteenMib()).cause().is<WriteBufferOverflowException>()) {
+    ++accepted;
+  }
+  EXPECT_EQ(accepted, 16);
+}
+
+TEST(Http2FrameCodecTest, KeepsTheDefaultWriteLimitWithoutStreamChannels) {
+  const Ref<Http2FrameCodec> codec = Http2FrameCodecBuilder::forClient().build();
+  EmbeddedChannel channel(codec);
+  const Ref<Http2FrameStream> stream = codec->newStream();
+  channel.write(request("/", false)->stream(stream));
+  const SixteenMib sixteenMib;
+  int32_t accepted = 0;
+  while (accepted < 40 && !channel.write(sixteenMib()->stream(stream)).cause().is<WriteBufferOverflowException>())
+    ++accepted;
+  EXPECT_EQ(accepted, 16);
+  EXPECT_FALSE(channel.isOpen());
 }
 
 TEST_F(Http2StreamsTest, PingsAreAnswered) {

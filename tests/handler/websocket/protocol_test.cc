@@ -367,5 +367,20 @@ TEST(ClientCloseTest, WaitsTenSecondsForAServerThatDoesNotRead) {
   EXPECT_TRUE(closed.isSuccess());
 }
 
+TEST(ServerHandshakeTest, EveryAnswerWaitsForEarlierResponses) {
+  const std::string cases[][2] = {{upgradeRequest() + clientFrame(0x81, "early"), "HTTP/1.1 101 "},
+                                  {"GET /ws HTTP/1.1\r\n\r\n", "HTTP/1.1 400 "},
+                                  {"GET /ws HTTP/1.1\r\nSec-WebSocket-Version: 8\r\n\r\n", "HTTP/1.1 426 "}};
+  for (const auto& [request, answer] : cases) {
+    Endpoint server(make<HttpServerCodec>(), make<HttpObjectAggregator>(100),
+                    make<WebSocketServerProtocolHandler>("/ws"));
+    server.feed("GET /page HTTP/1.1\r\n\r\n" + request);
+    EXPECT_EQ(server.sent(), "");
+    server.writeOutbound(make<DefaultFullHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::kNoContent));
+    EXPECT_THAT(server.sent(), StartsWith("HTTP/1.1 204 No Content\r\n\r\n" + answer));
+    EXPECT_THAT(server.take(), EndsWith(answer == "HTTP/1.1 101 " ? "text:early" : "inactive"));
+  }
+}
+
 }  // namespace
 }  // namespace netty::test

@@ -1,5 +1,11 @@
 // What only a real connection can show.
+#include <vector>
+
+#include "netty_cpp/concurrent/turn_budget.h"
+#include "netty_cpp/handler/codec/compression/deflater.h"
+#include "netty_cpp/handler/codec/websocket/binary_web_socket_frame.h"
 #include "netty_cpp/handler/codec/websocket/close_web_socket_frame.h"
+#include "netty_cpp/handler/codec/websocket/web_socket_server_compression_handler.h"
 #include "netty_cpp/tests/handler/websocket/endpoint.h"
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
 
@@ -52,6 +58,44 @@ TEST_F(WebSocketSocketTest, AChannelThatHasSentItsCloseFrameClosesWhenItIsDeregi
   channel->deregister().sync();
   channel.reset();
   EXPECT_EQ(peer.receiveAll(), serverFrame(0x88));
+}
+
+// Notes the turn of the loop in which each message comes.
+class TurnTaker final : public SimpleChannelInboundHandler<BinaryWebSocketFrame> {
+ public:
+  TurnTaker(std::vector<uint32_t>& turns, Events& events) : turns_(turns), events_(events) {}
+
+  void channelRead0(Context&, BinaryWebSocketFrame& frame) override {
+    turns_.push_back(internal::currentTurn);
+    events_.add(std::to_string(frame.content().readableBytes()));
+  }
+
+ private:
+  std::vector<uint32_t>& turns_;
+  Events& events_;
+};
+
+TEST_F(WebSocketSocketTest, LargeCompressedMessagesOfManyConnectionsTakeTurns) {
+  constexpr int32_t kConnections = 30, kSize = 8 << 20;
+  const ByteBuf deflated = internal::Deflater(CompressionOptions(ZlibWrapper::kNone))
+                               .finish(ByteBufAllocator::defaultAllocator(), std::string(kSize, 'x'));
+  const std::string input = upgradeRequest("/ws", "Sec-WebSocket-Extensions: permessage-deflate\r\n") +
+                            clientFrame(0xC2, std::string(deflated.readableView()));
+  group = transport.newGroup(1);
+  std::vector<uint32_t> turns;
+  const SocketAddress address = listen([&](Channel& ch) {
+    ch.pipeline().addLast(make<HttpServerCodec>(), make<WebSocketServerCompressionHandler>(),
+                          make<WebSocketServerProtocolHandler>("/ws", "", true), make<TurnTaker>(turns, events));
+  });
+  std::vector<RawSocket> peers(kConnections);
+  for (RawSocket& each : peers) (each = RawSocket::connect(address)).send(input);
+  events.await(std::to_string(kSize), kConnections);
+  group.reset();
+
+  // The loop polls for I/O in each turn. Past its first MiB or so, only one message grows at a time.
+  constexpr uint32_t kLeastTurns = (kSize - (2 << 20)) / (TurnBudget::kBytesPerTurn + 64 * 1024);
+  ASSERT_EQ(turns.size(), kConnections);
+  for (size_t i = 1; i < turns.size(); ++i) EXPECT_GE(turns[i] - turns[i - 1], kLeastTurns) << i;
 }
 
 }  // namespace

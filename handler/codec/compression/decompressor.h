@@ -1,0 +1,30 @@
+// Decompressor: one compressed stream of some coding, which gives its output a bounded amount at a time. A
+// DecompressingHandler drives it. Internal.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "netty_cpp/buffer/byte_buf.h"
+
+namespace netty::internal {
+
+// The default limit on what one message or buffer may inflate to.
+inline constexpr int32_t kDefaultMaxInflatedSize = 64 * 1024 * 1024;
+
+class Decompressor {
+ public:
+  virtual ~Decompressor() = default;
+
+  // Takes bytes off the front of `input`, and adds up to `room` bytes to `out`, which has that much space. If it adds
+  // fewer, it has taken all of `input` and has no more output for it. Throws DecompressionException for corrupt data,
+  // after which it must not be called again.
+  virtual void decompress(std::string_view& input, ByteBuf& out, int32_t room) = 0;
+
+  // Whether it has had some input.
+  virtual bool hasBegun() const = 0;
+  // Whether the input so far ends with the end of a stream.
+  virtual bool isFinished() const = 0;
+};
+
+}  // namespace netty::internal
