@@ -23,7 +23,7 @@
 namespace netty {
 namespace {
 
-constexpr int64_t kMiB = 1 << 20;
+[[maybe_unused]] constexpr int64_t kMiB = 1 << 20;
 
 ByteBufAllocator& pooled() { return ByteBufAllocator::defaultAllocator(); }
 

@@ -65,7 +65,7 @@ TEST_F(TaskTest, AChainOfAnyLengthCompletesFailsAndIsDropped) {
   const Promise<int> late = loop.newPromise<int>();
   const Future<int> waiting = spawn(loop, countDown(kChainLength, late));
   const Future<int> ready = spawn(loop, countDown(kChainLength, loop.newSucceededFuture(0)));
-  const Future<int> cancelled = spawn(loop, countDown(kChainLength, late));
+  const Future<int> cancelled = spawn(loop, countDown(kChainLength / 20, late));  // Each link throws, which is slow.
   pass(0s);
   cancelled.cancel();
   late.setSuccess(1);
