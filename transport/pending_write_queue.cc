@@ -14,7 +14,8 @@ PendingWriteQueue::PendingWriteQueue(PendingWriteQueue&& other) noexcept
       firstUnflushed_(std::exchange(other.firstUnflushed_, nullptr)),
       last_(std::exchange(other.last_, nullptr)),
       bytes_(std::exchange(other.bytes_, 0)),
-      size_(std::exchange(other.size_, 0)) {}
+      size_(std::exchange(other.size_, 0)),
+      waitsFor_(other.waitsFor_) {}
 
 PendingWriteQueue::~PendingWriteQueue() {
   if (!isEmpty()) removeAndFailAll(ChannelException("a handler was destroyed while it held this write"));
@@ -31,7 +32,9 @@ bool PendingWriteQueue::add(Message msg, const ChannelPromise& promise) {
   return true;
 }
 
-void PendingWriteQueue::beginHoldingFlushed() { ctx_->channel().unsafe().addFlushedHolder(); }
+void PendingWriteQueue::beginHoldingFlushed() {
+  if (waitsFor_ == WaitsFor::kItsTurn) ctx_->channel().unsafe().addFlushedHolder();
+}
 
 void PendingWriteQueue::recountCurrent() { countAs(*first_, ChannelOutboundBuffer::pendingSizeOf(first_->msg)); }
 
@@ -49,7 +52,9 @@ std::unique_ptr<PendingWriteQueue::Write> PendingWriteQueue::takeFirst() {
   if (!wasFlushed) firstUnflushed_ = first_.get();
   --size_;
   countAs(*first, 0);
-  if (wasFlushed && !hasFlushed()) first->promise.channel().unsafe().removeFlushedHolder();
+  if (wasFlushed && !hasFlushed() && waitsFor_ == WaitsFor::kItsTurn) {
+    first->promise.channel().unsafe().removeFlushedHolder();
+  }
   return first;
 }
 

@@ -23,7 +23,12 @@ namespace netty {
 
 class PendingWriteQueue {
  public:
-  explicit PendingWriteQueue(ChannelHandlerContext& ctx) : ctx_(&ctx) {}
+  // The end of the peer's input does not close the channel while flushed writes are held, unless they wait for that
+  // very input, as they do during a handshake.
+  enum class WaitsFor : uint8_t { kItsTurn, kInput };
+
+  explicit PendingWriteQueue(ChannelHandlerContext& ctx, WaitsFor waitsFor = WaitsFor::kItsTurn)
+      : ctx_(&ctx), waitsFor_(waitsFor) {}
   PendingWriteQueue(PendingWriteQueue&& other) noexcept;
   // Fails what is left.
   ~PendingWriteQueue();
@@ -36,7 +41,7 @@ class PendingWriteQueue {
   // A write that would pass a limit which the user has set fails instead, and closes the channel. Returns whether the
   // write was added.
   bool add(Message msg, const ChannelPromise& promise);
-  // For the handler's flush(). The end of the peer's input does not close the channel while flushed writes are held.
+  // For the handler's flush().
   void markFlushed() {
     markFlushed([](Message&, const ChannelPromise&) {});
   }
@@ -93,6 +98,7 @@ class PendingWriteQueue {
   Write* last_ = nullptr;
   int64_t bytes_ = 0;
   int32_t size_ = 0;
+  const WaitsFor waitsFor_;
 };
 
 }  // namespace netty

@@ -13,7 +13,8 @@ void PlainTextQueue::add(ChannelHandlerContext& ctx, Message msg, const ChannelP
     throw UnsupportedMessageTypeException("TLS encrypts ByteBufs, and no encoder turned this " + typeName(msg.type()) +
                                           " into one");
   }
-  if (!writes_) writes_.emplace(ctx);
+  // Once the handshake is over, a flush empties the queue at once.
+  if (!writes_) writes_.emplace(ctx, PendingWriteQueue::WaitsFor::kInput);
   writes_->add(std::move(msg), promise);
 }
 

@@ -56,6 +56,18 @@ TEST_F(TlsSocketTest, AMessageOverTheDefaultLimitPassesAlthoughItWaitsForTheHand
   events.await("huge:ok");
 }
 
+TEST_F(TlsSocketTest, TheEndOfInputDoesNotWaitForWritesThatNeedTheHandshake) {
+  connectPeer([&](Channel& ch) {
+    const Ref<SslHandler> ssl = handlerOf(serverContext);
+    ssl->setHandshakeTimeout(1h);
+    ch.pipeline().addLast(ssl);
+  });
+  const ChannelFuture greeting = channel->writeAndFlush(bytes("greeting"));
+  settle();
+  peer.shutdownOutput();
+  EXPECT_EQ(outcomeOf(greeting), "ClosedChannelException");
+}
+
 TEST_F(TlsSocketTest, ADeregisteredChannelClosesWhenItIsDropped) {
   const SocketAddress address = listen([&](Channel& ch) {
     ch.pipeline().addLast(handlerOf(serverContext));
