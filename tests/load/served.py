@@ -33,10 +33,10 @@ def wait_until(holds: Callable[[], bool], what: str) -> None:
 class Server:
     """It has one loop, so whatever holds that loop up holds up every connection."""
 
-    def __init__(self, reactor: str, max_descriptors: int = 4096) -> None:
+    def __init__(self, reactor: str, max_descriptors: int = 4096, cap_mib: int = MEMORY_CAP_MIB) -> None:
         self.reactor = reactor
         self._errors = tempfile.NamedTemporaryFile()
-        limits = [f"--nofile={max_descriptors}"] + ([] if SANITIZED else [f"--data={MEMORY_CAP_MIB * MIB}"])
+        limits = [f"--nofile={max_descriptors}"] + ([] if SANITIZED else [f"--data={cap_mib * MIB}"])
         flags = ["--host=127.0.0.1", "--port=0", "--threads=1", "--drain_seconds=0", f"--transport={reactor}"]
         self._process = subprocess.Popen(
             ["prlimit", *limits, _PROGRAM, *flags], stdout=subprocess.PIPE, stderr=self._errors.file
@@ -142,11 +142,16 @@ def bystander(server: Server) -> Iterator[list[float]]:
         round_trip()
 
 
-def on_each_reactor(test: unittest.TestCase, scenario: Callable[[Server], None], max_descriptors: int = 4096) -> None:
+def on_each_reactor(
+    test: unittest.TestCase,
+    scenario: Callable[[Server], None],
+    max_descriptors: int = 4096,
+    cap_mib: int = MEMORY_CAP_MIB,
+) -> None:
     """Runs the scenario against a new server on each reactor, at the same time."""
 
     def run(reactor: str) -> None:
-        with Server(reactor, max_descriptors) as server:
+        with Server(reactor, max_descriptors, cap_mib) as server:
             scenario(server)
 
     with ThreadPoolExecutor(len(REACTORS)) as pool:

@@ -1,9 +1,12 @@
 // The server that tests/load/run puts under load. A connection's first line names its protocol. Limits that have a
 // default keep it. Each error that is not the connection's own goes to standard error.
 #include <atomic>
+#include <chrono>
 #include <string>
 #include <string_view>
+#include <thread>
 
+#include "netty_cpp/concurrent/default_event_executor_group.h"
 #include "netty_cpp/examples/common/example.h"
 #include "netty_cpp/examples/http/hello_handler.h"
 #include "netty_cpp/handler/codec/compression/zlib_decoder.h"
@@ -23,7 +26,12 @@
 #include "netty_cpp/handler/ssl/self_signed_certificate.h"
 #include "netty_cpp/handler/ssl/sni_handler.h"
 #include "netty_cpp/handler/ssl/ssl_context_builder.h"
+#include "netty_cpp/handler/stream/chunked_file.h"
+#include "netty_cpp/handler/stream/chunked_write_handler.h"
+#include "netty_cpp/handler/traffic/channel_traffic_shaping_handler.h"
 #include "netty_cpp/netty.h"
+#include "netty_cpp/transport/coroutine/async_channel.h"
+#include "netty_cpp/transport/coroutine/spawn.h"
 
 using namespace netty;
 
@@ -59,8 +67,49 @@ class Hoarder : public ByteToMessageDecoder {
   void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override {}
 };
 
+// Sends back what it reads, and never asks whether the channel is writable.
+class HeedlessEcho : public Discard {
+ public:
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override {
+    ctx.writeAndFlush(std::move(msg), ctx.voidPromise());
+  }
+};
+
+// Blocks its thread for each message, as a call to a database would.
+class SlowDiscard : public Discard {
+ public:
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+};
+
+// Answers each WebSocket message with its size.
+class Measure : public Discard {
+ public:
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override {
+    ctx.writeAndFlush(make<TextWebSocketFrame>(std::to_string(msg.as<WebSocketFrame>()->content().readableBytes())));
+  }
+};
+
+// Refuses each HTTP/2 request on its headers, and reads no more of it.
+class Unauthorized : public Discard {
+ public:
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override {
+    ctx.channel().config().setAutoRead(false);
+    Http2Headers headers;
+    headers.status("401");
+    ctx.writeAndFlush(make<Http2HeadersFrame>(std::move(headers), /*endStream=*/true));
+  }
+};
+
+Task<> writeLines(AsyncChannel<ByteBuf> channel, int32_t count) {
+  for (int32_t i = 0; i < count; ++i) co_await channel.write(Unpooled::copiedBuffer("a line\n"));
+  co_await channel.close();
+}
+
 struct Shared {
   Ref<SslContext> tls;
+  EventExecutorGroup& pool;
   std::atomic<int64_t> accepted = 0;
 };
 
@@ -97,6 +146,26 @@ void addHandlers(ChannelPipeline& p, std::string_view protocol, const Shared& sh
                                 make<example::HelloHandler>());
     };
     p.addLast(Http2FrameCodecBuilder::forServer().build(), make<Http2MultiplexHandler>(initStream), make<Discard>());
+  } else if (protocol == "unauthorized") {
+    const auto initStream = [](Http2StreamChannel& stream) { stream.pipeline().addLast(make<Unauthorized>()); };
+    p.addLast(Http2FrameCodecBuilder::forServer().build(), make<Http2MultiplexHandler>(initStream), make<Discard>());
+  } else if (protocol == "measured") {
+    const WebSocketServerProtocolConfig config = {.websocketPath = "/", .decoderConfig = {.allowExtensions = true}};
+    p.addLast(make<HttpServerCodec>(), make<WebSocketServerCompressionHandler>(),
+              make<WebSocketServerProtocolHandler>(config), make<Measure>());
+  } else if (protocol == "heedless") {
+    p.addLast(make<HeedlessEcho>());
+  } else if (protocol == "shaped") {
+    p.addLast(make<ChannelTrafficShapingHandler>(/*writeLimit=*/1 << 20, /*readLimit=*/20 << 20), make<Echo>());
+  } else if (protocol == "pooled") {
+    p.addLast(shared.pool, make<SlowDiscard>());
+  } else if (protocol.starts_with("coroutine ")) {
+    const int32_t count = std::stoi(std::string(protocol.substr(protocol.find(' '))));
+    spawn(p.channel().eventLoop(), writeLines(AsyncChannel<ByteBuf>(p.channel()), count));
+  } else if (protocol.starts_with("file ")) {
+    p.addLast(shared.tls->newHandler(p.channel().alloc()), make<ChunkedWriteHandler>(), make<Discard>());
+    p.writeAndFlush(make<ChunkedFile>(std::string(protocol.substr(protocol.find(' ') + 1))))
+        .addListener(ChannelFutureListener::kClose);
   } else if (protocol == "counts") {
     const int64_t buffers = ByteBufAllocator::defaultAllocator().metric().liveBuffers;
     p.writeAndFlush(Unpooled::copiedBuffer(fmt::format("{} {}", shared.accepted.load(), buffers)))
@@ -130,7 +199,8 @@ class ProtocolChooser : public ByteToMessageDecoder {
 int main(int argc, char** argv) {
   return example::run(argc, argv, "Speaks the protocol that each connection's first line names.", [] {
     const SelfSignedCertificate certificate;
-    Shared shared{SslContextBuilder::forServer(certificate.certificate(), certificate.privateKey()).build()};
+    DefaultEventExecutorGroup pool(1);
+    Shared shared{SslContextBuilder::forServer(certificate.certificate(), certificate.privateKey()).build(), pool};
     example::Transport transport;
     ServerBootstrap b = transport.server();
     b.childHandler([&shared](SocketChannel& ch) {
