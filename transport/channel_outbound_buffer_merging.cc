@@ -1,5 +1,6 @@
 // How small writes are copied together, so that they share an entry, an iovec and a promise.
 #include <algorithm>
+#include <new>
 
 #include "netty_cpp/transport/channel_future_state.h"
 #include "netty_cpp/transport/channel_outbound_buffer.h"
@@ -53,8 +54,12 @@ constexpr int32_t kMergedGrowth = 4;
   if (isMerged ? held + size > kMaxMergedBuffer : held > internal::kMaxMergedWrite) return false;
   // Never onto the writer's own buffer, whose spare room may be somebody else's bytes.
   const int32_t grown = isMerged ? std::min(kMergedGrowth * bytes.capacity(), kMaxMergedBuffer) : kMinMergedBuffer;
-  ByteBuf copy = channel_.alloc().buffer(std::max(grown, held + size));
-  bytes = std::move(copy.writeBytes(bytes.readableSpan()));
+  try {
+    ByteBuf copy = channel_.alloc().buffer(std::max(grown, held + size));
+    bytes = std::move(copy.writeBytes(bytes.readableSpan()));
+  } catch (const std::bad_alloc&) {
+    return false;  // The write can still be queued by itself. Failing it alone would leave a hole in the stream.
+  }
   return true;
 }
 

@@ -147,7 +147,7 @@ class Transfer {
         if (isLast) ledger_.watch("close", sent.channel().close());
         if (writer_ && dice_.oneIn(8)) writeSome();
       });
-      script_.spare([&] { return writer->write(std::move(msg), sent); });
+      writer->write(std::move(msg), sent);
     }
     if (writesLeft_ == 0 || dice_.oneIn(2)) writer->flush();
   }

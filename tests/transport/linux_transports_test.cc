@@ -113,23 +113,6 @@ TEST_F(IoUringTest, AResetThatComesTogetherWithDataIsSeenAfterIt) {
   }
 }
 
-TEST_F(IoUringTest, AListenerThatClosesInTheMiddleOfABatchSendsEachByteOnce) {
-  for (const size_t size : {10, 40'000}) {  // By a request on the ring, and by a system call.
-    connectPeer([](Channel&) {});
-    const std::string second(size, 'b');
-    onLoop([&] {
-      channel->write(bytes("a")).addListener([&](const ChannelFuture&) {
-        events.watch("c", channel->writeAndFlush(bytes("c")));
-        events.watch("close", channel->close());
-      });
-      events.watch("b", channel->write(bytes(second)));
-      channel->flush();
-    });
-    EXPECT_TRUE(peer.receiveAll() == "a" + second + "c");
-    EXPECT_EQ(events.await("close:ok"), "b:ok c:ok close:ok");
-  }
-}
-
 TEST_F(IoUringTest, TheKernelsWorkCountsAsBusyAndItsWaitDoesNot) {
   struct Discard final : ChannelInboundHandlerAdapter {
     void channelRead(Context&, Message) override {}

@@ -54,7 +54,14 @@ void AbstractNioByteChannel::connectReady() {
   unsafe().finishConnect(error == 0 ? Throwable() : socketFailure("connect", requested, error));
 }
 
+void AbstractNioByteChannel::doShutdownOutput() {
+  internal::finishWritesIfInListener(*this, socket());
+  if (!isOpen()) throw ClosedChannelException("the channel is closed");
+  socket().shutdown(SHUT_WR);
+}
+
 AnyRunnable AbstractNioByteChannel::prepareToClose() {
+  internal::finishWritesIfInListener(*this, socket());
   if (config().getSoLinger() <= 0) return {};
   if (SelectionKey* key = selectionKey()) key->cancel();
   return [fd = socket().detach()]() mutable { fd.close(); };

@@ -32,7 +32,7 @@ class AbstractNioByteChannel : public AbstractNioChannel, public virtual DuplexC
   bool doResetConnect() override;
   AnyRunnable prepareToClose() override;
   void doShutdownInput() override { socket().shutdown(SHUT_RD); }
-  void doShutdownOutput() override { socket().shutdown(SHUT_WR); }
+  void doShutdownOutput() override;
   void filterOutboundMessage(Message& msg) override { internal::checkStreamMessage(msg); }
   Throwable doWrite(ChannelOutboundBuffer& in) override;
 

@@ -31,6 +31,23 @@ TEST_P(StreamContract, WhatAListenerWritesJustBeforeItEndsTheOutputIsSent) {
   }
 }
 
+TEST_P(StreamContract, AListenerThatClosesInTheMiddleOfABatchSendsEachByteOnce) {
+  for (const size_t size : {10, 40'000}) {  // io_uring sends one by its ring, and one by a system call.
+    connectPeer([](Channel&) {});
+    const std::string second(size, 'b');
+    onLoop([&] {
+      channel->write(bytes("a")).addListener([&](const ChannelFuture&) {
+        events.watch("c", channel->writeAndFlush(bytes("c")));
+        events.watch("close", channel->close());
+      });
+      events.watch("b", channel->write(bytes(second)));
+      channel->flush();
+    });
+    EXPECT_TRUE(peer.receiveAll() == "a" + second + "c");
+    EXPECT_EQ(events.await("close:ok"), "b:ok c:ok close:ok");
+  }
+}
+
 TEST_P(TcpContract, FlushedWritesCountAgainstTheLimitsOnlyOnceTheSocketIsFull) {
   for (const auto& [limit, lines] : {std::pair<int64_t, int>{kMib, 10'000}, {1024, 100}}) {
     connectPeer(recording());
