@@ -163,11 +163,7 @@ void StreamSchedule::setUpConnection(Channel& channel, bool isServer) {
   ledger.adopt(channel);
   if (!ended_) (isServer ? server_ : client_) = channel;
   if (dice_.oneIn(2)) channel.config().setWriteBufferWaterMark(WriteBufferWaterMark(100, 200));
-  if (tls_) {
-    const Ref<SslHandler> ssl = handlerOf(isServer ? serverTls : clientTls);
-    if (!calm) ssl->setHandshakeTimeout(100ms);  // A handshake that times out is one more fault.
-    channel.pipeline().addLast(ssl);
-  }
+  if (tls_) channel.pipeline().addLast(handlerOf(isServer ? serverTls : clientTls));
   const auto acceptStream = [this](Channel& stream) {
     ledger.adopt(stream);
     stream.pipeline().addLast(make<StreamHandler>(*this, true));

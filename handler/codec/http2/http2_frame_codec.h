@@ -5,9 +5,9 @@
 // Data waits for the peer's windows, and everything for the channel to be writable. A flush during a read takes effect
 // when the read is complete. Once reading has begun it goes on, whatever autoRead says. A ReadPause on the
 // connection stops it, unless data waits for a window update and the pause is a later handler's or the user's. close()
-// sends GOAWAY first. So does a ChannelDrainEvent, after which the connection closes with its last stream. Threads: its
-// executor only, but for newStream(). Re-entrancy: later handlers and listeners may write, flush and close at any
-// point.
+// sends GOAWAY first. So does a ChannelDrainEvent, after which the connection closes with its last stream.
+// Threads: its executor only, but for newStream().
+// Re-entrancy: later handlers and listeners may write, flush and close at any point.
 #pragma once
 
 #include <memory>
