@@ -156,6 +156,11 @@ class ChannelPipeline final : public ChannelOutboundInvoker<ChannelPipeline> {
   ChannelPipeline& fireChannelWritabilityChanged();
   ChannelPipeline& fireExceptionCaught(const Throwable& cause);
 
+  // For a handler of this library that needs several turns to pass on what it holds when its channel has closed.
+  // Between the two calls no handler is removed by the channel's end.
+  void delayTeardown();
+  void resumeTeardown();
+
  private:
   friend class AbstractUnsafe;
   friend class Channel;
@@ -223,7 +228,9 @@ class ChannelPipeline final : public ChannelOutboundInvoker<ChannelPipeline> {
   // Under the channel's lock.
   std::unique_ptr<PendingCallback> pending_;  // The newest first.
   std::unique_ptr<std::vector<PinnedExecutor>> pinnedExecutors_;
+  int32_t teardownDelays_ = 0;
   Phase phase_ = Phase::kNeverRegistered;
+  bool teardownWaits_ = false;
 };
 
 }  // namespace netty

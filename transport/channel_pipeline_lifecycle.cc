@@ -172,7 +172,24 @@ void ChannelPipeline::drainUpFrom(Ref<Context> context, bool arrived) {
   removeAllDown(nullptr);
 }
 
+void ChannelPipeline::delayTeardown() {
+  const std::lock_guard lock(channel().mutex_);
+  ++teardownDelays_;
+}
+
+void ChannelPipeline::resumeTeardown() {
+  {
+    const std::lock_guard lock(channel().mutex_);
+    if (--teardownDelays_ > 0 || !std::exchange(teardownWaits_, false)) return;
+  }
+  channel().unsafe().invokeLater([this] { drainUpFrom(head_, true); });
+}
+
 void ChannelPipeline::removeAllDown(const EventExecutor* arrivedOn) {
+  if (const std::lock_guard lock(channel().mutex_); teardownDelays_ > 0) {
+    teardownWaits_ = true;
+    return;
+  }
   const DispatchScope scope;
   const bool hasLoop = channel().executorOrNull() != nullptr;
   while (const Ref<Context> context = lastContext()) {

@@ -56,14 +56,39 @@ void DecompressingHandler::exceptionCaught(ChannelHandlerContext& ctx, const Thr
   ctx.fireExceptionCaught(cause);
 }
 
-// The pipeline is taken down right after this event, so what is held cannot wait for another turn.
 void DecompressingHandler::channelInactive(ChannelHandlerContext& ctx) {
-  if (isHolding()) advance(ctx, Pace::kAtOnce);
-  ctx.fireChannelInactive();
+  if (!isHolding()) return void(ctx.fireChannelInactive());
+  ctx.pipeline().delayTeardown();
+  owesInactive_ = true;
+  finishClosing(ctx);
+}
+
+void DecompressingHandler::channelUnregistered(ChannelHandlerContext& ctx) {
+  owesUnregistered_ = owesInactive_;
+  if (!owesUnregistered_) ctx.fireChannelUnregistered();
+}
+
+// Nobody can ask a closed channel for more, so only the budget paces this.
+void DecompressingHandler::finishClosing(ChannelHandlerContext& ctx) {
+  try {
+    advance(ctx, Pace::kUnasked);
+  } catch (...) {
+    ctx.fireExceptionCaught(Throwable::current());  // A later handler's executor has shut down.
+    if (isHolding()) continueNextTurn(ctx);
+  }
+  if (isHolding() || !std::exchange(owesInactive_, false)) return;
+  try {
+    ctx.fireChannelInactive();
+    if (std::exchange(owesUnregistered_, false)) ctx.fireChannelUnregistered();
+  } catch (...) {
+    ctx.fireExceptionCaught(Throwable::current());
+  }
+  ctx.pipeline().resumeTeardown();
 }
 
 void DecompressingHandler::handlerRemoved(ChannelHandlerContext& ctx) {
   if (isHolding()) advance(ctx, Pace::kAtOnce);
+  if (owesInactive_) finishClosing(ctx);
 }
 
 void DecompressingHandler::read(ChannelHandlerContext& ctx) {
@@ -79,7 +104,7 @@ bool DecompressingHandler::isWanted(ChannelHandlerContext& ctx) const {
 }
 
 void DecompressingHandler::advance(ChannelHandlerContext& ctx, Pace pace) {
-  if (advancing_ && pace == Pace::kOnDemand) return;
+  if (pace == Pace::kOnDemand && (advancing_ || owesInactive_)) return;
   {
     const Raised advancing(advancing_);
     while (true) {
@@ -102,7 +127,7 @@ bool DecompressingHandler::step(ChannelHandlerContext& ctx, Pace pace) {
   const bool isPaced = pace == Pace::kOnDemand;
   if (work_) {
     if (isPaced && !work_->isAmidWhole() && !isWanted(ctx)) return false;
-    if (isPaced && (!budget_.hasRoom() || !work_->mayGrow(ctx.executor()))) {
+    if (pace != Pace::kAtOnce && (!budget_.hasRoom() || !work_->mayGrow(ctx.executor()))) {
       continueNextTurn(ctx);
       return false;
     }
@@ -182,6 +207,7 @@ void DecompressingHandler::continueNextTurn(ChannelHandlerContext& ctx) {
   if (std::exchange(continuationQueued_, true)) return;
   runNextTurn(ctx, [this, &ctx] {
     continuationQueued_ = false;
+    if (owesInactive_) return finishClosing(ctx);
     try {
       if (isHolding()) advance(ctx, Pace::kOnDemand);
     } catch (...) {

@@ -4,7 +4,8 @@
 //   no later handler holds a ReadPause. A whole message that has been begun is finished regardless.
 // - The work of one turn of the loop is bounded, and the rest follows in later turns.
 // - While input is held back, reading is paused. What is held is delivered before the end of the input, before
-//   channelInactive(), and when the handler is removed.
+//   channelInactive(), and when the handler is removed. The events of a closed channel wait for that over several
+//   turns too.
 //
 // Re-entrancy: later handlers may read, close the channel and remove this handler from any callback. Internal.
 #pragma once
@@ -30,6 +31,7 @@ class DecompressingHandler : public ChannelInboundHandlerAdapter {
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override;
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override;
   void channelInactive(ChannelHandlerContext& ctx) override;
+  void channelUnregistered(ChannelHandlerContext& ctx) override;
   void handlerRemoved(ChannelHandlerContext& ctx) override;
   void read(ChannelHandlerContext& ctx) override;
 
@@ -55,7 +57,7 @@ class DecompressingHandler : public ChannelInboundHandlerAdapter {
   bool hasFailed() const { return failed_; }
 
  private:
-  enum class Pace : uint8_t { kOnDemand, kAtOnce };
+  enum class Pace : uint8_t { kOnDemand, kUnasked, kAtOnce };
 
   bool isHolding() const { return work_ || !held_.isEmpty(); }
   bool isWanted(ChannelHandlerContext& ctx) const;
@@ -67,6 +69,7 @@ class DecompressingHandler : public ChannelInboundHandlerAdapter {
   void fail(ChannelHandlerContext& ctx, const Throwable& cause);
   void deliver(ChannelHandlerContext& ctx, Message msg);
   void continueNextTurn(ChannelHandlerContext& ctx);
+  void finishClosing(ChannelHandlerContext& ctx);
 
   const char* const subject_;
   std::optional<Decompression> work_;
@@ -83,6 +86,8 @@ class DecompressingHandler : public ChannelInboundHandlerAdapter {
   bool owesReadComplete_ = false;
   bool advancing_ = false;
   bool continuationQueued_ = false;
+  bool owesInactive_ = false;  // The pipeline's teardown is delayed meanwhile.
+  bool owesUnregistered_ = false;
   bool failed_ = false;
 };
 

@@ -197,6 +197,8 @@ TEST_P(DecompressionTest, WhatIsHeldComesBeforeChannelInactive) {
   channel.close();
   EXPECT_EQ(sink->totalAtEnd, kSize);
   EXPECT_EQ(sink->largest, kPiece);
+  EXPECT_LE(sink->mostInATurn, TurnBudget::kBytesPerTurn + kPiece);
+  EXPECT_TRUE(channel.pipeline().names().empty());
 }
 
 TEST_P(DecompressionTest, RemovingTheHandlerInsideAReadLosesNothing) {
