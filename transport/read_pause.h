@@ -16,6 +16,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 class ChannelHandlerContext;

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 // The tightest quota of the process's group and its ancestors, in processors, rounded up. Empty if there is none, or if

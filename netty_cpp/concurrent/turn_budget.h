@@ -11,6 +11,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 namespace internal {
 

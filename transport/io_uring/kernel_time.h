@@ -7,6 +7,8 @@
 
 #include <chrono>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 class KernelTime {
