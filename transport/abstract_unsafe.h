@@ -97,7 +97,7 @@ class AbstractUnsafe final {
   // Counts bytes against the water marks while they wait somewhere else than in the outbound buffer.
   void incrementPendingOutboundBytes(int64_t size) { outboundBuffer_.addForeignBytes(size); }
   void decrementPendingOutboundBytes(int64_t size) { outboundBuffer_.addForeignBytes(-size); }
-  // Counts the handlers that hold writes which have been flushed. closeAfterFlush() waits for them.
+  // For FlushHold.
   void addFlushedHolder() { ++flushedHolders_; }
   void removeFlushedHolder() {
     if (--flushedHolders_ == 0) pendingWorkShrank();

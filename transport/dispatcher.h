@@ -12,6 +12,7 @@
 #include "netty_cpp/concurrent/dispatch_scope.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/transport/flush_hold.h"
 #include "netty_cpp/transport/pipeline_events.h"
 #include "netty_cpp/transport/read_gate.h"
 #include "netty_cpp/util/exceptions.h"
@@ -50,8 +51,8 @@ class Dispatcher {
       queueWrite<Event>(executor, std::move(target), std::forward<Args>(args)...);
     } else if constexpr (requires { Event::rejected(*target, Throwable(), args...); }) {
       try {
-        executor.execute(
-            [target, args..., queued = countAsQueued<Event>(*target, args...)] { deliver<Event>(target, args...); });
+        executor.execute([target, args..., queued = countAsQueued<Event>(*target, args...),
+                          flush = holdIfFlush<Event>(*target)] { deliver<Event>(target, args...); });
       } catch (const RejectedExecutionException&) {
         Event::rejected(*target, Throwable::current(), args...);
       }
@@ -165,6 +166,15 @@ class Dispatcher {
     }
   }
 
+  template <class Event>
+  static FlushHold holdIfFlush(Context& target) {
+    if constexpr (std::is_same_v<Event, FlushEvent> || std::is_same_v<Event, WriteAndFlushEvent>) {
+      return FlushHold(target.channel_);
+    } else {
+      return {};
+    }
+  }
+
   // A write counts against the water marks while it waits for the executor.
   template <class Event>
   static void queueWrite(EventExecutor& executor, Ref<Context> target, Message&& msg, const ChannelPromise& promise) {
@@ -173,10 +183,12 @@ class Dispatcher {
     const int64_t size = ChannelOutboundBuffer::pendingSizeOf(msg);
     channel.unsafe().incrementPendingOutboundBytes(size);
     try {
-      executor.execute([target = std::move(target), msg = std::move(msg), promise, size]() mutable {
-        target->channel_.unsafe().decrementPendingOutboundBytes(size);
-        deliver<Event>(std::move(target), std::move(msg), promise);
-      });
+      FlushHold flush = holdIfFlush<Event>(*target);
+      executor.execute(
+          [target = std::move(target), msg = std::move(msg), promise, size, flush = std::move(flush)]() mutable {
+            target->channel_.unsafe().decrementPendingOutboundBytes(size);
+            deliver<Event>(std::move(target), std::move(msg), promise);
+          });
     } catch (const RejectedExecutionException&) {
       channel.unsafe().decrementPendingOutboundBytes(size);
       promise.tryFailure(Throwable::current());

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "netty_cpp/concurrent/dispatch_scope.h"
 #include "netty_cpp/concurrent/promise_combiner.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
@@ -13,6 +14,7 @@ PendingWriteQueue::PendingWriteQueue(PendingWriteQueue&& other) noexcept
       first_(std::move(other.first_)),
       firstUnflushed_(std::exchange(other.firstUnflushed_, nullptr)),
       last_(std::exchange(other.last_, nullptr)),
+      hold_(std::move(other.hold_)),
       bytes_(std::exchange(other.bytes_, 0)),
       size_(std::exchange(other.size_, 0)),
       waitsFor_(other.waitsFor_) {}
@@ -33,7 +35,7 @@ bool PendingWriteQueue::add(Message msg, const ChannelPromise& promise) {
 }
 
 void PendingWriteQueue::beginHoldingFlushed() {
-  if (waitsFor_ == WaitsFor::kItsTurn) ctx_->channel().unsafe().addFlushedHolder();
+  if (waitsFor_ == WaitsFor::kItsTurn) hold_ = internal::FlushHold(ctx_->channel());
 }
 
 void PendingWriteQueue::recountCurrent() { countAs(*first_, ChannelOutboundBuffer::pendingSizeOf(first_->msg)); }
@@ -53,7 +55,8 @@ std::unique_ptr<PendingWriteQueue::Write> PendingWriteQueue::takeFirst() {
   --size_;
   countAs(*first, 0);
   if (wasFlushed && !hasFlushed() && waitsFor_ == WaitsFor::kItsTurn) {
-    first->promise.channel().unsafe().removeFlushedHolder();
+    // The handler has yet to write and flush this one, and the loop may be another thread.
+    internal::DispatchScope::defer([hold = std::move(hold_)] {});
   }
   return first;
 }

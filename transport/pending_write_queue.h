@@ -17,7 +17,7 @@
 #include <memory>
 #include <utility>
 
-#include "netty_cpp/transport/channel_handler_context.h"
+#include "netty_cpp/transport/flush_hold.h"
 
 namespace netty {
 
@@ -96,6 +96,7 @@ class PendingWriteQueue {
   std::unique_ptr<Write> first_;
   Write* firstUnflushed_ = nullptr;
   Write* last_ = nullptr;
+  internal::FlushHold hold_;
   int64_t bytes_ = 0;
   int32_t size_ = 0;
   const WaitsFor waitsFor_;

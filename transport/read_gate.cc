@@ -64,7 +64,9 @@ void ReadGate::update(std::unique_lock<std::mutex> lock, bool pauseEnded, bool q
 }
 
 void ReadGate::stopTransport(Channel& channel) {
-  if (isShut() && channel.unsafe().stopReading()) readWanted_ = true;
+  // A read that was under way is asked for again, and so waits at the gate. If another thread's pause has ended
+  // already, that wakes a transport which saw the pause and skipped its turn.
+  if (channel.unsafe().stopReading()) channel.unsafe().beginRead();
 }
 
 void ReadGate::resume(Channel& channel) {

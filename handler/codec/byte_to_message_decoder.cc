@@ -191,10 +191,16 @@ void ByteToMessageDecoder::handlerRemoved(ChannelHandlerContext& ctx) {
   }
   removed_ = true;
   ByteBuf leftover = std::move(cumulation_.bytes());
-  if (out_ != nullptr) deliver(ctx);
-  if (leftover.isValid() && leftover.isReadable()) {
-    ctx.fireChannelRead(std::move(leftover));
-    ctx.fireChannelReadComplete();
+  try {
+    if (out_ != nullptr) deliver(ctx);
+    if (leftover.isValid() && leftover.isReadable()) {
+      ctx.fireChannelRead(std::move(leftover));
+      ctx.fireChannelReadComplete();
+    }
+  } catch (...) {
+    // The next handler's executor has shut down. The subclass must still clean up.
+    handlerRemoved0(ctx);
+    throw;
   }
   handlerRemoved0(ctx);
 }

@@ -116,6 +116,8 @@ bool SingleThreadEventExecutor::runTasksUntil(TimePoint deadline) {
   while (runOneTask()) {
     if (++count % kTasksPerClockReading != 0) continue;
     if (isShuttingDown() || now() >= deadline) break;
+    // A turn without a deadline might never end, and the work that waits for the next one would starve.
+    if (deadline == TimePoint::max() && !nextTurnTasks_.empty()) break;
     queueDueTimers();  // A flood of tasks must not starve them.
   }
   afterRunningAllTasks();

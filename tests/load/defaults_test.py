@@ -4,6 +4,7 @@ import socket
 import tempfile
 import time
 import unittest
+import zlib
 from contextlib import ExitStack, suppress
 
 import wire
@@ -124,7 +125,9 @@ class StallTest(unittest.TestCase):
                 for peer in peers:
                     peer.sendall(frame)
                 for peer in peers:
-                    wire.receive_through(peer, b"%d" % (60 * MIB))
+                    size = peer.recv(2, socket.MSG_WAITALL)[1]
+                    answer = zlib.decompressobj(wbits=-15).decompress(peer.recv(size) + b"\0\0\xff\xff")
+                    self.assertEqual(int(answer), 60 * MIB)
 
         self.check_others_are_served(f"{count} inflating WebSocket messages", load, cap_mib=128 * count)
 

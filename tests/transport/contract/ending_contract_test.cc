@@ -55,6 +55,30 @@ TEST_P(StreamContract, TheEndOfInputWaitsForRepliesFromAnotherExecutor) {
   events.await("loop-removed");
 }
 
+TEST_P(StreamContract, TheEndOfInputWaitsForWritesOnTheirWayToAnotherExecutor) {
+  struct Encoder final : ChannelOutboundHandlerAdapter {
+    void write(Context& ctx, Message msg, const ChannelPromise& promise) override {
+      ctx.write(std::move(msg), promise);
+    }
+  };
+  DefaultEventExecutorGroup pool(1);
+  Latch release(1);
+  connectPeer([&](Channel& ch) {
+    ch.pipeline().addLast(pool, make<Encoder>());
+    recording({{"read", [](Context& ctx) { ctx.writeAndFlush(bytes("reply")); }}})(ch);
+  });
+  // The pool holds read() back too, but autoRead goes on without it.
+  pool.submit([] {}).sync();
+  settle();
+  pool.execute([&] { release.await(); });
+  peer.send("a");
+  peer.shutdownOutput();
+  events.await("readComplete", 2);
+  release.countDown();
+  EXPECT_EQ(peer.receiveAll(), "reply");
+  events.await("removed");
+}
+
 TEST_P(StreamContract, TheEndOfInputDoesNotWaitForUnflushedWrites) {
   connectPeer(recording());
   const ChannelFuture unflushed = channel->write(bytes("a"));

@@ -146,6 +146,21 @@ TEST_P(StreamContract, TheNextTurnComesAfterTheChannelsHaveBeenServed) {
   EXPECT_EQ(events.await("next"), "task read:a readComplete next");
 }
 
+TEST(NextTurnTest, ComesEvenIfTheQueueNeverEmpties) {
+  Latch done(1);
+  bool nextTurnCame = false;
+  std::function<void()> again;
+  DefaultEventExecutorGroup pool(1);
+  again = [&] { nextTurnCame ? done.countDown() : pool.execute(again); };
+  pool.execute([&] {
+    pool.next().executeNextTurn([&] { nextTurnCame = true; });
+    again();
+  });
+  done.await();
+  pool.shutdownGracefully(0s, 0s).sync();
+  EXPECT_TRUE(nextTurnCame);
+}
+
 TEST_P(StreamContract, ReadingPausesWhileInputPilesUpForAnotherExecutor) {
   DefaultEventExecutorGroup pool(1);
   Latch release(1);
