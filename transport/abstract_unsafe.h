@@ -95,8 +95,13 @@ class AbstractUnsafe final {
   // ChannelHandlerContext::PassingWritesOn::always(), since those writes have been tested on the stream.
   void shareDefaultWriteLimitWithParent() { outboundBuffer_.joinFamilyOfParent(); }
   // Counts bytes against the water marks while they wait somewhere else than in the outbound buffer.
-  void incrementPendingOutboundBytes(int64_t size) { outboundBuffer_.addForeignBytes(size); }
-  void decrementPendingOutboundBytes(int64_t size) { outboundBuffer_.addForeignBytes(-size); }
+  // Handlers hear of a change in a later task.
+  void addPendingOutboundBytes(int64_t size) {
+    outboundBuffer_.addForeignBytes(size, ChannelOutboundBuffer::Notify::kLater);
+  }
+  // The same for a write that a handler has just queued. As in the outbound buffer, handlers hear at once that it has
+  // made the channel unwritable, so that they can stop in the middle of a read.
+  void addHeldWrite(int64_t size) { outboundBuffer_.addForeignBytes(size, ChannelOutboundBuffer::Notify::kNow); }
   // For FlushHold.
   void addFlushedHolder() { ++flushedHolders_; }
   void removeFlushedHolder() {

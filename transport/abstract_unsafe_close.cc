@@ -133,10 +133,12 @@ int64_t AbstractUnsafe::queuedInput() const {
 
 void AbstractUnsafe::watchForStall(Duration period, int32_t checksLeft) {
   if (isClosing()) return;
-  const auto check = [this, period, checksLeft, inputBefore = queuedInput()] {
+  const auto check = [this, period, checksLeft] {
     // A socket counts as writable only once a third of its buffer is free, which can take a slow reader too long.
     forceFlush();
-    if (outboundBuffer_.takeProgress() || queuedInput() < inputBefore) return watchForStall(period, kStallChecks);
+    // A handler on another executor may take as long as it needs. The timeout is for the peer.
+    const bool waitsForHandler = outboundBuffer_.isEmpty() && queuedInput() > 0;
+    if (outboundBuffer_.takeProgress() || waitsForHandler) return watchForStall(period, kStallChecks);
     checksLeft > 1 ? watchForStall(period, checksLeft - 1) : close(voidPromise());
   };
   try {

@@ -133,7 +133,7 @@ class ChannelOutboundBuffer {
   // In channel_outbound_buffer_writability.cc.
   void joinFamilyOfParent();
   ChannelOutboundBuffer& bufferOfParent() const;
-  void addForeignBytes(int64_t size);
+  void addForeignBytes(int64_t size, Notify notify);
   void checkWaterMarks(bool grew, Notify notify);
   void setUnwritableBit(uint32_t bit, bool set, Notify notify);
 

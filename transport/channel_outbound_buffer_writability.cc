@@ -54,10 +54,10 @@ int64_t ChannelOutboundBuffer::pendingBytesOfFamily() const {
   return head.totalPendingWriteBytes() + head.childrensBytes_.load(std::memory_order_relaxed);
 }
 
-void ChannelOutboundBuffer::addForeignBytes(int64_t size) {
+void ChannelOutboundBuffer::addForeignBytes(int64_t size, Notify notify) {
   foreignBytes_.fetch_add(size, std::memory_order_relaxed);
   tellFamily(size);
-  checkWaterMarks(size > 0, Notify::kLater);
+  checkWaterMarks(size > 0, isClosed() ? Notify::kLater : notify);
 }
 
 void ChannelOutboundBuffer::checkWaterMarks(bool grew, Notify notify) {

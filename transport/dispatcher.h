@@ -181,16 +181,16 @@ class Dispatcher {
     Channel& channel = promise.channel();
     if (!channel.unsafe().admitsWrite(msg, promise)) return;
     const int64_t size = ChannelOutboundBuffer::pendingSizeOf(msg);
-    channel.unsafe().incrementPendingOutboundBytes(size);
+    channel.unsafe().addPendingOutboundBytes(size);
     try {
       FlushHold flush = holdIfFlush<Event>(*target);
       executor.execute(
           [target = std::move(target), msg = std::move(msg), promise, size, flush = std::move(flush)]() mutable {
-            target->channel_.unsafe().decrementPendingOutboundBytes(size);
+            target->channel_.unsafe().addPendingOutboundBytes(-size);
             deliver<Event>(std::move(target), std::move(msg), promise);
           });
     } catch (const RejectedExecutionException&) {
-      channel.unsafe().decrementPendingOutboundBytes(size);
+      channel.unsafe().addPendingOutboundBytes(-size);
       promise.tryFailure(Throwable::current());
     }
   }

@@ -30,7 +30,10 @@ bool PendingWriteQueue::add(Message msg, const ChannelPromise& promise) {
   last_ = link.get();
   if (firstUnflushed_ == nullptr) firstUnflushed_ = last_;
   ++size_;
-  countAs(*last_, ChannelOutboundBuffer::pendingSizeOf(last_->msg));
+  const int64_t size = last_->size = ChannelOutboundBuffer::pendingSizeOf(last_->msg);
+  bytes_ += size;
+  // This comes last, since the handlers that it tells may write again.
+  ctx_->channel().unsafe().addHeldWrite(size);
   return true;
 }
 
@@ -44,7 +47,7 @@ void PendingWriteQueue::recountCurrent() { countAs(*first_, ChannelOutboundBuffe
 void PendingWriteQueue::countAs(Write& write, int64_t size) {
   const int64_t growth = size - std::exchange(write.size, size);
   bytes_ += growth;
-  write.promise.channel().unsafe().incrementPendingOutboundBytes(growth);
+  write.promise.channel().unsafe().addPendingOutboundBytes(growth);
 }
 
 std::unique_ptr<PendingWriteQueue::Write> PendingWriteQueue::takeFirst() {

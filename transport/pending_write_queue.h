@@ -6,6 +6,11 @@
 //     queue_->add(std::move(msg), promise);
 //   }
 //   void flush(ChannelHandlerContext& ctx) override { queue_->markFlushed(); }
+//   void whenReady(ChannelHandlerContext& ctx) {
+//     queue_->removeAndWriteAll();
+//     ctx.flush();
+//   }
+//   void handlerRemoved(ChannelHandlerContext& ctx) override { queue_->removeAndFailAll(ChannelException("removed")); }
 //
 // Since held writes can make the channel unwritable, never wait for isWritable() before passing them on.
 // Ownership: it does not own its context. The promises in it own the channel, so empty it in handlerRemoved().

@@ -27,12 +27,14 @@ void ShapedChannel::write(Message msg, const ChannelPromise& promise, int64_t si
     ctx_.write(std::move(msg), promise);
     return;
   }
+  if (!ctx_.channel().unsafe().admitsWrite(msg, promise)) return;
   if (writes_.isEmpty()) replaceTimer(writeTimer_, wait, &ShapedChannel::sendDue);
-  if (!writes_.add(std::move(msg), promise)) return;
-  writes_.markFlushed();  // It is sent when it is due, whether or not a flush comes.
+  // The books are brought up to date first, since adding the write can run handlers that write again.
   delays_.push_back({size, ctx_.executor().now() + wait});
   queuedBytes_ += size;
   totalQueuedBytes_ += size;
+  writes_.add(std::move(msg), promise);
+  writes_.markFlushed();  // It is sent when it is due, whether or not a flush comes.
 }
 
 void ShapedChannel::sendDue() {

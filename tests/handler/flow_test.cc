@@ -130,6 +130,22 @@ TEST_F(PendingWriteQueueTest, CountsAgainstTheWaterMarksAndWritesInOrder) {
   EXPECT_FALSE(queue.removeAndWriteAll());
 }
 
+TEST_F(PendingWriteQueueTest, TellsAtOnceThatAWriteHasMadeTheChannelUnwritable) {
+  struct Backpressure final : ChannelInboundHandlerAdapter {
+    void channelWritabilityChanged(Context& ctx) override {
+      ctx.channel().config().setAutoRead(ctx.channel().isWritable());
+    }
+  };
+  channel.pipeline().addFirst(make<Backpressure>());
+  channel.eventLoop().execute([&] {
+    add(std::string(100'000, 'x'));
+    EXPECT_FALSE(channel.channel().config().isAutoRead());
+    queue.remove().setSuccess();
+  });
+  channel.runPendingTasks();
+  EXPECT_TRUE(channel.config().isAutoRead());
+}
+
 TEST_F(PendingWriteQueueTest, ObeysALimitThatTheUserHasSet) {
   channel.config().setMaxPendingWriteBytes(100);
   const ChannelFuture held = add("a");

@@ -41,6 +41,16 @@ void drainConnection(Channel& connection, Duration timeout, const std::shared_pt
   });
 }
 
+// A connection that has only just been registered reads what its peer has sent already before it is told to finish.
+// io_uring asks the kernel in one turn, and has the answer in the next.
+constexpr int32_t kTurnsToRead = 2;
+
+void afterTurns(const Ref<EventExecutor>& loop, int32_t turns, AnyRunnable task) {
+  if (turns == 0) return task();
+  loop->executeNextTurn(
+      [loop, turns, task = std::move(task)]() mutable { afterTurns(loop, turns - 1, std::move(task)); });
+}
+
 ChannelFuture closeAfterBacklog(Channel& server) {
   auto* listener = server.as<ServerChannel>();
   if (listener == nullptr || !server.isRegistered()) return server.close();
@@ -67,10 +77,12 @@ Future<int32_t> drainGracefully(Channel& server, EventLoopGroup& childGroup, Dur
     for (const Ref<EventExecutor>& loop : loops->executors()) {
       if (loop->isShuttingDown()) continue;
       loop->executeCleanup([loop, server = Ref(closed.channel()), timeout, progress] {
-        if (!loop->inEventLoop()) return;  // It has ended.
-        for (const Ref<Channel>& channel : loop.as<EventLoop>()->channels()) {
-          if (channel->parent() == server && channel->isOpen()) drainConnection(*channel, timeout, progress);
-        }
+        afterTurns(loop, kTurnsToRead, [loop, server, timeout, progress] {
+          if (!loop->inEventLoop()) return;  // It has ended.
+          for (const Ref<Channel>& channel : loop.as<EventLoop>()->channels()) {
+            if (channel->parent() == server && channel->isOpen()) drainConnection(*channel, timeout, progress);
+          }
+        });
       });
     }
   });

@@ -47,11 +47,13 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
 
  private:
   bool owesResponse() const;
+  // A small request can have a large response, so the requests of one read could queue any amount.
+  static bool isBackedUp(Channel& channel) { return !channel.isWritable() && !channel.unsafe().isOutputClosed(); }
   bool isFull() const { return unanswered_.size() >= (upgradeWaits_ ? 1 : maxUnanswered); }
 
   void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override {
     if (gaveUp_) return void(in.skipBytes(in.readableBytes()));
-    if (paused_ || (isFull() && isBetweenMessages())) return pause(ctx);
+    if (paused_ || (isBetweenMessages() && (isFull() || isBackedUp(ctx.channel())))) return pause(ctx);
     HttpRequestDecoder::decode(ctx, in, out);
   }
 

@@ -3,8 +3,8 @@
 //
 //   ch.pipeline().addLast(make<HttpServerCodec>(), make<HttpServerKeepAliveHandler>(), make<MyHandler>());
 //
-// While maxPipelinedRequests() are unanswered, it decodes no further one and pauses reading. It goes on, in a later
-// task, once one has been answered and the channel is writable. What follows a pipelined request for an upgrade waits
+// While maxPipelinedRequests() are unanswered, or the channel is unwritable, it begins no further request and pauses
+// reading. It goes on, in a later task, once neither holds. What follows a pipelined request for an upgrade waits
 // for that request's answer in the same way, since it may not be HTTP.
 //
 // If a head takes longer than requestHeadTimeout, the codec answers 408 after the earlier responses and closes

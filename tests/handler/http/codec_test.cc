@@ -356,6 +356,17 @@ TEST(HttpServerCodecTest, StopsReadingWhile128RequestsAreUnanswered) {
   EXPECT_TRUE(server.channel().isAutoReading());
 }
 
+TEST(HttpServerCodecTest, BeginsNoRequestWhileTheChannelIsUnwritable) {
+  HttpProbe server(make<HttpServerCodec>());
+  EXPECT_EQ(server.feed(kGet), kGetSeen);
+  server.write(responseOf(std::string(100'000, 'x')));
+  EXPECT_EQ(server.feed(repeat(kGet, 2)), "");
+  EXPECT_TRUE(server.channel().isReadPaused());
+  server.flush();
+  EXPECT_EQ(server.take(), repeat(kGetSeen, 2));
+  EXPECT_TRUE(server.channel().isAutoReading());
+}
+
 TEST(HttpServerCodecTest, AutoReadStaysOffIfTheUserTurnsItOffDuringThePause) {
   HttpProbe server(make<HttpServerCodec>());
   server.feed(repeat(kGet, 129));

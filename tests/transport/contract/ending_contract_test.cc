@@ -46,10 +46,12 @@ TEST_P(StreamContract, TheEndOfInputWaitsForRepliesFromAnotherExecutor) {
   connectPeer([&](Channel& ch) {
     ch.pipeline().addLast(make<Recorder>(events, Recorder::Hooks(), "loop-")).addLast(pool, make<Echo>());
   });
+  channel->setOption(ChannelOption::kCloseFlushTimeoutMillis, 200);
   pool.execute([&] { release.await(); });
   peer.send("late");
   peer.shutdownOutput();
   events.await("loop-readComplete", 2);
+  channel->eventLoop().schedule([] {}, 300ms).sync();  // The timeout is not for the handler's own time.
   release.countDown();
   EXPECT_EQ(peer.receiveAll(), "late");
   events.await("loop-removed");
@@ -144,6 +146,14 @@ TEST_P(StreamContract, ADrainServesTheConnectionsInTheBacklog) {
     ASSERT_TRUE(drained.await(kTimeout));
     EXPECT_EQ(drained.get(), 0);
   }
+}
+
+TEST_P(StreamContract, AConnectionFromTheBacklogReadsBeforeItHearsOfTheDrain) {
+  channel = server(recording()).option(ChannelOption::kAutoRead, false).bind(transport.freeAddress()).sync().channel();
+  peer = RawSocket::connect(channel->localAddress());
+  peer.send("request");
+  drainGracefully(*channel, *group, 1h);
+  EXPECT_THAT(events.await("event:ChannelDrainEvent"), EndsWith("read:request readComplete event:ChannelDrainEvent"));
 }
 
 TEST_P(StreamContract, AGracefulCloseDiscardsInputThroughAPause) {
