@@ -68,7 +68,7 @@ class CppApi:
 
     def _add(self, cursor: cindex.Cursor) -> None:
         if cursor.kind in _ALIASES:
-            self._scopes[cursor.spelling].bases |= _names_in(cursor)
+            self._scopes[cursor.spelling].bases |= self._names_in(cursor)
         if cursor.kind not in _SCOPES:
             return
         scope = self._scopes[cursor.spelling]
@@ -76,13 +76,13 @@ class CppApi:
             if child.access_specifier in _HIDDEN:
                 continue
             if child.kind == _Kind.CXX_BASE_SPECIFIER:
-                scope.bases |= _names_in(child)
+                scope.bases |= self._names_in(child)
             elif child.kind.is_declaration():
                 scope.members.add(child.spelling)
 
-
-def _names_in(cursor: cindex.Cursor) -> set[str]:
-    """The type that a base or an alias names. A mixin, whose name starts with "With", derives from its arguments."""
-    text = "".join(token.spelling + " " for token in cursor.get_tokens()).rpartition("=")[2]
-    names = re.findall(r"\b[A-Z]\w+", text)
-    return set(names if names and names[0].startswith("With") else names[:1])
+    def _names_in(self, cursor: cindex.Cursor) -> set[str]:
+        """The type that a base or an alias names. A mixin, whose base is called Base, derives from its arguments."""
+        text = "".join(token.spelling + " " for token in cursor.get_tokens()).rpartition("=")[2]
+        names = re.findall(r"\b[A-Z]\w+", text)
+        is_mixin = names and names[0] in self._scopes and "Base" in self._scopes[names[0]].bases
+        return set(names if is_mixin else names[:1])
