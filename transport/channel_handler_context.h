@@ -31,8 +31,8 @@ class Dispatcher;
 class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandlerContext>, public internal::Pooled {
  public:
   // While one lives, what the context's handler writes is taken to stand for writes that the application made earlier,
-  // so the default of kMaxPendingWriteBytes is not tested again. The pipeline makes one around each write(), flush()
-  // and close() of a handler, and PendingWriteQueue around its own writes. For the handler's executor.
+  // so the default of kMaxPendingWriteBytes is not tested again. That holds anyway inside a handler's write(),
+  // flush() and close(), and for the writes of a PendingWriteQueue. For the handler's executor.
   class PassingWritesOn {
    public:
     explicit PassingWritesOn(ChannelHandlerContext& ctx) noexcept : ctx_(ctx), before_(ctx.has(kPassesWritesOn)) {

@@ -3,6 +3,7 @@
 #include "netty_cpp/transport/channel_future_state.h"
 #include "netty_cpp/transport/channel_handler_context.h"
 #include "netty_cpp/transport/dispatcher.h"
+#include "netty_cpp/transport/pass_write_on.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty {
@@ -40,6 +41,10 @@ namespace internal {
 
 void reportToHandler(ChannelHandlerContext& ctx, const Throwable& cause) {
   Dispatcher::invoke<ExceptionEvent>(ctx, cause);
+}
+
+[[gnu::hot]] void passWriteOn(ChannelHandlerContext& ctx, Message&& msg, const ChannelPromise& promise) {
+  Dispatcher::propagate<WriteEvent>(ctx, std::move(msg), promise);
 }
 
 void failPromise(const ChannelPromise& promise, const Throwable& cause) {
@@ -150,7 +155,8 @@ void ChannelHandlerContext::startDeregister(const ChannelPromise& promise) {
   AbstractUnsafe& unsafe = channel_.unsafe();
   if (!internal::WriteLimit::mayRefuseStart(unsafe.outboundBuffer_)) [[likely]]
     return true;
-  return has(kPassesWritesOn) || unsafe.writeLimit_.admitsStart(unsafe.outboundBuffer_, msg, promise);
+  return has(kPassesWritesOn) || internal::LoopMeter::isInCallback(*this, Dispatcher::kMaskPassesWritesOn) ||
+         unsafe.writeLimit_.admitsStart(unsafe.outboundBuffer_, msg, promise);
 }
 
 template <class Event>

@@ -4,12 +4,16 @@
 
 namespace netty::internal {
 
-ChannelHandler& CombinedHandler::Half::target() const {
-  if (added) [[likely]]
-    return *handler;
-  static ChannelHandler* const passOn = make<ChannelDuplexHandler>().detach();
-  return *passOn;
+namespace {
+
+[[gnu::cold, gnu::noinline]] ChannelHandler& passingOn() {
+  static ChannelHandler* const handler = make<ChannelDuplexHandler>().detach();
+  return *handler;
 }
+
+}  // namespace
+
+ChannelHandler& CombinedHandler::Half::target() const { return added ? *handler : passingOn(); }
 
 void CombinedHandler::setHalves(Ref<ChannelHandler> inbound, Ref<ChannelHandler> outbound) {
   if (inbound_.handler) throw IllegalStateException("a CombinedChannelDuplexHandler can be given its halves only once");

@@ -23,6 +23,10 @@ class Dispatcher {
  public:
   using Context = ChannelHandlerContext;
 
+  // What a handler writes inside these callbacks stands for earlier writes of the application's. On a loop, the
+  // LoopMeter's record of the running callback tells so at no further cost.
+  static constexpr uint32_t kMaskPassesWritesOn = kMaskWrite | kMaskFlush | kMaskClose;
+
   // Hands the event to the nearest handler past `from` that wants it.
   template <class Event, class... Args>
   [[gnu::always_inline]] static void propagate(Context& from, Args&&... args) {
@@ -95,15 +99,20 @@ class Dispatcher {
     }
     const LoopMeter::InHandler inHandler(target, Event::kMask);
     try {
-      if constexpr ((Event::kMask & (kMaskWrite | kMaskFlush | kMaskClose)) != 0) {
-        const Context::PassingWritesOn passing(target);
-        Event::call(*target.handler_, target, args...);
-      } else {
-        Event::call(*target.handler_, target, args...);
+      if constexpr ((Event::kMask & kMaskPassesWritesOn) != 0) {
+        if (!inHandler.isRecorded()) [[unlikely]]
+          return callPassingWritesOn<Event>(target, args...);
       }
+      Event::call(*target.handler_, target, args...);
     } catch (...) {
       caught<Event>(target, args...);
     }
+  }
+
+  template <class Event, class... Args>
+  [[gnu::noinline]] static void callPassingWritesOn(Context& target, Args&... args) {
+    const Context::PassingWritesOn passing(target);
+    Event::call(*target.handler_, target, args...);
   }
 
   template <class Event, class... Args>

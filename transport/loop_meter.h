@@ -34,6 +34,9 @@ class LoopMeter {
       if (meter_ != nullptr) meter_->activity_.store(outer_, std::memory_order_release);
     }
 
+    // False on a thread that is not a loop's.
+    bool isRecorded() const noexcept { return meter_ != nullptr; }
+
    private:
     LoopMeter* const meter_;
     uint64_t outer_ = 0;
@@ -54,6 +57,13 @@ class LoopMeter {
   }
   void endTurn(TimePoint now) noexcept;
   void stop(TimePoint now) noexcept;
+
+  // Whether the innermost callback on the calling thread's loop is this context's, for one of these HandlerMask bits.
+  static bool isInCallback(const ChannelHandlerContext& context, uint32_t events) noexcept {
+    const uint64_t activity = current_ != nullptr ? current_->activity_.load(std::memory_order_relaxed) : 0;
+    const uint64_t event = activity >> kEventShift;
+    return (activity ^ (event << kEventShift)) == reinterpret_cast<uintptr_t>(&context) && ((events >> event) & 1) != 0;
+  }
 
   // For transports. They count on the calling thread's loop.
   static void countRead(int64_t bytes) noexcept {

@@ -92,7 +92,10 @@ class Message {
     internal::MessageValue<T>::store(storage_, std::forward<U>(value));
   }
 
-  Message(Message&& other) noexcept : type_(std::exchange(other.type_, nullptr)) { relocateFrom(other); }
+  // Every hop of a pipeline moves its message, and compilers stop inlining in the large files that do the dispatch.
+  [[gnu::always_inline]] Message(Message&& other) noexcept : type_(std::exchange(other.type_, nullptr)) {
+    relocateFrom(other);
+  }
   Message& operator=(Message&& other) noexcept {
     if (this == &other) return *this;
     const Message previous(std::move(*this));
@@ -184,7 +187,7 @@ class Message {
   std::string toString() const;
 
  private:
-  void relocateFrom(Message& other) noexcept {
+  [[gnu::always_inline]] void relocateFrom(Message& other) noexcept {
     // A null message's storage is indeterminate, which is harmless to copy but makes compilers warn.
     if (type_ != nullptr) storage_.relocateFrom(other.storage_);
   }

@@ -25,7 +25,7 @@ struct MessageStorage {
 
   // In the pieces in which a ByteBuf moves. A load that spans two recent stores has to wait for both to reach the
   // cache.
-  void relocateFrom(const MessageStorage& other) noexcept {
+  [[gnu::always_inline]] void relocateFrom(const MessageStorage& other) noexcept {
     std::memcpy(bytes, other.bytes, 16);
     std::memcpy(bytes + 16, other.bytes + 16, 8);
     std::memcpy(bytes + 24, other.bytes + 24, sizeof bytes - 24);

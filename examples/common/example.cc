@@ -14,7 +14,7 @@
 #include "absl/strings/ascii.h"
 #include "netty_cpp/transport/epoll/epoll_event_loop_group.h"
 #include "netty_cpp/transport/epoll/epoll_server_socket_channel.h"
-#include "netty_cpp/transport/io_uring/io_uring_event_loop_group.h"
+#include "netty_cpp/transport/io_uring/io_uring_io_handler.h"
 #include "netty_cpp/transport/io_uring/io_uring_server_socket_channel.h"
 
 ABSL_FLAG(std::string, host, "127.0.0.1", "The address to listen on, or to connect to");
@@ -27,6 +27,16 @@ ABSL_FLAG(bool, reuse_port, false, "Lets a new server take the port over while t
 namespace example {
 
 using namespace netty;
+
+namespace {
+
+// The kernel goes round all of a ring's buffers, so half as many as usual stay in the cache better.
+struct SmallIoUringGroup : MultiThreadIoEventLoopGroup {
+  explicit SmallIoUringGroup(int32_t threads)
+      : MultiThreadIoEventLoopGroup(threads, IoUringIoHandler::newFactory({.bufferCount = 128})) {}
+};
+
+}  // namespace
 
 int run(int argc, char** argv, std::string_view description, const std::function<int()>& body) {
   absl::SetProgramUsageMessage(std::string(description));
@@ -65,7 +75,7 @@ Transport::Transport() {
   } else if (name == "epoll") {
     use<EpollEventLoopGroup, EpollServerSocketChannel, EpollSocketChannel>();
   } else if (name == "io_uring") {
-    use<IoUringEventLoopGroup, IoUringServerSocketChannel, IoUringSocketChannel>();
+    use<SmallIoUringGroup, IoUringServerSocketChannel, IoUringSocketChannel>();
   } else {
     throw IllegalArgumentException("--transport must be nio, epoll or io_uring, not '" + name + "'");
   }

@@ -33,6 +33,8 @@ LengthFieldBasedFrameDecoder::LengthFieldBasedFrameDecoder(std::endian byteOrder
 int64_t LengthFieldBasedFrameDecoder::getUnadjustedFrameLength(ByteBuf& buffer, int32_t offset, int32_t length,
                                                                std::endian order) {
   const bool big = order == std::endian::big;
+  if (big && length == 4) [[likely]]
+    return buffer.getUnsignedInt(offset);
   switch (length) {
     case 1:
       return buffer.getUnsignedByte(offset);
@@ -41,7 +43,7 @@ int64_t LengthFieldBasedFrameDecoder::getUnadjustedFrameLength(ByteBuf& buffer, 
     case 3:
       return big ? buffer.getUnsignedMedium(offset) : buffer.getUnsignedMediumLE(offset);
     case 4:
-      return big ? buffer.getUnsignedInt(offset) : buffer.getUnsignedIntLE(offset);
+      return buffer.getUnsignedIntLE(offset);
     case 8:
       return big ? buffer.getLong(offset) : buffer.getLongLE(offset);
   }

@@ -13,7 +13,7 @@ namespace netty::benchmark {
 namespace {
 
 // As in the examples.
-constexpr uint16_t kBufferCount = 256;
+constexpr uint16_t kBufferCount = 128;
 constexpr size_t kBufferBytes = 32 << 10;
 
 struct Request {

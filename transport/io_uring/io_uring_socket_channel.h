@@ -49,13 +49,14 @@ class IoUringSocketChannel final : public internal::AbstractIoUringChannel, publ
   EpollSocketChannelConfig config_{*this, socket()};
   internal::RingWriter writer_{*this};
   // Polls for the answer to a connect, and later for a hang-up that no read is sure to find.
-  internal::Operation watch_{*this};
-  std::unique_ptr<SocketAddress> connectingTo_;
-  int readError_ = 0;  // These two come after whatever is parked.
-  bool endOfStream_ = false;
+  // The flags that follow it lie in its padding, which keeps the channel within its size class.
+  [[no_unique_address]] internal::Operation watch_{*this};
   bool watchFired_ = false;
   bool hungUp_ = false;
   ReadKind readKind_ = ReadKind::kSingle;
+  std::unique_ptr<SocketAddress> connectingTo_;
+  int readError_ = 0;  // These two come after whatever is parked.
+  bool endOfStream_ = false;
   bool mayBeReadable_ = false;  // The socket is to be read by a system call, since the ring had no buffer for it.
   bool foundNoBuffer_ = false;
   bool finishingWrites_ = false;

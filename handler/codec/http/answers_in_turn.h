@@ -4,12 +4,14 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include "netty_cpp/handler/codec/held_input.h"
 #include "netty_cpp/handler/codec/http/http_answer_order.h"
 #include "netty_cpp/transport/channel_handler_context.h"
 #include "netty_cpp/transport/handler_timer.h"
+#include "netty_cpp/transport/pass_write_on.h"
 #include "netty_cpp/transport/read_pause.h"
 
 namespace netty::internal {
@@ -52,7 +54,11 @@ class AnswersInTurn : public Base {
       if (!held_.isEmpty() && !order_.hasUnfinished()) [[unlikely]]
         resumeLater(ctx);
     }
-    Base::write(ctx, std::move(msg), promise);
+    if constexpr (std::is_same_v<decltype(&Base::write), decltype(&ChannelHandler::write)>) {
+      passWriteOn(ctx, std::move(msg), promise);
+    } else {
+      Base::write(ctx, std::move(msg), promise);
+    }
   }
 
  protected:
@@ -60,6 +66,7 @@ class AnswersInTurn : public Base {
   virtual bool answersItself(const Message& msg) const = 0;
   // Stands for channelRead(). It calls notePassedOn() before it passes the head of a request on.
   virtual void readInTurn(ChannelHandlerContext& ctx, Message&& msg) { Base::channelRead(ctx, std::move(msg)); }
+  bool isHolding() const { return !held_.isEmpty(); }
   void notePassedOn() { order_.notePassedOn(); }
 
   // Deals with what is held, on a channel that has closed and so has no order to keep.

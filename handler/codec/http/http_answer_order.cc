@@ -5,7 +5,7 @@
 
 namespace netty::internal {
 
-void HttpAnswerOrder::noteWritten(const Message& msg) {
+void HttpAnswerOrder::notePartWritten(const Message& msg) {
   if (const auto* response = msg.as<HttpResponse>()) inInterim_ = response->status().isInterim();
   // An HttpChunkedInput has the end in it, and the ChunkedWriteHandler that unpacks it keeps later writes behind it.
   if (!inInterim_ && (msg.is<LastHttpContent>() || msg.is<HttpChunkedInput>())) --unfinished_;

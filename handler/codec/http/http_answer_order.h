@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/transport/message.h"
 
 namespace netty::internal {
@@ -13,9 +14,16 @@ class HttpAnswerOrder {
   void notePassedOn() { ++unfinished_; }
   bool hasUnfinished() const { return unfinished_ > 0; }
   // For each message that is written while hasUnfinished().
-  void noteWritten(const Message& msg);
+  void noteWritten(const Message& msg) {
+    const auto* whole = msg.as<DefaultFullHttpResponse>();
+    if (whole == nullptr) return notePartWritten(msg);
+    inInterim_ = whole->status().isInterim();
+    if (!inInterim_) --unfinished_;
+  }
 
  private:
+  void notePartWritten(const Message& msg);
+
   int32_t unfinished_ = 0;
   bool inInterim_ = false;
 };

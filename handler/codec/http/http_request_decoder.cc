@@ -28,11 +28,15 @@ namespace {
 
 void HttpRequestDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
   if (timedOut_ && isInHead()) [[unlikely]]
-    return fail(in, out, HttpHeadTimeoutException("the head of a request took longer than requestHeadTimeout"));
+    return failLateHead(in, out);
   HttpObjectDecoder::decode(ctx, in, out);
   if (out.isEmpty()) return;
   readRequested_ = wasReading_ = false;
   headTime_ = {};
+}
+
+[[gnu::cold, gnu::noinline]] void HttpRequestDecoder::failLateHead(ByteBuf& in, MessageList& out) {
+  fail(in, out, HttpHeadTimeoutException("the head of a request took longer than requestHeadTimeout"));
 }
 
 void HttpRequestDecoder::channelReadComplete(ChannelHandlerContext& ctx) {

@@ -32,6 +32,7 @@ class HttpRequestDecoder : public HttpObjectDecoder {
   virtual bool handleHeadTimeout(ChannelHandlerContext& ctx);
 
  private:
+  void failLateHead(ByteBuf& in, MessageList& out);
   void timeHead(ChannelHandlerContext& ctx);
   void checkHeadTime(ChannelHandlerContext& ctx);
   void stopHeadTimer();

@@ -12,6 +12,15 @@ bool HttpServerExpectContinueHandler::answersItself(const Message& msg) const {
   return request != nullptr && HttpUtil::is100ContinueExpected(*request);
 }
 
+// Nearly every message is none of this handler's business, and passes with one look.
+void HttpServerExpectContinueHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
+  const auto* request = msg.as<HttpRequest>();
+  if (dropping_ || isHolding() || (request != nullptr && HttpUtil::is100ContinueExpected(*request))) [[unlikely]]
+    return AnswersInTurn::channelRead(ctx, std::move(msg));
+  if (request != nullptr) notePassedOn();
+  ctx.fireChannelRead(std::move(msg));
+}
+
 void HttpServerExpectContinueHandler::readInTurn(ChannelHandlerContext& ctx, Message&& msg) {
   if (auto* request = msg.as<HttpRequest>()) {
     dropping_ = HttpUtil::is100ContinueExpected(*request) && !admit(ctx, *request);

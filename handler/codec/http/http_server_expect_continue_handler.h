@@ -13,6 +13,9 @@
 namespace netty {
 
 class HttpServerExpectContinueHandler : public internal::AnswersInTurn<ChannelInboundHandlerAdapter> {
+ public:
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override;
+
  protected:
   // 100 Continue, or null to refuse.
   virtual Ref<FullHttpResponse> acceptMessage(HttpRequest& request);

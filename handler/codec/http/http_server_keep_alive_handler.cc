@@ -9,6 +9,7 @@
 #include "netty_cpp/handler/codec/http/last_http_content.h"
 #include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/transport/pass_write_on.h"
 
 namespace netty {
 namespace {
@@ -66,7 +67,7 @@ void HttpServerKeepAliveHandler::write(ChannelHandlerContext& ctx, Message msg, 
   if (ends && inLastResponse_) {
     writeAndClose(ctx, std::move(msg), promise);
   } else {
-    ctx.write(std::move(msg), promise);
+    internal::passWriteOn(ctx, std::move(msg), promise);
   }
 }
 
