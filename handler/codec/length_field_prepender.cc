@@ -42,7 +42,8 @@ LengthFieldPrepender::LengthFieldPrepender(std::endian byteOrder, int32_t length
   lengthFieldLength_ == 3 ? store<3>(field, byteOrder_, length) : store<8>(field, byteOrder_, length);
 }
 
-void LengthFieldPrepender::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
+[[gnu::flatten]] void LengthFieldPrepender::write(ChannelHandlerContext& ctx, Message msg,
+                                                  const ChannelPromise& promise) {
   // A subclass may have an encode() of its own, which must see every frame.
   const ByteBuf* frame = typeid(*this) == typeid(LengthFieldPrepender) ? msg.as<ByteBuf>() : nullptr;
   if (frame == nullptr || !frame->isValid() || frame->readableBytes() > kMaxCopiedFrame ||

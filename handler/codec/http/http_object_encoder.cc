@@ -79,10 +79,11 @@ bool HttpObjectEncoder::acceptOutboundMessage(const Message& msg) {
 }
 
 void HttpObjectEncoder::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
-  const auto* head = msg.as<HttpMessage>();
+  const auto* full = msg.as<FullHttpMessage>();
+  const HttpMessage* head = full != nullptr ? full : msg.as<HttpMessage>();
   if (head == nullptr || !acceptOutboundMessage(msg)) {
     MessageToMessageEncoder::write(ctx, std::move(msg), promise);
-  } else if (const auto* full = msg.as<FullHttpMessage>()) {
+  } else if (full != nullptr) {
     writeWithHead(ctx, msg, {*full, full, full, promise});
   } else {
     writeWithHead(ctx, msg, {*head, msg.as<HttpContent>(), msg.as<LastHttpContent>(), promise});

@@ -77,7 +77,7 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
   }
 
   Body bodyOf(const HttpMessage& message) override {
-    upgradeWaits_ = message.headers().contains(HttpHeaderNames::kUpgrade) && owesResponse();
+    upgradeWaits_ = owesResponse() && message.headers().contains(HttpHeaderNames::kUpgrade);
     unanswered_.add(latest_);
     return HttpRequestDecoder::bodyOf(message);
   }
