@@ -38,6 +38,7 @@ TEST_P(StreamContract, TheEndOfInputWaitsForWritesThatHandlersHold) {
   peer.send("a");
   peer.shutdownOutput();
   EXPECT_TRUE(peer.receiveAll() == reply + "tail");
+  events.await("removed");
 }
 
 TEST_P(StreamContract, TheEndOfInputWaitsForRepliesFromAnotherExecutor) {
