@@ -3,7 +3,8 @@
 // Ownership: create one with make<T>(), or let a bootstrap do it. Its loop keeps it alive while it is registered, so
 // dropping a Ref never closes a registered channel. An unregistered one closes with its last Ref; the futures of its
 // operations, queued writes among them, count as Refs. However it ends, its handlers are removed and then its
-// attributes are cleared. Threads: any thread may call anything, even after the loop's group is gone.
+// attributes are cleared.
+// Threads: any thread may call anything, even after the loop's group is gone.
 #pragma once
 
 #include <atomic>

@@ -4,8 +4,8 @@
 //
 // The channel does not read while messages are held, and the events that tell of the end of input wait behind them. If
 // the connection ends or the handler is removed, it first passes on all that it holds. Only a close() that passes
-// through this handler drops them. Re-entrancy: a read() from inside channelRead() is answered once that call has
-// returned, so the stack does not grow.
+// through this handler drops them.
+// Re-entrancy: a read() from inside channelRead() is answered once that call has returned, so the stack does not grow.
 #pragma once
 
 #include <cstddef>

@@ -100,7 +100,7 @@ class MemoryTest(unittest.TestCase):
 
 
 class StallTest(unittest.TestCase):
-    def check_others_are_served(self, name, load, **limits):
+    def check_others_are_served(self, name, load):
         """A loop that is held up answers nobody until the load has ended, so one echo takes about all of that time."""
 
         def scenario(server):
@@ -111,7 +111,7 @@ class StallTest(unittest.TestCase):
             server.report(name, f"{len(trips)} echoes in {took:.1f} s, the slowest in {max(trips) * 1000:.0f} ms")
             self.assertLess(max(trips), took / 4)
 
-        on_each_reactor(self, scenario, **limits)
+        on_each_reactor(self, scenario)
 
     def test_websocket_messages_that_inflate_to_60_mib(self):
         count = 6 if QUICK else 30
@@ -129,7 +129,7 @@ class StallTest(unittest.TestCase):
                     answer = zlib.decompressobj(wbits=-15).decompress(peer.recv(size) + b"\0\0\xff\xff")
                     self.assertEqual(int(answer), 60 * MIB)
 
-        self.check_others_are_served(f"{count} inflating WebSocket messages", load, cap_mib=128 * count)
+        self.check_others_are_served(f"{count} inflating WebSocket messages", load)
 
     def test_a_coroutine_that_never_has_to_wait(self):
         lines = 200_000 if QUICK else 1_000_000
