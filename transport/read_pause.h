@@ -9,8 +9,8 @@
 // channel wants input, a read() passes through the pipeline in a later task, which lets handlers that hold input go on.
 //
 // Ownership: it is move-only. It does not keep its channel alive, and may outlive it.
-// Threads: any thread may take or release one. Neither runs a handler. A pause that another thread takes holds from
-// the loop's next read on.
+// Threads: any thread may take or release one. Neither runs a handler. Another thread's pause reaches the loop as a
+// task, so one more read may come first.
 #pragma once
 
 #include <cstdint>

@@ -160,6 +160,7 @@ TEST_P(StreamContract, AConnectionFromTheBacklogReadsBeforeItHearsOfTheDrain) {
 TEST_P(StreamContract, AGracefulCloseDiscardsInputThroughAPause) {
   connectPeer(recording());
   const ReadPause pause = channel->pauseReading();
+  settle();
   const ChannelFuture closed = closeGracefully(*channel, 1h);
   peer.send(std::string(kLarge, 'x'));
   peer.shutdownOutput();
