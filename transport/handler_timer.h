@@ -8,12 +8,6 @@
 
 namespace netty::internal {
 
-template <class Task>
-void runOnExecutor(ChannelHandlerContext& ctx, Task task) {
-  if (ctx.executor().inEventLoop()) return task();
-  ctx.executor().execute([&ctx, task = std::move(task)]() mutable { runOnExecutor(ctx, std::move(task)); });
-}
-
 // Runs the task in the executor's next turn. The task keeps the context and its handler alive, and follows the channel
 // if that moves to another loop meanwhile.
 template <class Task>

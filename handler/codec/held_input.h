@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "netty_cpp/handler/codec/codec_exceptions.h"
-#include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/transport/end_of_input_event.h"
 #include "netty_cpp/transport/message.h"
 
@@ -23,10 +22,7 @@ class HeldInput {
   };
 
   // The end of the input and a fault in it keep their place. Other news, such as a timeout, must not wait.
-  static bool keepsItsPlace(const Message& event) {
-    return event.is<ChannelInputShutdownEvent>() || event.is<ChannelInputShutdownReadComplete>() ||
-           event.is<EndOfInputEvent>();
-  }
+  static bool keepsItsPlace(const Message& event) { return endsInput(event); }
   static bool keepsItsPlace(const Throwable& cause) { return cause.is<DecoderException>(); }
 
   bool isEmpty() const { return items_.empty(); }

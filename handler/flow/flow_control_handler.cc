@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/transport/end_of_input_event.h"
 #include "netty_cpp/transport/read_gate.h"
 
@@ -69,9 +68,7 @@ void FlowControlHandler::channelReadComplete(ChannelHandlerContext& ctx) {
 }
 
 void FlowControlHandler::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
-  const bool endsInput = event.is<ChannelInputShutdownEvent>() || event.is<ChannelInputShutdownReadComplete>() ||
-                         event.is<internal::EndOfInputEvent>();
-  if (endsInput && !queue_.empty()) return endEvents_.push_back(std::move(event));
+  if (internal::endsInput(event) && !queue_.empty()) return endEvents_.push_back(std::move(event));
   ctx.fireUserEventTriggered(std::move(event));
 }
 
