@@ -22,7 +22,7 @@
 #include "netty_cpp/buffer/buffer_errors.h"
 #include "netty_cpp/buffer/byte_processor.h"
 #include "netty_cpp/buffer/byte_span.h"
-#include "netty_cpp/buffer/wire_format.h"
+#include "netty_cpp/buffer/internal/wire_format.h"
 #include "netty_cpp/util/charset_util.h"
 #include "netty_cpp/util/formatting.h"
 

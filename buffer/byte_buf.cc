@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "netty_cpp/buffer/buffer_source.h"
-#include "netty_cpp/buffer/size_classes.h"
+#include "netty_cpp/buffer/internal/buffer_source.h"
+#include "netty_cpp/buffer/internal/size_classes.h"
 
 namespace netty {
 

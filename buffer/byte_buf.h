@@ -22,7 +22,7 @@
 #include <utility>
 
 #include "netty_cpp/buffer/abstract_byte_buf.h"
-#include "netty_cpp/buffer/buffer_storage.h"
+#include "netty_cpp/buffer/internal/buffer_storage.h"
 
 namespace netty {
 

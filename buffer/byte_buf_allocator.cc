@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "netty_cpp/buffer/buffer_source.h"
 #include "netty_cpp/buffer/composite_byte_buf.h"
+#include "netty_cpp/buffer/internal/buffer_source.h"
 #include "netty_cpp/buffer/pooled_byte_buf_allocator.h"
 #include "netty_cpp/buffer/unpooled_byte_buf_allocator.h"
 

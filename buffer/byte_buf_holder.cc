@@ -2,7 +2,7 @@
 
 #include <typeinfo>
 
-#include "netty_cpp/util/type_cast.h"
+#include "netty_cpp/util/internal/type_cast.h"
 
 namespace netty {
 

@@ -1,6 +1,6 @@
 #include "netty_cpp/buffer/unpooled.h"
 
-#include "netty_cpp/buffer/buffer_source.h"
+#include "netty_cpp/buffer/internal/buffer_source.h"
 #include "netty_cpp/buffer/unpooled_byte_buf_allocator.h"
 
 namespace netty {

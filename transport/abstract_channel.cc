@@ -1,7 +1,7 @@
 #include "netty_cpp/transport/abstract_channel.h"
 
-#include "netty_cpp/concurrent/dispatch_scope.h"
-#include "netty_cpp/transport/channel_timer.h"
+#include "netty_cpp/concurrent/internal/dispatch_scope.h"
+#include "netty_cpp/transport/internal/channel_timer.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {

@@ -3,12 +3,12 @@
 
 #include <cassert>
 
-#include "netty_cpp/concurrent/dispatch_scope.h"
+#include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/transport/abstract_channel.h"
 #include "netty_cpp/transport/abstract_unsafe_rare.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
-#include "netty_cpp/transport/read_gate.h"
+#include "netty_cpp/transport/internal/read_gate.h"
 
 namespace netty {
 

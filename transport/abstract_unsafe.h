@@ -12,9 +12,9 @@
 #include "netty_cpp/concurrent/runnable.h"
 #include "netty_cpp/transport/channel_future.h"
 #include "netty_cpp/transport/channel_outbound_buffer.h"
+#include "netty_cpp/transport/internal/write_limit.h"
 #include "netty_cpp/transport/message.h"
 #include "netty_cpp/transport/recv_byte_buf_allocator.h"
-#include "netty_cpp/transport/write_limit.h"
 #include "netty_cpp/util/socket_address.h"
 
 namespace netty {

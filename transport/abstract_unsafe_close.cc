@@ -1,11 +1,11 @@
 // Closing.
-#include "netty_cpp/concurrent/dispatch_scope.h"
 #include "netty_cpp/concurrent/global_event_executor.h"
+#include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/transport/abstract_channel.h"
 #include "netty_cpp/transport/abstract_unsafe_rare.h"
-#include "netty_cpp/transport/channel_future_state.h"
-#include "netty_cpp/transport/channel_timer.h"
-#include "netty_cpp/transport/read_gate.h"
+#include "netty_cpp/transport/internal/channel_future_state.h"
+#include "netty_cpp/transport/internal/channel_timer.h"
+#include "netty_cpp/transport/internal/read_gate.h"
 
 namespace netty {
 namespace {

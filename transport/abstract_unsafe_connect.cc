@@ -2,7 +2,7 @@
 #include "netty_cpp/transport/abstract_channel.h"
 #include "netty_cpp/transport/abstract_unsafe_rare.h"
 #include "netty_cpp/transport/channel_exceptions.h"
-#include "netty_cpp/transport/channel_timer.h"
+#include "netty_cpp/transport/internal/channel_timer.h"
 #include "netty_cpp/util/format.h"
 
 namespace netty {

@@ -1,7 +1,7 @@
 // How a channel joins and leaves a loop.
 #include <algorithm>
 
-#include "netty_cpp/concurrent/dispatch_scope.h"
+#include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/transport/abstract_channel.h"
 #include "netty_cpp/transport/abstract_unsafe_rare.h"
 #include "netty_cpp/transport/channel_exceptions.h"

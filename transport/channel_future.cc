@@ -1,6 +1,6 @@
 #include "netty_cpp/transport/channel_future.h"
 
-#include "netty_cpp/transport/channel_future_state.h"
+#include "netty_cpp/transport/internal/channel_future_state.h"
 
 namespace netty {
 

@@ -1,7 +1,7 @@
 #include "netty_cpp/transport/channel_handler.h"
 
 #include "netty_cpp/transport/channel.h"
-#include "netty_cpp/transport/weak_handler.h"
+#include "netty_cpp/transport/internal/weak_handler.h"
 
 namespace netty {
 

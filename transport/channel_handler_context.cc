@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "netty_cpp/transport/channel.h"
-#include "netty_cpp/transport/read_gate.h"
-#include "netty_cpp/transport/weak_handler.h"
+#include "netty_cpp/transport/internal/read_gate.h"
+#include "netty_cpp/transport/internal/weak_handler.h"
 
 namespace netty {
 namespace {

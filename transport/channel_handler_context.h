@@ -18,7 +18,7 @@
 #include "netty_cpp/transport/channel_handler.h"
 #include "netty_cpp/transport/channel_outbound_invoker.h"
 #include "netty_cpp/transport/read_pause.h"
-#include "netty_cpp/util/object_pool.h"
+#include "netty_cpp/util/internal/object_pool.h"
 #include "netty_cpp/util/ref.h"
 
 namespace netty {

@@ -1,9 +1,9 @@
 // The events that start at a context: their checks, and then Dispatcher.
-#include "netty_cpp/concurrent/locally_counted_promise.h"
-#include "netty_cpp/transport/channel_future_state.h"
+#include "netty_cpp/concurrent/internal/locally_counted_promise.h"
 #include "netty_cpp/transport/channel_handler_context.h"
-#include "netty_cpp/transport/dispatcher.h"
-#include "netty_cpp/transport/pass_write_on.h"
+#include "netty_cpp/transport/internal/channel_future_state.h"
+#include "netty_cpp/transport/internal/dispatcher.h"
+#include "netty_cpp/transport/internal/pass_write_on.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty {

@@ -6,7 +6,7 @@
 
 #include "netty_cpp/buffer/composite_byte_buf.h"
 #include "netty_cpp/transport/channel.h"
-#include "netty_cpp/transport/channel_future_state.h"
+#include "netty_cpp/transport/internal/channel_future_state.h"
 
 namespace netty {
 namespace {

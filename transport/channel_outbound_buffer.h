@@ -16,7 +16,7 @@
 #include "netty_cpp/transport/channel_future.h"
 #include "netty_cpp/transport/message.h"
 #include "netty_cpp/transport/write_buffer_water_mark.h"
-#include "netty_cpp/util/object_pool.h"
+#include "netty_cpp/util/internal/object_pool.h"
 
 namespace netty {
 namespace internal {

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <new>
 
-#include "netty_cpp/transport/channel_future_state.h"
 #include "netty_cpp/transport/channel_outbound_buffer.h"
-#include "netty_cpp/transport/dispatcher.h"
-#include "netty_cpp/transport/in_place_write.h"
+#include "netty_cpp/transport/internal/channel_future_state.h"
+#include "netty_cpp/transport/internal/dispatcher.h"
+#include "netty_cpp/transport/internal/in_place_write.h"
 
 namespace netty {
 namespace {

@@ -5,11 +5,11 @@
 #include <iterator>
 #include <mutex>
 
-#include "netty_cpp/concurrent/dispatch_scope.h"
 #include "netty_cpp/concurrent/event_executor_chooser.h"
+#include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
-#include "netty_cpp/transport/pipeline_ends.h"
+#include "netty_cpp/transport/internal/pipeline_ends.h"
 
 namespace netty {
 

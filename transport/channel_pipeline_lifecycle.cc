@@ -1,11 +1,11 @@
 // When handlers are told that they were added or removed, and how a pipeline is torn down.
 #include <mutex>
 
-#include "netty_cpp/concurrent/dispatch_scope.h"
+#include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_pipeline.h"
-#include "netty_cpp/transport/dispatcher.h"
+#include "netty_cpp/transport/internal/dispatcher.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty {

@@ -1,7 +1,7 @@
 #include "netty_cpp/transport/channel_progressive_promise.h"
 
-#include "netty_cpp/concurrent/progress_listeners.h"
-#include "netty_cpp/transport/channel_future_state.h"
+#include "netty_cpp/concurrent/internal/progress_listeners.h"
+#include "netty_cpp/transport/internal/channel_future_state.h"
 
 namespace netty {
 namespace {

@@ -1,6 +1,6 @@
 #include "netty_cpp/transport/event_loop.h"
 
-#include "netty_cpp/concurrent/dispatch_scope.h"
+#include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/transport/abstract_channel.h"
 #include "netty_cpp/util/exceptions.h"
 

@@ -8,7 +8,7 @@
 
 #include "netty_cpp/concurrent/event_executor.h"
 #include "netty_cpp/transport/event_loop_group_view.h"
-#include "netty_cpp/transport/loop_meter.h"
+#include "netty_cpp/transport/internal/loop_meter.h"
 
 namespace netty {
 

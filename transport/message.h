@@ -20,10 +20,10 @@
 #include <utility>
 
 #include "netty_cpp/buffer/byte_buf.h"
-#include "netty_cpp/transport/message_type.h"
+#include "netty_cpp/transport/internal/message_type.h"
 #include "netty_cpp/util/formatting.h"
+#include "netty_cpp/util/internal/type_cast.h"
 #include "netty_cpp/util/ref.h"
-#include "netty_cpp/util/type_cast.h"
 
 namespace netty {
 

@@ -22,7 +22,7 @@
 #include <memory>
 #include <utility>
 
-#include "netty_cpp/transport/flush_hold.h"
+#include "netty_cpp/transport/internal/flush_hold.h"
 
 namespace netty {
 

@@ -1,6 +1,6 @@
 #include "netty_cpp/transport/read_pause.h"
 
-#include "netty_cpp/transport/read_gate.h"
+#include "netty_cpp/transport/internal/read_gate.h"
 
 namespace netty::internal {
 

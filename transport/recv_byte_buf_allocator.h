@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "netty_cpp/buffer/byte_buf_allocator.h"
-#include "netty_cpp/util/object_pool.h"
+#include "netty_cpp/util/internal/object_pool.h"
 #include "netty_cpp/util/ref.h"
 
 namespace netty {

@@ -4,8 +4,8 @@
 
 #include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
-#include "netty_cpp/util/argument_checks.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 

@@ -13,7 +13,7 @@
 #include <cstdint>
 
 #include "netty_cpp/handler/codec/codec_exceptions.h"
-#include "netty_cpp/handler/codec/cumulation.h"
+#include "netty_cpp/handler/codec/internal/cumulation.h"
 #include "netty_cpp/handler/codec/message_list.h"
 #include "netty_cpp/transport/channel_inbound_handler_adapter.h"
 

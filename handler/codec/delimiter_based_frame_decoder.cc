@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 namespace {

@@ -15,9 +15,9 @@
 #include <utility>
 #include <vector>
 
-#include "netty_cpp/handler/codec/delimiter_splitter.h"
 #include "netty_cpp/handler/codec/delimiters.h"
-#include "netty_cpp/handler/codec/frame_decoder.h"
+#include "netty_cpp/handler/codec/internal/delimiter_splitter.h"
+#include "netty_cpp/handler/codec/internal/frame_decoder.h"
 
 namespace netty {
 namespace internal {

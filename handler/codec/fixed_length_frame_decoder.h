@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "netty_cpp/handler/codec/frame_decoder.h"
-#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/handler/codec/internal/frame_decoder.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 

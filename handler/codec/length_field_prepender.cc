@@ -2,7 +2,7 @@
 
 #include <typeinfo>
 
-#include "netty_cpp/transport/in_place_write.h"
+#include "netty_cpp/transport/internal/in_place_write.h"
 #include "netty_cpp/util/format.h"
 
 namespace netty {

@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <utility>
 
-#include "netty_cpp/handler/codec/delimiter_splitter.h"
-#include "netty_cpp/handler/codec/frame_decoder.h"
+#include "netty_cpp/handler/codec/internal/delimiter_splitter.h"
+#include "netty_cpp/handler/codec/internal/frame_decoder.h"
 
 namespace netty {
 

@@ -1,7 +1,7 @@
 #include "netty_cpp/handler/codec/protobuf_varint32_frame_decoder.h"
 
-#include "netty_cpp/util/argument_checks.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 namespace {

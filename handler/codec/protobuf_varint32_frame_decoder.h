@@ -7,7 +7,7 @@
 
 #include <cstdint>
 
-#include "netty_cpp/handler/codec/frame_decoder.h"
+#include "netty_cpp/handler/codec/internal/frame_decoder.h"
 
 namespace netty {
 

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "netty_cpp/transport/end_of_input_event.h"
-#include "netty_cpp/transport/read_gate.h"
+#include "netty_cpp/transport/internal/end_of_input_event.h"
+#include "netty_cpp/transport/internal/read_gate.h"
 
 namespace netty {
 

@@ -2,7 +2,7 @@
 
 #include <openssl/crypto.h>
 
-#include "netty_cpp/handler/ssl/cipher_suites.h"
+#include "netty_cpp/handler/ssl/internal/cipher_suites.h"
 
 namespace netty {
 namespace {

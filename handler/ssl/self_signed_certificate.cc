@@ -6,7 +6,7 @@
 
 #include <random>
 
-#include "netty_cpp/handler/ssl/open_ssl_support.h"
+#include "netty_cpp/handler/ssl/internal/open_ssl_support.h"
 #include "netty_cpp/util/inet_address.h"
 
 namespace netty {

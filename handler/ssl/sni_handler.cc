@@ -1,10 +1,10 @@
 #include "netty_cpp/handler/ssl/sni_handler.h"
 
-#include "netty_cpp/handler/ssl/tls_record.h"
+#include "netty_cpp/handler/ssl/internal/tls_record.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
-#include "netty_cpp/transport/handler_timer.h"
-#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/transport/internal/handler_timer.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 namespace {

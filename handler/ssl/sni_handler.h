@@ -11,7 +11,7 @@
 #include <functional>
 #include <string>
 
-#include "netty_cpp/handler/ssl/client_hello_reader.h"
+#include "netty_cpp/handler/ssl/internal/client_hello_reader.h"
 #include "netty_cpp/handler/ssl/ssl_context.h"
 
 namespace netty {

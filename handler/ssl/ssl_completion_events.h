@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "netty_cpp/transport/end_of_input_event.h"
+#include "netty_cpp/transport/internal/end_of_input_event.h"
 #include "netty_cpp/util/throwable.h"
 
 namespace netty {

@@ -1,7 +1,7 @@
 #include "netty_cpp/handler/ssl/ssl_context_builder.h"
 
 #include "absl/strings/match.h"
-#include "netty_cpp/handler/ssl/native_ssl_context.h"
+#include "netty_cpp/handler/ssl/internal/native_ssl_context.h"
 #include "netty_cpp/handler/ssl/open_ssl.h"
 
 namespace netty {

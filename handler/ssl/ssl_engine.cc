@@ -2,7 +2,7 @@
 
 #include <openssl/pem.h>
 
-#include "netty_cpp/handler/ssl/open_ssl_support.h"
+#include "netty_cpp/handler/ssl/internal/open_ssl_support.h"
 
 namespace netty {
 

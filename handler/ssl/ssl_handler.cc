@@ -2,11 +2,11 @@
 #include "netty_cpp/handler/ssl/ssl_handler.h"
 
 #include "netty_cpp/concurrent/global_event_executor.h"
-#include "netty_cpp/handler/ssl/open_ssl_engine.h"
-#include "netty_cpp/handler/ssl/tls_record.h"
+#include "netty_cpp/handler/ssl/internal/open_ssl_engine.h"
+#include "netty_cpp/handler/ssl/internal/tls_record.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
-#include "netty_cpp/transport/handler_timer.h"
+#include "netty_cpp/transport/internal/handler_timer.h"
 
 namespace netty {
 namespace {

@@ -16,12 +16,12 @@
 
 #include "netty_cpp/concurrent/scheduled_future.h"
 #include "netty_cpp/handler/codec/byte_to_message_decoder.h"
-#include "netty_cpp/handler/ssl/encrypting_handler.h"
-#include "netty_cpp/handler/ssl/plain_text_queue.h"
+#include "netty_cpp/handler/ssl/internal/encrypting_handler.h"
+#include "netty_cpp/handler/ssl/internal/plain_text_queue.h"
 #include "netty_cpp/handler/ssl/ssl_completion_events.h"
 #include "netty_cpp/handler/ssl/ssl_engine.h"
 #include "netty_cpp/handler/ssl/ssl_exceptions.h"
-#include "netty_cpp/transport/weak_context.h"
+#include "netty_cpp/transport/internal/weak_context.h"
 
 namespace netty {
 

@@ -4,12 +4,12 @@
 #include <optional>
 
 #include "netty_cpp/concurrent/promise_notifier.h"
-#include "netty_cpp/handler/codec/joined_promise.h"
-#include "netty_cpp/handler/ssl/open_ssl_engine.h"
+#include "netty_cpp/handler/codec/internal/joined_promise.h"
+#include "netty_cpp/handler/ssl/internal/open_ssl_engine.h"
+#include "netty_cpp/handler/ssl/internal/tls_record.h"
 #include "netty_cpp/handler/ssl/ssl_handler.h"
-#include "netty_cpp/handler/ssl/tls_record.h"
 #include "netty_cpp/transport/channel.h"
-#include "netty_cpp/transport/handler_timer.h"
+#include "netty_cpp/transport/internal/handler_timer.h"
 
 namespace netty {
 namespace {

@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "netty_cpp/util/argument_checks.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 namespace {

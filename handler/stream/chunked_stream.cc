@@ -3,9 +3,9 @@
 #include <istream>
 #include <utility>
 
-#include "netty_cpp/util/argument_checks.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 

@@ -5,7 +5,7 @@
 #include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
-#include "netty_cpp/transport/handler_timer.h"
+#include "netty_cpp/transport/internal/handler_timer.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty {

@@ -14,8 +14,8 @@
 #include "netty_cpp/concurrent/turn_budget.h"
 #include "netty_cpp/handler/stream/chunked_input.h"
 #include "netty_cpp/transport/channel_duplex_handler.h"
+#include "netty_cpp/transport/internal/weak_context.h"
 #include "netty_cpp/transport/pending_write_queue.h"
-#include "netty_cpp/transport/weak_context.h"
 
 namespace netty {
 

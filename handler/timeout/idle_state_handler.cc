@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "netty_cpp/buffer/composite_byte_buf.h"
-#include "netty_cpp/transport/handler_timer.h"
+#include "netty_cpp/transport/internal/handler_timer.h"
 
 namespace netty {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "netty_cpp/transport/handler_timer.h"
+#include "netty_cpp/transport/internal/handler_timer.h"
 
 namespace netty {
 

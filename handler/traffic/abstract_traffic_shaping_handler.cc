@@ -4,7 +4,7 @@
 
 #include "netty_cpp/buffer/byte_buf_holder.h"
 #include "netty_cpp/buffer/composite_byte_buf.h"
-#include "netty_cpp/handler/traffic/shaped_channel.h"
+#include "netty_cpp/handler/traffic/internal/shaped_channel.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "netty_cpp/concurrent/scheduled_future_task.h"
+#include "netty_cpp/concurrent/internal/scheduled_future_task.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
 

@@ -7,8 +7,8 @@
 #include <chrono>
 
 #include "netty_cpp/concurrent/abstract_event_executor.h"
-#include "netty_cpp/concurrent/deadline.h"
-#include "netty_cpp/concurrent/timer_heap.h"
+#include "netty_cpp/concurrent/internal/deadline.h"
+#include "netty_cpp/concurrent/internal/timer_heap.h"
 
 namespace netty {
 

@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "netty_cpp/concurrent/safe_execute.h"
+#include "netty_cpp/concurrent/internal/safe_execute.h"
 #include "netty_cpp/util/format.h"
 
 namespace netty {

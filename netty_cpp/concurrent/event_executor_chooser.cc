@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "netty_cpp/concurrent/immediate_event_executor.h"
+#include "netty_cpp/concurrent/internal/termination_promise.h"
 #include "netty_cpp/concurrent/promise_combiner.h"
-#include "netty_cpp/concurrent/termination_promise.h"
 
 namespace netty {
 

@@ -11,7 +11,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "netty_cpp/concurrent/future_state.h"
+#include "netty_cpp/concurrent/internal/future_state.h"
 #include "netty_cpp/util/durations.h"
 #include "netty_cpp/util/ref.h"
 #include "netty_cpp/util/throwable.h"

@@ -1,9 +1,9 @@
 #include "netty_cpp/concurrent/global_event_executor.h"
 
 #include "netty_cpp/concurrent/default_thread_factory.h"
-#include "netty_cpp/concurrent/dispatch_scope.h"
 #include "netty_cpp/concurrent/immediate_event_executor.h"
-#include "netty_cpp/concurrent/safe_execute.h"
+#include "netty_cpp/concurrent/internal/dispatch_scope.h"
+#include "netty_cpp/concurrent/internal/safe_execute.h"
 #include "netty_cpp/concurrent/thread_per_task_executor.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/internal_logger.h"

@@ -6,9 +6,9 @@
 #include <mutex>
 #include <thread>
 
-#include "netty_cpp/concurrent/deadline.h"
 #include "netty_cpp/concurrent/default_thread_factory.h"
-#include "netty_cpp/concurrent/safe_execute.h"
+#include "netty_cpp/concurrent/internal/deadline.h"
+#include "netty_cpp/concurrent/internal/safe_execute.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
 

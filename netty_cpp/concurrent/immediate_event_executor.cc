@@ -1,7 +1,7 @@
 #include "netty_cpp/concurrent/immediate_event_executor.h"
 
-#include "netty_cpp/concurrent/dispatch_scope.h"
-#include "netty_cpp/concurrent/safe_execute.h"
+#include "netty_cpp/concurrent/internal/dispatch_scope.h"
+#include "netty_cpp/concurrent/internal/safe_execute.h"
 
 namespace netty {
 namespace {

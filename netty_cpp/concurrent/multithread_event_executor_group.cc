@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "netty_cpp/concurrent/cpu_quota.h"
 #include "netty_cpp/concurrent/default_thread_factory.h"
+#include "netty_cpp/concurrent/internal/cpu_quota.h"
 #include "netty_cpp/concurrent/thread_per_task_executor.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"

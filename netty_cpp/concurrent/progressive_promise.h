@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "netty_cpp/concurrent/event_executor.h"
-#include "netty_cpp/concurrent/progress_listeners.h"
+#include "netty_cpp/concurrent/internal/progress_listeners.h"
 
 namespace netty {
 

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "netty_cpp/util/object_pool.h"
+#include "netty_cpp/util/internal/object_pool.h"
 #include "netty_cpp/util/ref.h"
 
 namespace netty {

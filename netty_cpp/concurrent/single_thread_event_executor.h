@@ -22,7 +22,7 @@
 
 #include "netty_cpp/concurrent/abstract_scheduled_event_executor.h"
 #include "netty_cpp/concurrent/executor.h"
-#include "netty_cpp/concurrent/task_queue.h"
+#include "netty_cpp/concurrent/internal/task_queue.h"
 
 namespace netty {
 

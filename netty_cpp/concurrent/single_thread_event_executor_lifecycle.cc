@@ -2,10 +2,10 @@
 #include <cassert>
 
 #include "netty_cpp/concurrent/default_thread_factory.h"
-#include "netty_cpp/concurrent/dispatch_scope.h"
-#include "netty_cpp/concurrent/safe_execute.h"
+#include "netty_cpp/concurrent/internal/dispatch_scope.h"
+#include "netty_cpp/concurrent/internal/safe_execute.h"
+#include "netty_cpp/concurrent/internal/termination_promise.h"
 #include "netty_cpp/concurrent/single_thread_event_executor.h"
-#include "netty_cpp/concurrent/termination_promise.h"
 #include "netty_cpp/concurrent/thread_per_task_executor.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/fast_thread_local.h"

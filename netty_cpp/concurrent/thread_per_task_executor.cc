@@ -1,6 +1,6 @@
 #include "netty_cpp/concurrent/thread_per_task_executor.h"
 
-#include "netty_cpp/concurrent/safe_execute.h"
+#include "netty_cpp/concurrent/internal/safe_execute.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {

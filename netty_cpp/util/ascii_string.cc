@@ -1,6 +1,6 @@
 #include "netty_cpp/util/ascii_string.h"
 
-#include "netty_cpp/util/object_pool.h"
+#include "netty_cpp/util/internal/object_pool.h"
 
 namespace netty {
 

@@ -5,7 +5,7 @@
 
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
-#include "netty_cpp/util/type_cast.h"
+#include "netty_cpp/util/internal/type_cast.h"
 
 namespace netty::internal {
 namespace {

@@ -15,8 +15,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "netty_cpp/util/object_pool.h"
-#include "netty_cpp/util/type_cast.h"
+#include "netty_cpp/util/internal/object_pool.h"
+#include "netty_cpp/util/internal/type_cast.h"
 
 namespace netty {
 

@@ -13,10 +13,10 @@
 #include "absl/base/config.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/buffer/composite_byte_buf.h"
+#include "netty_cpp/buffer/internal/size_classes.h"
+#include "netty_cpp/buffer/internal/slab_pool.h"
+#include "netty_cpp/buffer/internal/thread_cache.h"
 #include "netty_cpp/buffer/pooled_byte_buf_allocator.h"
-#include "netty_cpp/buffer/size_classes.h"
-#include "netty_cpp/buffer/slab_pool.h"
-#include "netty_cpp/buffer/thread_cache.h"
 #include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/buffer/unpooled_byte_buf_allocator.h"
 

@@ -11,10 +11,10 @@
 #include <vector>
 
 #include "gtest/gtest.h"
-#include "netty_cpp/concurrent/cpu_quota.h"
 #include "netty_cpp/concurrent/default_event_executor.h"
 #include "netty_cpp/concurrent/default_thread_factory.h"
-#include "netty_cpp/concurrent/dispatch_scope.h"
+#include "netty_cpp/concurrent/internal/cpu_quota.h"
+#include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/concurrent/thread_per_task_executor.h"
 #include "netty_cpp/tests/concurrent/executor_fixture.h"
 #include "netty_cpp/tests/support/on_destroy.h"

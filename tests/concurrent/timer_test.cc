@@ -5,9 +5,9 @@
 
 #include "gtest/gtest.h"
 #include "netty_cpp/concurrent/abstract_scheduled_event_executor.h"
-#include "netty_cpp/concurrent/dispatch_scope.h"
 #include "netty_cpp/concurrent/global_event_executor.h"
 #include "netty_cpp/concurrent/immediate_event_executor.h"
+#include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/tests/concurrent/executor_fixture.h"
 #include "netty_cpp/tests/support/on_destroy.h"
 #include "netty_cpp/util/exceptions.h"

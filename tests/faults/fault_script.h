@@ -10,7 +10,7 @@
 
 #include "netty_cpp/tests/faults/dice.h"
 #include "netty_cpp/transport/nio/selector.h"
-#include "netty_cpp/transport/unix/system_calls.h"
+#include "netty_cpp/transport/unix/internal/system_calls.h"
 
 namespace netty::test {
 

@@ -10,7 +10,7 @@
 #include "netty_cpp/handler/ipfilter/ip_subnet_filter_rule.h"
 #include "netty_cpp/tests/fuzz/oracle.h"
 #include "netty_cpp/tests/fuzz/targets.h"
-#include "netty_cpp/util/native_address.h"
+#include "netty_cpp/util/internal/native_address.h"
 
 // Takes the place of the C library's, which asks the kernel through a socket.
 extern "C" unsigned if_nametoindex(const char* name) noexcept { return std::string_view(name) == "lo" ? 1 : 0; }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "netty_cpp/handler/codec/websocket/per_message_deflate_codec.h"
+#include "netty_cpp/handler/codec/websocket/internal/per_message_deflate_codec.h"
 #include "netty_cpp/handler/codec/websocket/utf8_frame_validator.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_decoder.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_encoder.h"

@@ -2,7 +2,7 @@
 #include "netty_cpp/tests/handler/ssl/tls_pair.h"
 #include "netty_cpp/tests/races/race.h"
 #include "netty_cpp/tests/support/latch.h"
-#include "netty_cpp/transport/handler_timer.h"
+#include "netty_cpp/transport/internal/handler_timer.h"
 
 namespace netty::test {
 namespace {

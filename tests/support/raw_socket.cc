@@ -13,7 +13,7 @@
 
 #include "netty_cpp/tests/support/latch.h"
 #include "netty_cpp/util/exceptions.h"
-#include "netty_cpp/util/native_address.h"
+#include "netty_cpp/util/internal/native_address.h"
 
 namespace netty::test {
 namespace {

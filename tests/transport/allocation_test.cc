@@ -8,7 +8,7 @@
 #include "netty_cpp/tests/support/repeat.h"
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
 #include "netty_cpp/transport/nio/nio_event_loop.h"
-#include "netty_cpp/transport/unix/system_calls.h"
+#include "netty_cpp/transport/unix/internal/system_calls.h"
 
 namespace {
 

@@ -14,11 +14,11 @@
 #include "netty_cpp/transport/epoll/epoll_event_loop_group.h"
 #include "netty_cpp/transport/epoll/epoll_io_handler.h"
 #include "netty_cpp/transport/epoll/epoll_server_domain_socket_channel.h"
+#include "netty_cpp/transport/io_uring/internal/ring.h"
 #include "netty_cpp/transport/io_uring/io_uring.h"
 #include "netty_cpp/transport/io_uring/io_uring_event_loop_group.h"
 #include "netty_cpp/transport/io_uring/io_uring_io_handler.h"
-#include "netty_cpp/transport/io_uring/ring.h"
-#include "netty_cpp/transport/unix/socket.h"
+#include "netty_cpp/transport/unix/internal/socket.h"
 
 namespace netty::test {
 namespace {

@@ -18,7 +18,7 @@
 #include "netty_cpp/util/attribute_map.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/fast_thread_local.h"
-#include "netty_cpp/util/object_pool.h"
+#include "netty_cpp/util/internal/object_pool.h"
 #include "netty_cpp/util/ref.h"
 
 // BUILD.bazel has the linker send the calls of operator new here.

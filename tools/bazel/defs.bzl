@@ -28,6 +28,31 @@ def netty_cc_library(name, copts = [], visibility = ["//visibility:private"], **
         kwargs["include_prefix"] = "netty_cpp/" + package if package else "netty_cpp"
     cc_library(name = name, copts = _WARNINGS + copts, visibility = visibility, **kwargs)
 
+def netty_internal_package(name, shared_with = [], exclude = []):
+    """The targets of a package's internal/ folder, on which neither consumers nor the examples can depend.
+
+    A package and its internals include each other, so the parent compiles the files of `:sources` and lists the
+    dependencies of both. The target `name` holds the headers.
+
+    Args:
+      name: Always "internal".
+      shared_with: The packages that may include the headers, besides the parent and the tests.
+      exclude: Patterns of the sources that are left out of `:sources`.
+    """
+    parent = "//" + native.package_name().rpartition("/")[0] + ":__pkg__"
+    netty_cc_library(
+        name = name,
+        hdrs = native.glob(["*.h"]),
+        # The headers compile only together with their parent's.
+        features = ["-layering_check", "-parse_headers"],
+        visibility = [parent, "//tests:__subpackages__"] + shared_with,
+    )
+    native.filegroup(
+        name = "sources",
+        srcs = native.glob(["*.cc"], exclude = exclude, allow_empty = True),
+        visibility = [parent],
+    )
+
 def netty_cc_binary(name, copts = [], **kwargs):
     """A program. Headers that it shares between its sources go in a netty_cc_library."""
     cc_binary(name = name, copts = _WARNINGS + copts, **kwargs)

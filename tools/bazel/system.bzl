@@ -6,6 +6,10 @@ Bazel evaluates a repository only when a target needs it, so a library that is n
 _ABSEIL_TARGETS = [
     "base:config",
     "base:core_headers",
+    "container:btree",
+    "container:flat_hash_map",
+    "container:flat_hash_set",
+    "container:inlined_vector",
     "flags:config",
     "flags:flag",
     "flags:parse",

@@ -31,6 +31,8 @@ _ABSEIL_TARGETS = {
     "absl/base/attributes.h": "base:core_headers",
     "absl/base/macros.h": "base:core_headers",
     "absl/base/optimization.h": "base:core_headers",
+    "absl/base/thread_annotations.h": "base:core_headers",
+    "absl/container/btree_": "container:btree",
     "absl/flags/usage_config.h": "flags:config",
     "absl/strings/": "strings:strings",
 }
@@ -53,10 +55,28 @@ def _files(rule: ElementTree.Element, *attributes: str) -> set[Path]:
 
 
 def _read_targets(query: Path) -> list[Target]:
+    rules = list(ElementTree.parse(query).iter("rule"))
+    groups = {rule.attrib["name"]: _files(rule, "srcs") for rule in rules if rule.attrib["class"] == "filegroup"}
     return [
-        Target(rule.attrib["name"], _files(rule, "srcs"), _files(rule, "hdrs", "textual_hdrs"), _labels(rule, "deps"))
-        for rule in ElementTree.parse(query).iter("rule")
+        Target(
+            rule.attrib["name"],
+            _files(rule, "srcs").union(*(groups.get(label, set()) for label in _labels(rule, "srcs"))),
+            _files(rule, "hdrs", "textual_hdrs"),
+            _labels(rule, "deps"),
+        )
+        for rule in rules
+        if rule.attrib["class"] != "filegroup"
     ]
+
+
+def _owners(path: Path, targets: list[Target]) -> list[Target]:
+    """The targets whose dependencies must provide what the file includes."""
+    if path.parent.name != "internal" or path.suffix != ".h":
+        return [target for target in targets if path in target.sources or path in target.headers]
+    # An internal header belongs to the target that compiles its source file, or else to its parent package's main one.
+    package = path.parents[1].relative_to(ROOT)
+    main = [target for target in targets if target.label == f"//{package}:{package.name}"]
+    return _owners(path.with_suffix(".cc"), targets) or main
 
 
 def _outside_label(name: str) -> str | None:
@@ -81,7 +101,7 @@ def _faults(path: Path, target: Target, targets: list[Target]) -> Iterator[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("query", type=Path, help="the C++ rules, from bazel query --output=xml")
+    parser.add_argument("query", type=Path, help="the C++ rules and file groups, from bazel query --output=xml")
     parser.add_argument("files", type=Path, nargs="+")
     arguments = parser.parse_args()
 
@@ -90,7 +110,7 @@ def main() -> int:
     for file in arguments.files:
         path = file.resolve()
         # A file with no owner belongs to another workspace, such as a consumer's.
-        for owner in (target for target in targets if path in target.sources or path in target.headers):
+        for owner in _owners(path, targets):
             faults += [f"{path.relative_to(ROOT)}: {fault}" for fault in _faults(path, owner, targets)]
     for fault in faults:
         print(fault)

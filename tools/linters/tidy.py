@@ -1,7 +1,8 @@
 """Runs clang-tidy on the files that have changed since they last passed.
 
-Most of clang-tidy's time goes on the standard library and GoogleTest, so a directory's files are checked as one
-translation unit. Files whose private names clash with their neighbours' get another.
+Most of clang-tidy's time goes on the standard library and GoogleTest, so the files of a package and of its
+internal/ folder are checked as one translation unit. Files whose private names clash with their neighbours' get
+another.
 """
 
 import argparse
@@ -48,7 +49,8 @@ class Checker:
         # This link does what include_prefix does in the build.
         self._link = scratch / "netty_cpp"
         self._link.symlink_to(ROOT)
-        self._flags = ["-std=c++20", f"-I{ROOT}", f"-I{scratch}", f"-isystem{scratch / 'generated'}", "-w"]
+        self._flags = ["-std=c++20", f"-I{ROOT}", f"-I{scratch}", f"-isystem{scratch / 'generated'}"]
+        self._flags += ["-Wno-everything", "-Wthread-safety"]
         cache.mkdir(parents=True, exist_ok=True)
 
     def mark(self, path: Path) -> Path:
@@ -102,7 +104,7 @@ def main() -> int:
         for file in (Path(name).resolve() for name in arguments.files):
             if not checker.mark(file).exists():
                 checker.generate_headers_for(file)
-                directories[file.parent].append(file)
+                directories[file.parents[1 if file.parent.name == "internal" else 0]].append(file)
         failed = False
         for complaints in pool.map(checker.check, sorted(directories.values(), key=len, reverse=True)):
             print(complaints, end="", flush=True)

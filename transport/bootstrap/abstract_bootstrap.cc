@@ -1,6 +1,6 @@
 #include "netty_cpp/transport/bootstrap/abstract_bootstrap.h"
 
-#include "netty_cpp/transport/bootstrap/failed_channel.h"
+#include "netty_cpp/transport/bootstrap/internal/failed_channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/resolver/default_address_resolver.h"
 

@@ -1,6 +1,6 @@
 #include "netty_cpp/transport/bootstrap/bootstrap.h"
 
-#include "netty_cpp/transport/bootstrap/connect_attempts.h"
+#include "netty_cpp/transport/bootstrap/internal/connect_attempts.h"
 #include "netty_cpp/transport/resolver/default_address_resolver.h"
 #include "netty_cpp/util/exceptions.h"
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "netty_cpp/transport/bootstrap/channel_settings.h"
+#include "netty_cpp/transport/bootstrap/internal/channel_settings.h"
 #include "netty_cpp/transport/channel_factory.h"
 #include "netty_cpp/transport/event_loop_group_view.h"
 #include "netty_cpp/transport/resolver/address_resolver.h"

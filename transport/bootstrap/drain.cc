@@ -6,7 +6,7 @@
 
 #include "netty_cpp/concurrent/event_executor_chooser.h"
 #include "netty_cpp/concurrent/global_event_executor.h"
-#include "netty_cpp/transport/bootstrap/lingering_close.h"
+#include "netty_cpp/transport/bootstrap/internal/lingering_close.h"
 #include "netty_cpp/transport/server_channel.h"
 
 namespace netty {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "netty_cpp/transport/bootstrap/lingering_close.h"
+#include "netty_cpp/transport/bootstrap/internal/lingering_close.h"
 
 namespace netty {
 namespace {

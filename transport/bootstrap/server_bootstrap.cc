@@ -1,6 +1,6 @@
 #include "netty_cpp/transport/bootstrap/server_bootstrap.h"
 
-#include "netty_cpp/transport/bootstrap/server_bootstrap_acceptor.h"
+#include "netty_cpp/transport/bootstrap/internal/server_bootstrap_acceptor.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {

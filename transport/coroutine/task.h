@@ -19,7 +19,7 @@
 #include <utility>
 
 #include "netty_cpp/transport/channel.h"
-#include "netty_cpp/transport/coroutine/strand.h"
+#include "netty_cpp/transport/coroutine/internal/strand.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {

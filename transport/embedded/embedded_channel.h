@@ -15,7 +15,7 @@
 #include <utility>
 #include <vector>
 
-#include "netty_cpp/transport/embedded/embedded_transport.h"
+#include "netty_cpp/transport/embedded/internal/embedded_transport.h"
 
 namespace netty {
 

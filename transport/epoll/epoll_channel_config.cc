@@ -3,7 +3,7 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 
-#include "netty_cpp/transport/unix/socket_option.h"
+#include "netty_cpp/transport/unix/internal/socket_option.h"
 
 namespace netty {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "netty_cpp/transport/epoll/epoll_domain_socket_channel.h"
 #include "netty_cpp/transport/nio/abstract_nio_server_channel.h"
-#include "netty_cpp/transport/unix/socket_file.h"
+#include "netty_cpp/transport/unix/internal/socket_file.h"
 
 namespace netty {
 

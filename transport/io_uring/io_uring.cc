@@ -1,6 +1,6 @@
 #include "netty_cpp/transport/io_uring/io_uring.h"
 
-#include "netty_cpp/transport/io_uring/ring.h"
+#include "netty_cpp/transport/io_uring/internal/ring.h"
 
 namespace netty {
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "netty_cpp/transport/io_uring/io_uring_event_loop.h"
+#include "netty_cpp/transport/io_uring/internal/io_uring_event_loop.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
 

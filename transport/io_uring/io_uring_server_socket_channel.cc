@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <new>
 
-#include "netty_cpp/transport/unix/system_calls.h"
+#include "netty_cpp/transport/unix/internal/system_calls.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {

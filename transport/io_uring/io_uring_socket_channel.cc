@@ -5,7 +5,7 @@
 #include <cerrno>
 
 #include "netty_cpp/transport/channel_exceptions.h"
-#include "netty_cpp/transport/unix/stream_writer.h"
+#include "netty_cpp/transport/unix/internal/stream_writer.h"
 
 namespace netty {
 

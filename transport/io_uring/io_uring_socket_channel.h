@@ -8,8 +8,8 @@
 #include <memory>
 
 #include "netty_cpp/transport/epoll/epoll_channel_config.h"
-#include "netty_cpp/transport/io_uring/abstract_io_uring_channel.h"
-#include "netty_cpp/transport/io_uring/ring_writer.h"
+#include "netty_cpp/transport/io_uring/internal/abstract_io_uring_channel.h"
+#include "netty_cpp/transport/io_uring/internal/ring_writer.h"
 #include "netty_cpp/transport/socket/socket_channel.h"
 
 namespace netty {

@@ -5,7 +5,7 @@
 // hands over all that was flushed, and the other side closes after it has read that.
 #pragma once
 
-#include "netty_cpp/transport/local/abstract_local_channel.h"
+#include "netty_cpp/transport/local/internal/abstract_local_channel.h"
 
 namespace netty {
 namespace internal {

@@ -1,7 +1,7 @@
 // LocalServerChannel accepts LocalChannels at a LocalAddress. See Channel for ownership and threads.
 #pragma once
 
-#include "netty_cpp/transport/local/abstract_local_channel.h"
+#include "netty_cpp/transport/local/internal/abstract_local_channel.h"
 #include "netty_cpp/transport/server_channel.h"
 
 namespace netty {

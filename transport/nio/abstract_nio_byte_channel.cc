@@ -3,8 +3,8 @@
 #include <cerrno>
 
 #include "netty_cpp/transport/channel_exceptions.h"
-#include "netty_cpp/transport/unix/iov_array.h"
-#include "netty_cpp/transport/unix/system_calls.h"
+#include "netty_cpp/transport/unix/internal/iov_array.h"
+#include "netty_cpp/transport/unix/internal/system_calls.h"
 
 namespace netty {
 

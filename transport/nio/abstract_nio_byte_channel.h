@@ -6,7 +6,7 @@
 
 #include "netty_cpp/transport/nio/abstract_nio_channel.h"
 #include "netty_cpp/transport/socket/duplex_channel.h"
-#include "netty_cpp/transport/unix/stream_writer.h"
+#include "netty_cpp/transport/unix/internal/stream_writer.h"
 
 namespace netty {
 

@@ -6,7 +6,7 @@
 
 #include "netty_cpp/transport/abstract_channel.h"
 #include "netty_cpp/transport/nio/selection_key.h"
-#include "netty_cpp/transport/unix/socket.h"
+#include "netty_cpp/transport/unix/internal/socket.h"
 
 namespace netty {
 

@@ -3,11 +3,11 @@
 
 #include <thread>
 
-#include "netty_cpp/concurrent/dispatch_scope.h"
+#include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/nio/abstract_nio_channel.h"
-#include "netty_cpp/util/argument_checks.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty {

@@ -1,5 +1,5 @@
 // A NioEventLoop's set of keys, and how the selector is kept in step with it.
-#include "netty_cpp/concurrent/dispatch_scope.h"
+#include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/transport/nio/abstract_nio_channel.h"
 #include "netty_cpp/transport/nio/nio_event_loop.h"
 #include "netty_cpp/util/exceptions.h"

@@ -8,9 +8,9 @@
 
 #include "netty_cpp/concurrent/default_thread_factory.h"
 #include "netty_cpp/transport/channel_exceptions.h"
-#include "netty_cpp/util/argument_checks.h"
 #include "netty_cpp/util/format.h"
-#include "netty_cpp/util/native_address.h"
+#include "netty_cpp/util/internal/argument_checks.h"
+#include "netty_cpp/util/internal/native_address.h"
 
 namespace netty {
 namespace {

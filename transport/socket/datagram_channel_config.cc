@@ -6,8 +6,8 @@
 #include <cstring>
 
 #include "netty_cpp/transport/fixed_recv_byte_buf_allocator.h"
-#include "netty_cpp/transport/unix/socket.h"
-#include "netty_cpp/transport/unix/socket_option.h"
+#include "netty_cpp/transport/unix/internal/socket.h"
+#include "netty_cpp/transport/unix/internal/socket_option.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
 

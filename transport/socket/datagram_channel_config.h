@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "netty_cpp/transport/socket/socket_config.h"
+#include "netty_cpp/transport/socket/internal/socket_config.h"
 #include "netty_cpp/util/inet_address.h"
 
 namespace netty {

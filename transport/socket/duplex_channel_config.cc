@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "netty_cpp/transport/unix/socket.h"
-#include "netty_cpp/transport/unix/socket_option.h"
-#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/transport/unix/internal/socket.h"
+#include "netty_cpp/transport/unix/internal/socket_option.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 namespace {

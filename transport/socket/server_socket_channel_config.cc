@@ -1,7 +1,7 @@
 #include "netty_cpp/transport/socket/server_socket_channel_config.h"
 
-#include "netty_cpp/util/argument_checks.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 

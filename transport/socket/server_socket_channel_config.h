@@ -5,7 +5,7 @@
 #include <atomic>
 #include <cstdint>
 
-#include "netty_cpp/transport/socket/socket_config.h"
+#include "netty_cpp/transport/socket/internal/socket_config.h"
 
 namespace netty {
 

@@ -3,8 +3,8 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 
-#include "netty_cpp/transport/unix/socket.h"
-#include "netty_cpp/transport/unix/socket_option.h"
+#include "netty_cpp/transport/unix/internal/socket.h"
+#include "netty_cpp/transport/unix/internal/socket_option.h"
 
 namespace netty {
 namespace {

@@ -1,6 +1,6 @@
 #include "netty_cpp/handler/codec/compression/compression_options.h"
 
-#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 

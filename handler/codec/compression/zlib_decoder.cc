@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 

@@ -11,8 +11,8 @@
 #include <string_view>
 
 #include "netty_cpp/handler/codec/compression/compression_exceptions.h"
-#include "netty_cpp/handler/codec/compression/decompressing_handler.h"
-#include "netty_cpp/handler/codec/compression/inflater.h"
+#include "netty_cpp/handler/codec/compression/internal/decompressing_handler.h"
+#include "netty_cpp/handler/codec/compression/internal/inflater.h"
 
 namespace netty {
 

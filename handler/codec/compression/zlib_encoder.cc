@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "netty_cpp/buffer/unpooled.h"
-#include "netty_cpp/transport/channel_timer.h"
+#include "netty_cpp/transport/internal/channel_timer.h"
 
 namespace netty {
 namespace {

@@ -7,9 +7,9 @@
 #include <string_view>
 
 #include "netty_cpp/handler/codec/compression/compression_exceptions.h"
-#include "netty_cpp/handler/codec/compression/deflater.h"
+#include "netty_cpp/handler/codec/compression/internal/deflater.h"
 #include "netty_cpp/transport/channel_outbound_handler_adapter.h"
-#include "netty_cpp/transport/weak_context.h"
+#include "netty_cpp/transport/internal/weak_context.h"
 
 namespace netty {
 

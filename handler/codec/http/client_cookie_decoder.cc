@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <chrono>
 
-#include "netty_cpp/handler/codec/http/cookie_syntax.h"
 #include "netty_cpp/handler/codec/http/date_formatter.h"
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/cookie_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/util/ascii_string.h"
 
 namespace netty {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <map>
 
-#include "netty_cpp/handler/codec/http/cookie_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/cookie_syntax.h"
 
 namespace netty {
 

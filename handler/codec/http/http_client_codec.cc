@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "netty_cpp/handler/codec/http/http_method_queue.h"
+#include "netty_cpp/handler/codec/http/internal/http_method_queue.h"
 
 namespace netty {
 

@@ -7,10 +7,10 @@
 #include "absl/strings/numbers.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_header_values.h"
-#include "netty_cpp/handler/codec/http/http_syntax.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/transport/unix/default_file_region.h"
-#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 

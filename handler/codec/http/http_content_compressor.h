@@ -13,7 +13,7 @@
 #include <optional>
 #include <string_view>
 
-#include "netty_cpp/handler/codec/compression/deflater.h"
+#include "netty_cpp/handler/codec/compression/internal/deflater.h"
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
 #include "netty_cpp/handler/codec/message_to_message_codec.h"

@@ -4,11 +4,11 @@
 #include <utility>
 #include <vector>
 
-#include "netty_cpp/handler/codec/compression/inflater.h"
+#include "netty_cpp/handler/codec/compression/internal/inflater.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_response.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
-#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 

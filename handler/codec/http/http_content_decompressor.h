@@ -12,7 +12,7 @@
 #include <memory>
 
 #include "netty_cpp/handler/codec/compression/compression_exceptions.h"
-#include "netty_cpp/handler/codec/compression/decompressing_handler.h"
+#include "netty_cpp/handler/codec/compression/internal/decompressing_handler.h"
 #include "netty_cpp/handler/codec/http/full_http_message.h"
 
 namespace netty {

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/util/ascii_string.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/formatting.h"

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "netty_cpp/handler/codec/http/date_formatter.h"
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {

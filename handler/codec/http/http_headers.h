@@ -17,8 +17,8 @@
 #include <utility>
 #include <vector>
 
-#include "netty_cpp/handler/codec/http/http_header_lines.h"
 #include "netty_cpp/handler/codec/http/http_header_name.h"
+#include "netty_cpp/handler/codec/http/internal/http_header_lines.h"
 #include "netty_cpp/util/ascii_string.h"
 
 namespace netty {

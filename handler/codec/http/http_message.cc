@@ -1,6 +1,6 @@
 #include "netty_cpp/handler/codec/http/full_http_request.h"
 #include "netty_cpp/handler/codec/http/full_http_response.h"
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 
 namespace netty {
 

@@ -1,6 +1,6 @@
 #include "netty_cpp/handler/codec/http/http_method.h"
 
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {

@@ -13,11 +13,11 @@
 
 #include <cstdint>
 
-#include "netty_cpp/handler/codec/cumulation.h"
-#include "netty_cpp/handler/codec/http/answers_in_turn.h"
 #include "netty_cpp/handler/codec/http/full_http_request.h"
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http/http_expectation_failed_event.h"
+#include "netty_cpp/handler/codec/http/internal/answers_in_turn.h"
+#include "netty_cpp/handler/codec/internal/cumulation.h"
 #include "netty_cpp/handler/codec/message_to_message_decoder.h"
 
 namespace netty {

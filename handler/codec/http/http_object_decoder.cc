@@ -5,8 +5,8 @@
 
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
-#include "netty_cpp/handler/codec/http/http_syntax.h"
-#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 

@@ -12,7 +12,7 @@
 #include "netty_cpp/handler/codec/byte_to_message_decoder.h"
 #include "netty_cpp/handler/codec/http/full_http_message.h"
 #include "netty_cpp/handler/codec/http/http_decoder_config.h"
-#include "netty_cpp/handler/codec/http/http_line_parser.h"
+#include "netty_cpp/handler/codec/http/internal/http_line_parser.h"
 
 namespace netty {
 

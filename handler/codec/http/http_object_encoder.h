@@ -11,7 +11,7 @@
 
 #include "netty_cpp/handler/codec/http/full_http_message.h"
 #include "netty_cpp/handler/codec/message_to_message_encoder.h"
-#include "netty_cpp/transport/in_place_write.h"
+#include "netty_cpp/transport/internal/in_place_write.h"
 
 namespace netty {
 

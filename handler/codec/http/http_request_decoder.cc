@@ -5,9 +5,9 @@
 
 #include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/handler/codec/http/http_exceptions.h"
-#include "netty_cpp/handler/codec/http/http_scan.h"
+#include "netty_cpp/handler/codec/http/internal/http_scan.h"
 #include "netty_cpp/transport/channel.h"
-#include "netty_cpp/transport/channel_timer.h"
+#include "netty_cpp/transport/internal/channel_timer.h"
 
 namespace netty {
 

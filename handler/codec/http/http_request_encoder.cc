@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 
 namespace netty {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/handler/ssl/ssl_completion_events.h"
 #include "netty_cpp/transport/channel.h"
 

@@ -1,7 +1,7 @@
 #include "netty_cpp/handler/codec/http/http_response_encoder.h"
 
 #include "netty_cpp/handler/codec/http/http_header_names.h"
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 
 namespace netty {
 namespace {

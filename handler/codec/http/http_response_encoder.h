@@ -5,8 +5,8 @@
 #pragma once
 
 #include "netty_cpp/handler/codec/http/full_http_response.h"
-#include "netty_cpp/handler/codec/http/http_method_queue.h"
 #include "netty_cpp/handler/codec/http/http_object_encoder.h"
+#include "netty_cpp/handler/codec/http/internal/http_method_queue.h"
 
 namespace netty {
 

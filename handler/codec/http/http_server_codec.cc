@@ -7,7 +7,7 @@
 #include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/transport/read_pause.h"
-#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 

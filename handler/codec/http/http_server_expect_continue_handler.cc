@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "netty_cpp/handler/codec/http/http_refusal.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/handler/codec/http/internal/http_refusal.h"
 
 namespace netty {
 

@@ -4,10 +4,10 @@
 // earlier requests have been written through the handler.
 #pragma once
 
-#include "netty_cpp/handler/codec/http/answers_in_turn.h"
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http/http_expectation_failed_event.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
+#include "netty_cpp/handler/codec/http/internal/answers_in_turn.h"
 #include "netty_cpp/transport/channel_inbound_handler_adapter.h"
 
 namespace netty {

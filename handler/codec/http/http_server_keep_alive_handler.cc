@@ -2,14 +2,14 @@
 
 #include <utility>
 
-#include "netty_cpp/handler/codec/http/editable_head.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
 #include "netty_cpp/handler/codec/http/http_response.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/handler/codec/http/internal/editable_head.h"
 #include "netty_cpp/handler/codec/http/last_http_content.h"
 #include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
-#include "netty_cpp/transport/pass_write_on.h"
+#include "netty_cpp/transport/internal/pass_write_on.h"
 
 namespace netty {
 namespace {

@@ -1,7 +1,7 @@
 #include "netty_cpp/handler/codec/http/http_util.h"
 
 #include "netty_cpp/handler/codec/http/http_request.h"
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 
 namespace netty {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "netty_cpp/handler/codec/http/http_syntax.h"
-#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 namespace {

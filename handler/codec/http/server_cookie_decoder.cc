@@ -3,8 +3,8 @@
 #include <map>
 #include <utility>
 
-#include "netty_cpp/handler/codec/http/cookie_syntax.h"
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/cookie_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 
 namespace netty {
 

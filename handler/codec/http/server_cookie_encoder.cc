@@ -4,9 +4,9 @@
 #include <chrono>
 #include <set>
 
-#include "netty_cpp/handler/codec/http/cookie_syntax.h"
 #include "netty_cpp/handler/codec/http/date_formatter.h"
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/cookie_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {

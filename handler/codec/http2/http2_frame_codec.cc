@@ -1,14 +1,14 @@
 #include "netty_cpp/handler/codec/http2/http2_frame_codec.h"
 
 #include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
-#include "netty_cpp/handler/codec/http2/http2_session.h"
-#include "netty_cpp/handler/codec/joined_promise.h"
+#include "netty_cpp/handler/codec/http2/internal/http2_session.h"
+#include "netty_cpp/handler/codec/internal/joined_promise.h"
 #include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
-#include "netty_cpp/transport/handler_timer.h"
-#include "netty_cpp/transport/write_limit.h"
+#include "netty_cpp/transport/internal/handler_timer.h"
+#include "netty_cpp/transport/internal/write_limit.h"
 #include "netty_cpp/util/format.h"
 
 namespace netty {

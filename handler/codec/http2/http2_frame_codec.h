@@ -15,7 +15,7 @@
 
 #include "netty_cpp/concurrent/scheduled_future.h"
 #include "netty_cpp/handler/codec/http2/http2_frames.h"
-#include "netty_cpp/handler/codec/http2/http2_options.h"
+#include "netty_cpp/handler/codec/http2/internal/http2_options.h"
 #include "netty_cpp/transport/channel_duplex_handler.h"
 #include "netty_cpp/transport/read_pause.h"
 

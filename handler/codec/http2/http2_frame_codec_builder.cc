@@ -1,7 +1,7 @@
 #include "netty_cpp/handler/codec/http2/http2_frame_codec_builder.h"
 
-#include "netty_cpp/util/argument_checks.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 

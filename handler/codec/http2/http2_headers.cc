@@ -4,7 +4,7 @@
 #include <string>
 
 #include "netty_cpp/handler/codec/http/http_header_name.h"
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "netty_cpp/handler/codec/http2/pooled_containers.h"
+#include "netty_cpp/handler/codec/http2/internal/pooled_containers.h"
 #include "netty_cpp/util/ascii_string.h"
 
 namespace netty {

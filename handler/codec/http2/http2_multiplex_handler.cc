@@ -1,6 +1,6 @@
 #include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
 
-#include "netty_cpp/handler/codec/http2/multiplexed_channel.h"
+#include "netty_cpp/handler/codec/http2/internal/multiplexed_channel.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
 
 namespace netty {

@@ -12,7 +12,7 @@
 
 #include "netty_cpp/handler/codec/http2/http2_frame_codec.h"
 #include "netty_cpp/handler/codec/http2/http2_stream_channel.h"
-#include "netty_cpp/handler/codec/http2/pooled_containers.h"
+#include "netty_cpp/handler/codec/http2/internal/pooled_containers.h"
 #include "netty_cpp/transport/bootstrap/abstract_bootstrap.h"
 
 namespace netty {

@@ -3,10 +3,10 @@
 #include "netty_cpp/handler/codec/http/full_http_request.h"
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
-#include "netty_cpp/handler/codec/http/http_syntax.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/handler/codec/http2/http_conversion_util.h"
-#include "netty_cpp/handler/ssl/encrypting_handler.h"
+#include "netty_cpp/handler/ssl/internal/encrypting_handler.h"
 #include "netty_cpp/transport/channel.h"
 
 namespace netty {

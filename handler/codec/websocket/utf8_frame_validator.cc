@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "netty_cpp/handler/codec/websocket/web_socket_closing.h"
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_closing.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_frame.h"
 
 namespace netty {

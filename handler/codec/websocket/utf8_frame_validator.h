@@ -3,7 +3,7 @@
 // and it and all later frames are dropped.
 #pragma once
 
-#include "netty_cpp/handler/codec/websocket/utf8_checker.h"
+#include "netty_cpp/handler/codec/websocket/internal/utf8_checker.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_exceptions.h"
 #include "netty_cpp/transport/channel_inbound_handler_adapter.h"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "netty_cpp/handler/codec/websocket/web_socket_closing.h"
-#include "netty_cpp/handler/codec/websocket/web_socket_keys.h"
-#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_closing.h"
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_keys.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "netty_cpp/handler/codec/websocket/web_socket_keys.h"
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_keys.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 
 namespace netty {

@@ -6,13 +6,13 @@
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_header_values.h"
 #include "netty_cpp/handler/codec/http/http_object_aggregator.h"
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_keys.h"
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_upgrade.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_decoder.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_encoder.h"
-#include "netty_cpp/handler/codec/websocket/web_socket_keys.h"
-#include "netty_cpp/handler/codec/websocket/web_socket_upgrade.h"
-#include "netty_cpp/transport/channel_timer.h"
-#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/transport/internal/channel_timer.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 namespace {

@@ -8,8 +8,8 @@
 
 #include <cstdint>
 
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_protocol_handler.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_client_handshaker.h"
-#include "netty_cpp/handler/codec/websocket/web_socket_protocol_handler.h"
 
 namespace netty {
 

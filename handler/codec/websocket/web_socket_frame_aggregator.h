@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "netty_cpp/handler/codec/cumulation.h"
+#include "netty_cpp/handler/codec/internal/cumulation.h"
 #include "netty_cpp/handler/codec/message_to_message_decoder.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_frames.h"
 

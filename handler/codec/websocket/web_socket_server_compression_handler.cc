@@ -2,12 +2,12 @@
 
 #include <utility>
 
-#include "netty_cpp/handler/codec/http/editable_head.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
 #include "netty_cpp/handler/codec/http/http_response.h"
-#include "netty_cpp/handler/codec/websocket/per_message_deflate_codec.h"
-#include "netty_cpp/handler/codec/websocket/web_socket_upgrade.h"
+#include "netty_cpp/handler/codec/http/internal/editable_head.h"
+#include "netty_cpp/handler/codec/websocket/internal/per_message_deflate_codec.h"
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_upgrade.h"
 
 namespace netty {
 

@@ -5,14 +5,14 @@
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_header_values.h"
 #include "netty_cpp/handler/codec/http/http_object_aggregator.h"
-#include "netty_cpp/handler/codec/http/http_refusal.h"
 #include "netty_cpp/handler/codec/http/http_server_codec.h"
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_refusal.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_closing.h"
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_keys.h"
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_upgrade.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_decoder.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_encoder.h"
-#include "netty_cpp/handler/codec/websocket/web_socket_closing.h"
-#include "netty_cpp/handler/codec/websocket/web_socket_keys.h"
-#include "netty_cpp/handler/codec/websocket/web_socket_upgrade.h"
 
 namespace netty {
 namespace {

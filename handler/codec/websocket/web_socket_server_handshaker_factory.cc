@@ -1,8 +1,8 @@
 #include "netty_cpp/handler/codec/websocket/web_socket_server_handshaker_factory.h"
 
 #include "netty_cpp/handler/codec/http/http_header_names.h"
-#include "netty_cpp/handler/codec/http/http_refusal.h"
-#include "netty_cpp/handler/codec/websocket/web_socket_upgrade.h"
+#include "netty_cpp/handler/codec/http/internal/http_refusal.h"
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_upgrade.h"
 
 namespace netty {
 

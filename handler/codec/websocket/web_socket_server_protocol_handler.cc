@@ -2,12 +2,12 @@
 
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
-#include "netty_cpp/handler/codec/http/http_refusal.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/handler/codec/http/internal/http_refusal.h"
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_upgrade.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_server_handshaker_factory.h"
-#include "netty_cpp/handler/codec/websocket/web_socket_upgrade.h"
 #include "netty_cpp/transport/bootstrap/graceful_close.h"
-#include "netty_cpp/util/argument_checks.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 

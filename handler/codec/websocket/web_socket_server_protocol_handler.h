@@ -13,8 +13,8 @@
 #include <string_view>
 #include <utility>
 
-#include "netty_cpp/handler/codec/http/answers_in_turn.h"
-#include "netty_cpp/handler/codec/websocket/web_socket_protocol_handler.h"
+#include "netty_cpp/handler/codec/http/internal/answers_in_turn.h"
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_protocol_handler.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_server_protocol_config.h"
 
 namespace netty {

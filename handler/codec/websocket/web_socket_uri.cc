@@ -1,7 +1,7 @@
 #include "netty_cpp/handler/codec/websocket/web_socket_uri.h"
 
 #include "netty_cpp/handler/codec/http/absolute_uri.h"
-#include "netty_cpp/handler/codec/http/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {

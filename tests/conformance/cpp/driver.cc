@@ -11,8 +11,8 @@
 #include <sstream>
 
 #include "netty_cpp/tests/conformance/cpp/family.h"
+#include "netty_cpp/util/internal/type_cast.h"
 #include "netty_cpp/util/internal_logger.h"
-#include "netty_cpp/util/type_cast.h"
 
 namespace netty::conformance {
 namespace {

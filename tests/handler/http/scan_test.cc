@@ -1,7 +1,7 @@
 #include <vector>
 
 #include "netty_cpp/handler/codec/http/http_header_names.h"
-#include "netty_cpp/handler/codec/http/http_scan.h"
+#include "netty_cpp/handler/codec/http/internal/http_scan.h"
 #include "netty_cpp/tests/handler/http/http_probe.h"
 
 namespace netty::test {

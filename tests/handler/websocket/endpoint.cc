@@ -1,7 +1,7 @@
 #include "netty_cpp/tests/handler/websocket/endpoint.h"
 
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_keys.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_decoder.h"
-#include "netty_cpp/handler/codec/websocket/web_socket_keys.h"
 
 namespace netty::test {
 namespace {

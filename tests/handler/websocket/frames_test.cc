@@ -1,7 +1,7 @@
 #include <set>
 
 #include "absl/strings/escaping.h"
-#include "netty_cpp/handler/codec/websocket/sha1.h"
+#include "netty_cpp/handler/codec/websocket/internal/sha1.h"
 #include "netty_cpp/handler/codec/websocket/utf8_frame_validator.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_decoder.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_encoder.h"

@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "netty_cpp/concurrent/turn_budget.h"
-#include "netty_cpp/handler/codec/compression/deflater.h"
+#include "netty_cpp/handler/codec/compression/internal/deflater.h"
 #include "netty_cpp/handler/codec/websocket/binary_web_socket_frame.h"
 #include "netty_cpp/handler/codec/websocket/close_web_socket_frame.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_server_compression_handler.h"

@@ -6,8 +6,8 @@
 #include "absl/strings/escaping.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/buffer/unpooled.h"
-#include "netty_cpp/handler/codec/websocket/utf8_checker.h"
-#include "netty_cpp/handler/codec/websocket/web_socket_keys.h"
+#include "netty_cpp/handler/codec/websocket/internal/utf8_checker.h"
+#include "netty_cpp/handler/codec/websocket/internal/web_socket_keys.h"
 #include "netty_cpp/tests/support/raw_socket.h"
 
 namespace netty::test {

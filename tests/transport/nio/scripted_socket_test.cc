@@ -4,7 +4,7 @@
 #include <random>
 
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
-#include "netty_cpp/transport/unix/system_calls.h"
+#include "netty_cpp/transport/unix/internal/system_calls.h"
 
 namespace netty::test {
 namespace {

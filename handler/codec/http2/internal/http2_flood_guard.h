@@ -1,0 +1,34 @@
+// Http2FloodGuard counts the frames that cost us more than they cost the peer. nghttp2's own limits differ from version
+// to version. Each check throws an Http2Exception with ENHANCE_YOUR_CALM.
+#pragma once
+
+#include <nghttp2/nghttp2.h>
+
+#include <chrono>
+#include <cstddef>
+
+#include "netty_cpp/handler/codec/http2/internal/http2_options.h"
+
+namespace netty::internal {
+
+class Http2FloodGuard {
+ public:
+  // How far past its limit a header list is still decoded, so that the peer can be told with a 431.
+  static constexpr int64_t kHeaderListSlack = 128 * 1024;
+  static constexpr size_t kSmallContinuation = 8 * 1024;
+
+  explicit Http2FloodGuard(const Http2Options& options) : options_(options) {}
+
+  void onFrame(const nghttp2_frame_hd& header, size_t queuedControlFrames);
+  // One that the peer sent or provoked.
+  void onReset(std::chrono::steady_clock::time_point now);
+
+ private:
+  const Http2Options& options_;
+  std::chrono::steady_clock::time_point resetWindowEnd_ = std::chrono::steady_clock::time_point::min();
+  int32_t resets_ = 0;
+  int32_t emptyDataFrames_ = 0;
+  int32_t smallContinuations_ = 0;
+};
+
+}  // namespace netty::internal

@@ -1,0 +1,220 @@
+#include "netty_cpp/handler/codec/http2/internal/multiplexed_channel.h"
+
+#include "netty_cpp/handler/codec/codec_exceptions.h"
+#include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
+
+namespace netty::internal {
+namespace {
+
+// Each flush walks past those in flight, so this keeps many small flushes linear.
+constexpr size_t kMaxInFlight = 64;
+// Flow control bounds only data, and a server can send any number of interim responses.
+constexpr size_t kMaxUnreadFrames = 128;
+
+bool endsStream(const Http2StreamFrame& frame) {
+  const auto* data = frame.as<Http2DataFrame>();
+  const auto* headers = frame.as<Http2HeadersFrame>();
+  return (data != nullptr && data->isEndStream()) || (headers != nullptr && headers->isEndStream());
+}
+
+// The writer may keep a frame, and write it to streams on other loops, so only a frame with no other owner is changed.
+Ref<Http2StreamFrame> unshared(Http2StreamFrame& frame) {
+  if (frame.refCnt() == 1) return frame;
+  if (const auto* headers = frame.as<Http2HeadersFrame>()) {
+    return make<Http2HeadersFrame>(headers->headers(), headers->isEndStream());
+  }
+  if (const auto* data = frame.as<Http2DataFrame>()) {
+    return make<Http2DataFrame>(data->content().slice(), data->isEndStream());
+  }
+  return make<Http2ResetFrame>(frame.as<Http2ResetFrame>()->error());
+}
+
+}  // namespace
+
+MultiplexedChannel::MultiplexedChannel(ChannelHandlerContext& connection, Ref<Http2FrameStream> stream, bool isServer)
+    : AbstractChannel(connection.channel()), connection_(connection), stream_(std::move(stream)), isServer_(isServer) {
+  setAddresses(connection.channel().localAddress(), connection.channel().remoteAddress());
+  config_.setAllocator(connection.alloc());
+  unsafe().shareDefaultWriteLimitWithParent();
+}
+
+void MultiplexedChannel::doBind(const SocketAddress& /*localAddress*/) {
+  throw UnsupportedOperationException("a stream cannot be bound");
+}
+
+bool MultiplexedChannel::frameArrived(Ref<Http2StreamFrame> frame) {
+  const bool isFirst = !std::exchange(inConnectionRead_, true);
+  if (!isOpen()) return isFirst;
+  gotEnd_ = endsStream(*frame);
+  unread_.push_back(std::move(frame));
+  deliver();
+  if (!unread_.empty()) keepLastArrival();
+  return isFirst;
+}
+
+// Data that must wait is copied together. As slices, each byte of the window could keep a whole read buffer alive.
+void MultiplexedChannel::keepLastArrival() {
+  const Ref<Http2DataFrame> last(unread_.back().as<Http2DataFrame>());
+  if (last) {
+    unread_.pop_back();
+    auto* earlier = unread_.empty() ? nullptr : unread_.back().as<Http2DataFrame>();
+    ByteBuf joined =
+        earlier != nullptr ? std::move(earlier->content()) : alloc().buffer(last->content().readableBytes());
+    if (earlier != nullptr) unread_.pop_back();
+    joined.writeBytes(last->content().readableSpan());
+    unread_.push_back(make<Http2DataFrame>(std::move(joined), last->isEndStream())->stream(stream_));
+  } else if (unread_.size() > kMaxUnreadFrames) {
+    pipeline().fireExceptionCaught(Http2FrameStreamException(stream_, Http2Error::kEnhanceYourCalm,
+                                                             "over 128 frames of a stream wait to be read"));
+    unsafe().close(voidPromise());
+  }
+}
+
+void MultiplexedChannel::connectionReadComplete() {
+  inConnectionRead_ = false;
+  deliver();
+}
+
+void MultiplexedChannel::doBeginRead() {
+  readPending_ = true;
+  deliver();
+}
+
+void MultiplexedChannel::deliver() {
+  if (std::exchange(delivering_, true)) return;
+  int32_t consumed = 0;
+  try {
+    while (isOpen()) {
+      if (!unread_.empty() && (impatient_ || ((readPending_ || config_.isAutoRead()) && !isReadPaused()))) {
+        Ref<Http2StreamFrame> frame = std::move(unread_.front());
+        unread_.pop_front();
+        if (const auto* data = frame.as<Http2DataFrame>()) consumed += data->initialFlowControlledBytes();
+        readPending_ = false;
+        owesReadComplete_ = true;
+        pipeline().fireChannelRead(std::move(frame));
+      } else if (!inConnectionRead_ && std::exchange(owesReadComplete_, false)) {
+        pipeline().fireChannelReadComplete();
+      } else {
+        break;
+      }
+    }
+  } catch (...) {
+    pipeline().fireExceptionCaught(Throwable::current());  // A handler's executor has shut down.
+  }
+  delivering_ = false;
+  if (consumed > 0 && !gotEnd_ && !streamClosed_) {
+    connection_->writeAndFlush(make<Http2WindowUpdateFrame>(consumed)->stream(stream_), connection_->voidPromise());
+  }
+  closeIfDone();
+}
+
+void MultiplexedChannel::filterOutboundMessage(Message& msg) {
+  if (msg.is<Http2HeadersFrame>() || msg.is<Http2DataFrame>() || msg.is<Http2ResetFrame>()) return;
+  // It sends nothing, but its future says when what came before has been sent.
+  if (const auto* bytes = msg.as<ByteBuf>(); bytes != nullptr && !bytes->isReadable()) return;
+  throw UnsupportedMessageTypeException(
+      "a stream writes HEADERS, DATA and RST_STREAM frames, and no encoder turned this " + typeName(msg.type()) +
+      " into one");
+}
+
+Throwable MultiplexedChannel::doWrite(ChannelOutboundBuffer& in) {
+  passWrites(in, kMaxInFlight);
+  closeIfDone();
+  return {};
+}
+
+void MultiplexedChannel::doFinishWrites() {
+  if (ChannelOutboundBuffer* in = unsafe().outboundBuffer()) passWrites(*in, SIZE_MAX);
+}
+
+// Hands the newly flushed messages to the connection. Listeners may flush more on the way.
+void MultiplexedChannel::passWrites(ChannelOutboundBuffer& in, size_t maxInFlight) {
+  if (std::exchange(passing_, true)) return;
+  while (isOpen() && !(holdsWritesBack_ = inFlight_.size() > maxInFlight)) {
+    PooledVector<Message> messages;
+    messages.reserve(4);
+    in.forEachFlushedMessage([&, seen = size_t{0}](Message& msg) mutable {
+      if (++seen > inFlight_.size()) messages.push_back(std::move(msg));
+      return true;
+    });
+    if (messages.empty()) break;
+    for (Message& msg : messages) {
+      auto* frame = msg.as<Http2StreamFrame>();
+      const ChannelPromise sent = connection_->newPromise();
+      inFlight_.emplace_back(sent);
+      sent.addListener([self = Ref(*this)](const ChannelFuture&) { self->completeWrites(); });
+      if (frame != nullptr) {
+        passedEnd_ = endsStream(*frame);
+        connection_->write(unshared(*frame)->stream(stream_), sent);
+      } else {
+        sent.trySuccess();
+      }
+    }
+    connection_->flush();
+  }
+  passing_ = false;
+}
+
+void MultiplexedChannel::completeWrites() {
+  while (!inFlight_.empty() && inFlight_.front().isDone()) {
+    const Throwable cause = inFlight_.front().cause();
+    inFlight_.pop_front();
+    ChannelOutboundBuffer* out = unsafe().outboundBuffer();
+    if (out == nullptr) continue;
+    cause ? out->remove(cause) : out->remove();
+    if (cause) writeFailed(cause);
+  }
+  if (holdsWritesBack_ && inFlight_.size() <= kMaxInFlight / 2) unsafe().forceFlush();
+  closeIfDone();
+}
+
+// What follows would leave a hole in the stream. But a whole message that has come, such as the refusal of an upload,
+// can still be read.
+void MultiplexedChannel::writeFailed(const Throwable& cause) {
+  if (std::exchange(writeFailed_, true) || !isOpen()) return;
+  const bool isWhole = streamClosed_ || (gotEnd_ && !isServer_);
+  if (!isWhole || (unread_.empty() && !owesReadComplete_)) return unsafe().close(voidPromise());
+  if (stream_->state() != Http2FrameStream::State::kClosed) {
+    connection_->writeAndFlush(make<Http2ResetFrame>(Http2Error::kCancel)->stream(stream_));
+  }
+  unsafe().shutdownOutput(newPromise(), cause);
+}
+
+void MultiplexedChannel::streamClosed() {
+  streamClosed_ = true;
+  // A client can use a whole response however the stream ended. A server has nobody left to answer.
+  inputStands_ = gotEnd_ && !(isServer_ && (failed_ || !connection_->channel().isActive()));
+  if (!inputStands_) unread_.clear();
+  closeIfDone();
+}
+
+void MultiplexedChannel::stopAwaitingReader() {
+  impatient_ = true;
+  deliver();
+}
+
+void MultiplexedChannel::closeIfDone() {
+  if (!streamClosed_ || !unread_.empty() || !inFlight_.empty() || delivering_ || owesReadComplete_ || passing_ ||
+      !isOpen()) {
+    return;
+  }
+  // A handler that has paused may hold input, which a close would force on the later ones all at once. As on a socket,
+  // the end waits for the pause, and this read brings the channel back here afterwards.
+  if (inputStands_ && !impatient_ && isReadPaused()) return unsafe().beginRead();
+  unsafe().close(voidPromise());
+}
+
+void MultiplexedChannel::doClose() {
+  if (!open_.exchange(false)) return;
+  unread_.clear();
+  if (streamClosed_) {
+    if (const Ref<ChannelHandler> owner = connection_->handler()) owner.as<Http2MultiplexHandler>()->forget(*this);
+    return;
+  }
+  // A server that has answered may say that it needs no more of the request (RFC 9113, section 8.1).
+  const bool answered = isServer_ && passedEnd_;
+  connection_->writeAndFlush(
+      make<Http2ResetFrame>(answered ? Http2Error::kNoError : Http2Error::kCancel)->stream(stream_));
+}
+
+}  // namespace netty::internal

@@ -1,0 +1,78 @@
+// MultiplexedChannel, the Http2StreamChannel that an Http2MultiplexHandler makes. All but Channel's own members are for
+// the loop.
+#pragma once
+
+#include <atomic>
+
+#include "netty_cpp/handler/codec/http2/http2_frames.h"
+#include "netty_cpp/handler/codec/http2/http2_stream_channel.h"
+#include "netty_cpp/handler/codec/http2/internal/pooled_containers.h"
+#include "netty_cpp/transport/abstract_channel.h"
+
+namespace netty::internal {
+
+class MultiplexedChannel final : public AbstractChannel, public Http2StreamChannel {
+ public:
+  // `connection` is the context of the Http2MultiplexHandler.
+  MultiplexedChannel(ChannelHandlerContext& connection, Ref<Http2FrameStream> stream, bool isServer);
+
+  Http2FrameStream& stream() const override { return *stream_; }
+  ChannelConfig& config() override { return config_; }
+  bool isOpen() const override { return open_; }
+  bool isActive() const override { return open_; }
+
+  // For each frame of a read of the connection, and then once. The first is true if it is the first of that read.
+  bool frameArrived(Ref<Http2StreamFrame> frame);
+  void connectionReadComplete();
+  // Before streamClosed(), if the stream did not end well.
+  void streamFailed() { failed_ = true; }
+  void streamClosed();
+  // Whether the stream has ended, and the channel is open only because its handlers have not taken all of its input.
+  bool awaitsReader() const {
+    return streamClosed_ && isOpen() && (!unread_.empty() || (inputStands_ && isReadPaused()));
+  }
+  // After streamClosed(): delivers what is unread whatever autoRead and pauses say, so that the channel closes.
+  void stopAwaitingReader();
+
+ private:
+  bool isCompatible(EventLoop& loop) const override { return &loop == &connection_->channel().eventLoop(); }
+  void doBind(const SocketAddress& localAddress) override;
+  void doClose() override;
+  void doShutdownOutput() override {}
+  void doBeginRead() override;
+  bool doClearReadPending() override { return std::exchange(readPending_, false); }
+  void filterOutboundMessage(Message& msg) override;
+  Throwable doWrite(ChannelOutboundBuffer& in) override;
+  void doFinishWrites() override;
+
+  void deliver();
+  void keepLastArrival();
+  void passWrites(ChannelOutboundBuffer& in, size_t maxInFlight);
+  void completeWrites();
+  void writeFailed(const Throwable& cause);
+  void closeIfDone();
+
+  const Ref<ChannelHandlerContext> connection_;
+  const Ref<Http2FrameStream> stream_;
+  ChannelConfig config_{*this};
+  PooledDeque<Ref<Http2StreamFrame>> unread_;
+  // One for each of the flushed messages at the front of the outbound buffer, which stay there until they are sent.
+  PooledDeque<ChannelFuture> inFlight_;
+  std::atomic<bool> open_ = true;
+  const bool isServer_;
+  bool readPending_ = false;
+  bool inConnectionRead_ = false;
+  bool delivering_ = false;
+  bool owesReadComplete_ = false;
+  bool passing_ = false;
+  bool holdsWritesBack_ = false;
+  bool gotEnd_ = false;
+  bool passedEnd_ = false;
+  bool writeFailed_ = false;
+  bool failed_ = false;
+  bool streamClosed_ = false;
+  bool inputStands_ = false;  // The stream has closed, and its input is whole and still of use.
+  bool impatient_ = false;
+};
+
+}  // namespace netty::internal

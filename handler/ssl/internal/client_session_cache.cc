@@ -1,0 +1,27 @@
+#include "netty_cpp/handler/ssl/internal/client_session_cache.h"
+
+namespace netty::internal {
+
+void ClientSessionCache::put(const std::string& server, Owned<SSL_SESSION> session) {
+  const std::lock_guard lock(mutex_);
+  eraseLocked(server);
+  index_.emplace(server, oldestFirst_.emplace(oldestFirst_.end(), server, std::move(session)));
+  if (index_.size() > capacity_) eraseLocked(oldestFirst_.front().first);
+}
+
+Owned<SSL_SESSION> ClientSessionCache::take(const std::string& server) {
+  const std::lock_guard lock(mutex_);
+  const auto found = index_.find(server);
+  if (found == index_.end()) return nullptr;
+  SSL_SESSION* session = found->second->second.get();
+  SSL_SESSION_up_ref(session);
+  // A TLS 1.3 ticket is for one connection, which gets a new one (RFC 8446, C.4).
+  if (SSL_SESSION_get_protocol_version(session) >= TLS1_3_VERSION) eraseLocked(server);
+  return Owned<SSL_SESSION>(session);
+}
+
+void ClientSessionCache::eraseLocked(const std::string& server) {
+  if (const auto node = index_.extract(server)) oldestFirst_.erase(node.mapped());
+}
+
+}  // namespace netty::internal

@@ -1,0 +1,213 @@
+#include "netty_cpp/handler/ssl/internal/open_ssl_engine.h"
+
+#include <openssl/x509v3.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/strip.h"
+#include "netty_cpp/buffer/unpooled.h"
+#include "netty_cpp/util/inet_address.h"
+
+namespace netty::internal {
+namespace {
+
+// SSL_get_error() needs the thread's queue to be empty. Looking costs a fraction of what clearing does.
+void clearErrors() {
+  if (ERR_peek_error() != 0) ERR_clear_error();
+}
+
+}  // namespace
+
+OpenSslEngine::OpenSslEngine(NativeSslContext& context, ByteBufAllocator& alloc, std::string_view peerHost,
+                             int32_t peerPort)
+    : SSLEngine(context.isClient(), std::string(peerHost), peerPort),
+      context_(context),
+      alloc_(alloc),
+      ssl_(checkOpenSsl(SSL_new(context.native()), "cannot make a TLS connection")) {
+  BIO* bio = checkOpenSsl(BIO_new(bioMethod()), "cannot make a TLS connection");
+  BIO_set_data(bio, this);
+  BIO_set_init(bio, 1);
+  SSL_set_bio(ssl_.get(), bio, bio);
+  if (getUseClientMode()) {
+    SSL_set_connect_state(ssl_.get());
+    nameServer();
+  } else {
+    SSL_set_accept_state(ssl_.get());
+  }
+}
+
+OpenSslEngine::~OpenSslEngine() {
+  // OpenSSL forgets a session that ends without close_notify, which TLS has not asked for since 1.1.
+  if (!failed_) SSL_set_shutdown(ssl_.get(), SSL_SENT_SHUTDOWN | SSL_RECEIVED_SHUTDOWN);
+}
+
+// Says which name to ask for, and to find in the certificate.
+void OpenSslEngine::nameServer() {
+  absl::string_view bare = absl::StripSuffix(absl::StripAsciiWhitespace(getPeerHost()), ".");
+  if (absl::ConsumePrefix(&bare, "[")) bare = absl::StripSuffix(bare, "]");
+  const std::string host = absl::AsciiStrToLower(bare.substr(0, bare.find('%')));
+  if (host.empty()) {
+    if (!context_->checksHostName()) return;
+    throw IllegalArgumentException(
+        "a client that checks the server's certificate needs its host name: call newHandler(alloc, host, port)");
+  }
+  // To OpenSSL, a leading dot would mean any name in the domain.
+  if (host.starts_with('.') || !std::ranges::all_of(host, absl::ascii_isgraph)) {
+    throw IllegalArgumentException("the host must be an IP address, or a name in ASCII");
+  }
+
+  // BoringSSL's a2i_IPADDRESS() would take any name that begins with an address for that address.
+  const bool isAddress = InetAddress::parseLiteral(host).has_value();
+  // SNI takes no addresses (RFC 6066, section 3).
+  if (!isAddress) checkOpenSsl(SSL_set_tlsext_host_name(ssl_.get(), host.c_str()), "cannot send the host's name");
+  if (!context_->checksHostName()) return;
+  X509_VERIFY_PARAM* check = SSL_get0_param(ssl_.get());
+  X509_VERIFY_PARAM_set_hostflags(check, X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
+  checkOpenSsl(isAddress ? X509_VERIFY_PARAM_set1_ip_asc(check, host.c_str())
+                         : X509_VERIFY_PARAM_set1_host(check, host.data(), host.size()),
+               "cannot check the host's name");
+}
+
+std::string OpenSslEngine::sessionKey() const { return getPeerHost() + " " + std::to_string(getPeerPort()); }
+
+int OpenSslEngine::keepSession(SSL* ssl, SSL_SESSION* session) noexcept {
+  const auto& engine = *static_cast<OpenSslEngine*>(BIO_get_data(SSL_get_rbio(ssl)));
+  Owned<SSL_SESSION> owned(session);
+  try {
+    if (!engine.getPeerHost().empty()) engine.context_->clientSessions().put(engine.sessionKey(), std::move(owned));
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the next connection makes a full handshake.
+  }
+  return 1;
+}
+
+const BIO_METHOD* OpenSslEngine::bioMethod() {
+  static const BIO_METHOD* const method = [] {
+    BIO_METHOD* made = checkOpenSsl(BIO_meth_new(BIO_TYPE_SOURCE_SINK, "ByteBuf"), "cannot make a BIO");
+    BIO_meth_set_read(made, &readBio);
+    BIO_meth_set_write(made, &writeBio);
+    BIO_meth_set_ctrl(made, [](BIO*, int command, long, void*) { return command == BIO_CTRL_FLUSH ? 1L : 0L; });
+    return made;
+  }();
+  return method;
+}
+
+int OpenSslEngine::readBio(BIO* bio, char* into, int size) noexcept {
+  std::span<const std::byte>& input = static_cast<OpenSslEngine*>(BIO_get_data(bio))->input_;
+  BIO_clear_retry_flags(bio);
+  if (input.empty()) {
+    BIO_set_retry_read(bio);
+    return -1;
+  }
+  const size_t count = std::min<size_t>(input.size(), size);
+  std::memcpy(into, input.data(), count);
+  input = input.subspan(count);
+  return static_cast<int>(count);
+}
+
+// It takes everything, so OpenSSL never has a write to retry.
+int OpenSslEngine::writeBio(BIO* bio, const char* bytes, int size) noexcept {
+  auto& engine = *static_cast<OpenSslEngine*>(BIO_get_data(bio));
+  BIO_clear_retry_flags(bio);
+  try {
+    if (!engine.output_.isValid()) engine.output_ = engine.alloc_.buffer(size);
+    engine.output_.writeBytes(std::as_bytes(std::span(bytes, size)));
+    return size;
+  } catch (...) {
+    return -1;  // Nothing may be thrown through OpenSSL. The call that is under way fails instead.
+  }
+}
+
+ByteBuf OpenSslEngine::takeOutput() { return output_.isValid() ? std::move(output_) : Unpooled::emptyBuffer(); }
+
+void OpenSslEngine::beginHandshake() {
+  if (!getUseClientMode()) return;
+  if (const Owned<SSL_SESSION> session = context_->clientSessions().take(sessionKey())) {
+    SSL_set_session(ssl_.get(), session.get());
+  }
+  continueHandshake();
+}
+
+void OpenSslEngine::continueHandshake() {
+  SSL* ssl = ssl_.get();
+  clearErrors();
+  if (const int result = SSL_do_handshake(ssl); result != 1) return checkIncomplete(result);
+#ifdef OPENSSL_IS_BORINGSSL
+  // A server keeps its TLS 1.3 tickets until it first writes, and an empty write will do.
+  if (!getUseClientMode()) SSL_write(ssl, "", 0);
+#endif
+
+  session_.protocol_ = SSL_get_version(ssl);
+  session_.cipherSuite_ = standardNameOf(SSL_get_current_cipher(ssl));
+  session_.resumed_ = SSL_session_reused(ssl) == 1;
+  session_.peer_ = Owned<X509>(SSL_get_peer_certificate(ssl));
+  const uint8_t* protocol = nullptr;
+  unsigned size = 0;
+  SSL_get0_alpn_selected(ssl, &protocol, &size);
+  applicationProtocol_.assign(protocol, protocol + size);
+  established_.store(true, std::memory_order_release);
+}
+
+ByteBuf OpenSslEngine::unwrap(std::span<const std::byte> record) {
+  input_ = record;
+  const bool wasEstablished = isEstablished();
+  if (!wasEstablished) continueHandshake();
+  // What a record holds is shorter than the record.
+  ByteBuf plainText = alloc_.buffer(static_cast<int32_t>(input_.size()));
+  while (isEstablished() && (!input_.empty() || SSL_pending(ssl_.get()) > 0)) {
+    const std::span<std::byte> room = plainText.ensureWritable(1).writableSpan();
+    clearErrors();
+    const int count = SSL_read(ssl_.get(), room.data(), static_cast<int>(room.size()));
+    if (count <= 0) {
+      checkIncomplete(count);
+      break;
+    }
+    plainText.writerIndex(plainText.writerIndex() + count);
+  }
+  input_ = {};
+  // Each request to renegotiate gets an alert, and those would pile up for a peer that does not read.
+  constexpr int32_t kMaxRefusals = 16;
+  if (wasEstablished && SSL_version(ssl_.get()) < TLS1_3_VERSION && output_.isValid() && ++refusals_ > kMaxRefusals) {
+    failed_ = true;
+    throw SSLException("the peer keeps asking to renegotiate");
+  }
+  return plainText;
+}
+
+void OpenSslEngine::wrap(std::span<const std::byte> plainText) {
+  if (plainText.empty()) return;
+  clearErrors();
+  if (SSL_write(ssl_.get(), plainText.data(), static_cast<int>(plainText.size())) > 0) return;
+  failed_ = true;
+  throw SSLException("cannot encrypt: " + takeOpenSslError());
+}
+
+void OpenSslEngine::closeOutbound() {
+  SSL_shutdown(ssl_.get());
+  ERR_clear_error();
+}
+
+// For a call that did not succeed. Throws unless it only needs more input, or has met close_notify.
+void OpenSslEngine::checkIncomplete(int result) {
+  const int error = SSL_get_error(ssl_.get(), result);
+  if (error == SSL_ERROR_WANT_READ) return;
+  const bool closed = error == SSL_ERROR_ZERO_RETURN;
+  if (closed && isEstablished()) {
+    inboundDone_ = true;
+    return;
+  }
+  failed_ = true;
+  input_ = {};
+  std::string reason = takeOpenSslError();
+  if (isEstablished()) throw SSLException(reason);
+  if (closed) reason = "the peer closed the connection";
+  // The second is BoringSSL's verdict when there was nothing to verify.
+  if (const auto verdict = SSL_get_verify_result(ssl_.get());
+      verdict != X509_V_OK && verdict != X509_V_ERR_INVALID_CALL) {
+    reason += std::string(": ") + X509_verify_cert_error_string(verdict);
+  }
+  throw SSLHandshakeException(reason);
+}
+
+}  // namespace netty::internal

@@ -1,0 +1,41 @@
+#include "netty_cpp/transport/bootstrap/internal/server_bootstrap_acceptor.h"
+
+#include "netty_cpp/transport/internal/channel_timer.h"
+#include "netty_cpp/util/internal_logger.h"
+
+namespace netty::internal {
+
+ServerBootstrapAcceptor::ServerBootstrapAcceptor(Ref<EventExecutorChooser> childGroup, Ref<ChannelHandler> childHandler,
+                                                 ChannelSettings childSettings)
+    : childGroup_(std::move(childGroup)),
+      childHandler_(std::move(childHandler)),
+      childSettings_(std::move(childSettings)) {}
+
+void ServerBootstrapAcceptor::channelRead(ChannelHandlerContext& ctx, Message msg) {
+  const Ref<Channel> child = msg.take<Channel>();
+  try {
+    child->pipeline().addLast(childHandler_);
+    childSettings_.applyTo(*child);
+    // The listener goes on first: added afterwards, it would cost the worker a second wake-up.
+    childGroup_->next().as<EventLoop>()->registerChannel(child->newPromise().addListener([](const ChannelFuture& done) {
+      if (!done.isSuccess()) forceClose(done.channel(), done.cause());
+    }));
+  } catch (...) {
+    forceClose(*child, Throwable::current());
+  }
+}
+
+void ServerBootstrapAcceptor::forceClose(Channel& child, const Throwable& cause) {
+  static constexpr InternalLogger kLogger("netty.ServerBootstrap");
+  child.unsafe().closeForcibly(child.voidPromise());
+  kLogger.warn("Closed {}, which was accepted but could not be registered: {}", child, cause);
+}
+
+void ServerBootstrapAcceptor::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {
+  if (ctx.channel().isAutoReading()) {
+    scheduleFor(ctx, [pause = ctx.pauseReading()]() mutable { pause.release(); }, std::chrono::seconds(1));
+  }
+  ctx.fireExceptionCaught(cause);
+}
+
+}  // namespace netty::internal

@@ -1,0 +1,82 @@
+#include "netty_cpp/transport/internal/loop_meter.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "netty_cpp/transport/channel.h"
+#include "netty_cpp/util/format.h"
+
+namespace netty::internal {
+namespace {
+
+// In the order of HandlerMask's bits.
+constexpr const char* kCallbacks[] = {"channelRegistered",
+                                      "channelUnregistered",
+                                      "channelActive",
+                                      "channelInactive",
+                                      "channelRead",
+                                      "channelReadComplete",
+                                      "userEventTriggered",
+                                      "channelWritabilityChanged",
+                                      "exceptionCaught",
+                                      "bind",
+                                      "connect",
+                                      "disconnect",
+                                      "close",
+                                      "deregister",
+                                      "read",
+                                      "write",
+                                      "flush",
+                                      "handlerAdded",
+                                      "handlerRemoved"};
+static_assert(kMaskHandlerRemoved == 1 << (std::size(kCallbacks) - 1));
+
+constinit std::atomic<int32_t> inspections = 0;
+constinit std::mutex inspectionMutex;
+
+}  // namespace
+
+LoopMeter::Inspection::Inspection() noexcept { ++inspections; }
+LoopMeter::Inspection::~Inspection() { --inspections; }
+
+// A callback ends before its context is freed. So an inspector either finds it over, or holds this up.
+void LoopMeter::awaitInspections() noexcept {
+  if (inspections.load() > 0) const std::lock_guard lock(inspectionMutex);
+}
+
+std::string LoopMeter::describeActivity() const {
+  constexpr uint64_t kEventBits = uint64_t{0xff} << kEventShift;
+  const std::lock_guard lock(inspectionMutex);
+  const uint64_t activity = activity_.load(std::memory_order_acquire);
+  if (activity == 0) return "";
+  const auto& context = *reinterpret_cast<const ChannelHandlerContext*>(activity & ~kEventBits);
+  return fmt::format("{}() of {} on {}", kCallbacks[(activity & kEventBits) >> kEventShift], context.name(),
+                     context.channel());
+}
+
+void LoopMeter::endTurn(TimePoint now) noexcept {
+  const TimePoint start = turnStart();
+  if (start == TimePoint()) return;
+  const int64_t nanos = std::chrono::nanoseconds(now - start).count();
+  turnStart_.store(TimePoint(), std::memory_order_relaxed);
+  add(busyNanos_, nanos);
+  if (nanos > longestTurnNanos_.load(std::memory_order_relaxed))
+    longestTurnNanos_.store(nanos, std::memory_order_relaxed);
+}
+
+void LoopMeter::stop(TimePoint now) noexcept {
+  endTurn(now);
+  if (current_ == this) current_ = nullptr;  // A borrowed thread outlives its loop.
+}
+
+void LoopMeter::readInto(EventLoopMetric& metric, TimePoint now) const {
+  using std::chrono::nanoseconds;
+  metric.bytesRead = bytesRead_.load(std::memory_order_relaxed);
+  metric.bytesWritten = bytesWritten_.load(std::memory_order_relaxed);
+  metric.busyTime = nanoseconds(busyNanos_.load(std::memory_order_relaxed));
+  metric.maxLag = nanoseconds(longestTurnNanos_.load(std::memory_order_relaxed));
+  const TimePoint start = turnStart();
+  metric.lag = start == TimePoint() ? nanoseconds() : std::max<nanoseconds>(now - start, nanoseconds());
+}
+
+}  // namespace netty::internal
