@@ -26,7 +26,7 @@ _ABSEIL_MODULES = {
     "flags:usage": "absl_flags_usage",
 }
 
-# Repository name: (Debian package, what it puts in the include folder, {"PACKAGE:TARGET": pkg-config modules}).
+# Repository name: (package to install, what it puts in the include folder, {"PACKAGE:TARGET": pkg-config modules}).
 _REPOSITORIES = {
     "abseil-cpp": (
         "libabsl-dev",
@@ -37,6 +37,7 @@ _REPOSITORIES = {
     "fmt": ("libfmt-dev", ["fmt"], {":fmt": "fmt"}),
     "google_benchmark": ("libbenchmark-dev", ["benchmark"], {":benchmark": "benchmark"}),
     "googletest": ("libgmock-dev", ["gmock", "gtest"], {":gtest": "gmock", ":gtest_main": "gmock_main"}),
+    "libkqueue": ("libkqueue", ["sys"], {":libkqueue": "libkqueue"}),
     "liburing": ("liburing-dev", ["liburing", "liburing.h"], {":liburing": "liburing"}),
     "nghttp2": ("libnghttp2-dev", ["nghttp2"], {":nghttp2": "libnghttp2"}),
     "openssl": ("libssl-dev", ["openssl"], {":crypto": "libcrypto", ":ssl": "libssl libcrypto"}),

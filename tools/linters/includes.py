@@ -23,6 +23,7 @@ _OUTSIDE = {
     "liburing": "//:liburing",
     "nghttp2/": "//:nghttp2",
     "openssl/": "//:openssl",
+    "sys/event.h": "//:kqueue",
     "zlib.h": "//:zlib",
 }
 
