@@ -1,28 +1,33 @@
 #include "netty_cpp/transport/abstract_channel.h"
 
 #include "netty_cpp/concurrent/internal/dispatch_scope.h"
-#include "netty_cpp/transport/internal/channel_timer.h"
+#include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/internal_logger.h"
 
 namespace netty {
+namespace {
 
-AbstractChannel::AbstractChannel(Ref<Channel> parent, Framing framing)
-    : parent_(std::move(parent)), abstractUnsafe_(*this, framing == Framing::kByteStream) {
-  unsafe_ = &abstractUnsafe_;
+constexpr InternalLogger kUnhandledLogger("netty.ChannelPipeline");
+
+}  // namespace
+
+AbstractChannel::AbstractChannel(Ref<Channel> parent, Framing framing) : parent_(std::move(parent)) {
+  unsafe().attach(*this, framing == Framing::kByteStream);
 }
 
 SocketAddress AbstractChannel::localAddress() const {
-  const std::lock_guard lock(mutex_);
+  const internal::MutexLock lock(mutex());
   return localAddress_;
 }
 
 SocketAddress AbstractChannel::remoteAddress() const {
-  const std::lock_guard lock(mutex_);
+  const internal::MutexLock lock(mutex());
   return remoteAddress_;
 }
 
 void AbstractChannel::setAddresses(SocketAddress local, SocketAddress remote) {
-  const std::lock_guard lock(mutex_);
+  const internal::MutexLock lock(mutex());
   localAddress_ = std::move(local);
   remoteAddress_ = std::move(remote);
 }
@@ -31,16 +36,24 @@ bool AbstractChannel::doConnect(const SocketAddress&, const SocketAddress&) {
   throw UnsupportedOperationException("a " + internal::simpleTypeName(typeid(*this)) + " cannot connect");
 }
 
-void AbstractChannel::pauseReadingFor(Duration delay) {
-  if (isOpen()) internal::scheduleFor(*this, [pause = pauseReading()]() mutable { pause.release(); }, delay);
-}
-
 void AbstractChannel::doShutdownOutput() { unsafe().close(voidPromise()); }
 
-// The last Ref may go in the middle of one of the channel's own calls, or before it was closed. So the channel gets one
-// more life, which lasts until this thread has unwound and the pipeline has been torn down.
+void AbstractChannel::onUnhandledInboundMessage(Message msg) {
+  if (!kUnhandledLogger.isEnabled(InternalLogLevel::kDebug)) return;
+  kUnhandledLogger.debug("No handler of {} took a {}, so it is dropped. The handlers are {}",
+                         static_cast<Channel&>(*this), internal::typeName(msg.type()), pipeline());
+}
+
+void AbstractChannel::onUnhandledInboundException(const Throwable& cause) {
+  // Any peer can end its connection, so that must not be a way to flood the log.
+  kUnhandledLogger.log(internal::isConnectionEnd(cause) ? InternalLogLevel::kDebug : InternalLogLevel::kWarn,
+                       "No exceptionCaught() of {} handled {}", static_cast<Channel&>(*this), cause);
+}
+
+// The last Ref may go in the middle of one of the channel's own calls, or before the channel was closed. So the channel
+// gets one more life, which lasts until this thread has unwound and the pipeline has been torn down.
 void AbstractChannel::deallocate() noexcept {
-  if (std::exchange(abandoned_, true)) {
+  if (!unsafe().markFirst(Unsafe::kAbandoned)) {
     internal::LoopMeter::awaitInspections();
     return Channel::deallocate();
   }

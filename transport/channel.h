@@ -9,33 +9,26 @@
 
 #include <atomic>
 #include <cstdint>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
 
-#include "netty_cpp/transport/abstract_unsafe.h"
 #include "netty_cpp/transport/channel_config.h"
 #include "netty_cpp/transport/channel_id.h"
 #include "netty_cpp/transport/channel_metadata.h"
 #include "netty_cpp/transport/channel_pipeline.h"
 #include "netty_cpp/transport/event_loop.h"
+#include "netty_cpp/transport/internal/channel_unsafe.h"
 #include "netty_cpp/transport/read_pause.h"
 #include "netty_cpp/util/attribute_map.h"
 
 namespace netty {
-namespace internal {
-
-class ChannelFutureState;
-class TailHandler;
-
-}  // namespace internal
 
 // Implementations derive from AbstractChannel; interfaces such as SocketChannel derive from this class virtually.
 class Channel : public ReferenceCounted, public AttributeMap, public ChannelOutboundInvoker<Channel> {
  public:
-  using Unsafe = AbstractUnsafe;
+  using Unsafe = internal::ChannelUnsafe;
 
   ChannelId id() const noexcept { return id_; }
   ChannelPipeline& pipeline() noexcept { return pipeline_; }
@@ -49,7 +42,7 @@ class Channel : public ReferenceCounted, public AttributeMap, public ChannelOutb
   std::optional<T> getOption(const ChannelOptionKey<T>& option) {
     return config().getOption(option);
   }
-  ByteBufAllocator& alloc() const noexcept { return *allocator_.load(std::memory_order_acquire); }
+  ByteBufAllocator& alloc() const noexcept { return *unsafe_.allocator().load(std::memory_order_acquire); }
   virtual ChannelMetadata metadata() const { return ChannelMetadata(false); }
   // The server channel that accepted this one, or null.
   virtual Ref<Channel> parent() const = 0;
@@ -59,75 +52,50 @@ class Channel : public ReferenceCounted, public AttributeMap, public ChannelOutb
   virtual bool isOpen() const = 0;
   // Connected or, for a server or datagram channel, bound.
   virtual bool isActive() const = 0;
-  bool isRegistered() const noexcept { return unsafe_->isRegistered(); }
+  bool isRegistered() const noexcept { return unsafe_.isRegistered(); }
 
   // Null until bound or connected. They remain after the channel has closed.
   virtual SocketAddress localAddress() const = 0;
   virtual SocketAddress remoteAddress() const = 0;
 
   // Succeeds when the channel has closed. Until then, unlike other futures, it does not count as a Ref to the channel.
-  ChannelFuture closeFuture() { return unsafe_->closeFuture(); }
+  ChannelFuture closeFuture() { return unsafe_.closeFuture(); }
 
   // Stops reading until the result is released or destroyed. See ReadPause.
-  ReadPause pauseReading() { return {unsafe_->readGate(), nullptr}; }
-  bool isReadPaused() const noexcept { return unsafe_->isReadPaused(); }
+  ReadPause pauseReading() { return {unsafe_.readGate(), nullptr}; }
+  bool isReadPaused() const noexcept { return unsafe_.isReadPaused(); }
   // Whether autoRead is on and no pause is held.
   bool isAutoReading() { return config().isAutoRead() && !isReadPaused(); }
 
   // Asks the handlers to finish what is under way, to take on nothing new, and to close. Each gets one
   // ChannelDrainEvent, even one that is added later. The channel is draining from then on.
   void drain();
-  bool isDraining() const noexcept { return draining_.load(); }
+  bool isDraining() const noexcept { return unsafe_.has(Unsafe::kDraining); }
 
   // False while too much is queued (see WriteBufferWaterMark), and once the output is closed. Writes are accepted all
   // the same: it is for the writer to pause.
-  bool isWritable() const noexcept { return unsafe_->isWritable(); }
+  bool isWritable() const noexcept { return unsafe_.isWritable(); }
   int64_t bytesBeforeUnwritable() const;
   int64_t bytesBeforeWritable() const;
 
   // The transport's own operations, which bypass the pipeline. Not for handlers.
-  Unsafe& unsafe() const noexcept { return *unsafe_; }
+  Unsafe& unsafe() const noexcept { return unsafe_; }
 
   // "[id: 0x1c9a44f0, L:127.0.0.1:8007 - R:127.0.0.1:50312]", with "!" for "-" once it is inactive.
   std::string toString() const override;
 
  protected:
-  Channel() : pipeline_(*this) {}
+  Channel();
   ~Channel() override;
 
-  // What no handler took. The defaults log it.
-  virtual void onUnhandledInboundMessage(Message msg);
-  virtual void onUnhandledInboundException(const Throwable& cause);
-
  private:
-  friend class AbstractChannel;
-  friend class AbstractUnsafe;
-  friend class ChannelConfig;
-  friend class ChannelHandlerContext;
   friend class ChannelOutboundInvoker<Channel>;
-  friend class ChannelPipeline;
-  friend class internal::ChannelFutureState;
-  friend class internal::Dispatcher;
-  friend class internal::HeadHandler;
-  friend class internal::TailHandler;
 
-  ChannelHandlerContext& origin() noexcept { return pipeline_.origin(); }
-  EventExecutor* executorOrNull() const noexcept { return executor_.load(std::memory_order_acquire); }
-  EventExecutor& executor() const;
-  [[gnu::always_inline]] bool isOnLoopThread() const noexcept {
-    return internal::currentExecutor != nullptr && internal::currentExecutor == executorOrNull();
-  }
+  ChannelHandlerContext& origin() noexcept { return internal::PipelineControl::tail(pipeline_); }
 
-  std::atomic<bool> loggedUnobservedFailure_ = false;
-  std::atomic<bool> draining_ = false;
-  bool abandoned_ = false;                          // Its last Ref has gone once. See AbstractChannel::deallocate().
-  std::atomic<EventExecutor*> executor_ = nullptr;  // The loop. Written under the lock, and owned by unsafe().
-  Unsafe* unsafe_ = nullptr;
-  std::atomic<ByteBufAllocator*> allocator_ = &ByteBufAllocator::defaultAllocator();
   const ChannelId id_ = ChannelId::newInstance();
-  // Guards what other threads may look at: the pipeline's links, the addresses, the close future.
-  mutable std::mutex mutex_;
-  ChannelPipeline pipeline_;
+  mutable Unsafe unsafe_{*this};
+  ChannelPipeline pipeline_{*this};
 };
 
 }  // namespace netty

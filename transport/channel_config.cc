@@ -1,7 +1,5 @@
 #include "netty_cpp/transport/channel_config.h"
 
-#include <mutex>
-
 #include "netty_cpp/transport/adaptive_recv_byte_buf_allocator.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/util/exceptions.h"
@@ -18,6 +16,8 @@ int32_t atLeast(int32_t minimum, int32_t value, const ChannelOptionKey<int32_t>&
 }
 
 }  // namespace
+
+internal::Mutex& ChannelConfig::mutex() const { return channel_.unsafe().mutex(); }
 
 bool ChannelConfig::setOptionValue(std::string_view name, const Message& value) {
   const auto set = [&](const auto& option, auto setter) {
@@ -57,7 +57,7 @@ Message ChannelConfig::getOptionValue(std::string_view name) const {
 }
 
 ChannelConfig& ChannelConfig::setAutoRead(bool autoRead) {
-  if (autoRead_.exchange(autoRead) == autoRead || channel_.executorOrNull() == nullptr) return *this;
+  if (autoRead_.exchange(autoRead) == autoRead || channel_.unsafe().loopOrNull() == nullptr) return *this;
   if (autoRead) {
     channel_.read();
   } else {
@@ -68,12 +68,12 @@ ChannelConfig& ChannelConfig::setAutoRead(bool autoRead) {
 
 [[gnu::hot]] bool ChannelConfig::isAutoReading() const { return isAutoRead() && !channel_.isReadPaused(); }
 
-int64_t ChannelConfig::getMaxPendingWriteBytes() const { return channel_.unsafe().writeLimit_.get(); }
+int64_t ChannelConfig::getMaxPendingWriteBytes() const { return channel_.unsafe().writeLimit().get(); }
 
 ChannelConfig& ChannelConfig::setMaxPendingWriteBytes(int64_t bytes) {
   if (bytes < 0)
     throw IllegalArgumentException(fmt::format("MAX_PENDING_WRITE_BYTES must be at least 0, not {}", bytes));
-  channel_.unsafe().writeLimit_.set(bytes);
+  channel_.unsafe().writeLimit().set(bytes);
   return *this;
 }
 
@@ -85,19 +85,19 @@ ChannelConfig& ChannelConfig::setAutoClose(bool autoClose) {
 ByteBufAllocator& ChannelConfig::getAllocator() const { return channel_.alloc(); }
 
 ChannelConfig& ChannelConfig::setAllocator(ByteBufAllocator& allocator) {
-  channel_.allocator_ = &allocator;
+  channel_.unsafe().allocator() = &allocator;
   return *this;
 }
 
 Ref<RecvByteBufAllocator> ChannelConfig::getRecvByteBufAllocator() const {
   static RecvByteBufAllocator* const adaptive = make<AdaptiveRecvByteBufAllocator>().detach();
-  const std::lock_guard lock(channel_.mutex_);
+  const internal::MutexLock lock(mutex());
   return recvAllocator_ ? recvAllocator_ : Ref(adaptive);
 }
 
 ChannelConfig& ChannelConfig::setRecvByteBufAllocator(Ref<RecvByteBufAllocator> allocator) {
   if (!allocator) throw NullPointerException("the receive buffer allocator is null");
-  const std::lock_guard lock(channel_.mutex_);
+  const internal::MutexLock lock(mutex());
   std::swap(recvAllocator_, allocator);
   return *this;
 }
@@ -118,11 +118,11 @@ ChannelConfig& ChannelConfig::setWriteSpinCount(int32_t count) {
 }
 
 WriteBufferWaterMark ChannelConfig::getWriteBufferWaterMark() const {
-  return channel_.unsafe().outboundBuffer_.waterMark_;
+  return channel_.unsafe().pendingWrites().waterMark();
 }
 
 ChannelConfig& ChannelConfig::setWriteBufferWaterMark(WriteBufferWaterMark waterMark) {
-  channel_.unsafe().outboundBuffer_.waterMark_ = waterMark;
+  channel_.unsafe().pendingWrites().setWaterMark(waterMark);
   return *this;
 }
 

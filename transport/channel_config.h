@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "netty_cpp/transport/channel_option.h"
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty {
 
@@ -80,9 +81,11 @@ class ChannelConfig {
   bool isSingleEventExecutorPerGroup() const { return singleEventExecutorPerGroup_; }
 
  private:
+  internal::Mutex& mutex() const;
+
   // What every write needs is kept in the channel, where it takes no virtual call to reach.
   Channel& channel_;
-  Ref<RecvByteBufAllocator> recvAllocator_;  // Under the channel's lock. Null stands for the default.
+  Ref<RecvByteBufAllocator> recvAllocator_ ABSL_GUARDED_BY(mutex());  // Null stands for the default.
   std::atomic<int32_t> connectTimeoutMillis_ = 30'000;
   std::atomic<int32_t> maxMessagesPerRead_ = 16;
   std::atomic<int32_t> writeSpinCount_ = 16;

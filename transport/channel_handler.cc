@@ -11,9 +11,9 @@ const internal::HandlerClass& internal::HandlerClass::describe(uint32_t mask, co
 
 ChannelHandler::~ChannelHandler() { internal::WeakHandler::expire(*this); }
 
-const internal::HandlerClass& ChannelHandler::handlerClass() const {
-  if (class_ != nullptr) return *class_;
-  // A handler that adds itself to a pipeline from its constructor.
+const internal::HandlerClass& internal::HandlerRecord::handlerClass() const {
+  if (description != nullptr) return *description;
+  // The handler is adding itself to a pipeline from its constructor.
   static const internal::HandlerClass& unknown =
       internal::HandlerClass::describe(internal::kMaskInbound | internal::kMaskOutbound, typeid(ChannelHandler));
   return unknown;

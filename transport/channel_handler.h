@@ -64,6 +64,16 @@ struct HandlerClass {
   std::string simpleName;
 };
 
+// What pipelines know about one handler. It is part of that handler.
+struct HandlerRecord {
+  static HandlerRecord& of(ChannelHandler& handler);
+  const HandlerClass& handlerClass() const;
+
+  const HandlerClass* description = nullptr;  // Null until the handler's constructor has returned.
+  std::atomic<WeakHandler*> weak = nullptr;
+  std::atomic<bool> added = false;
+};
+
 // Matches only a member function that ChannelHandler itself declares.
 template <class... Args>
 void declaredByChannelHandler(void (ChannelHandler::*)(Args...));
@@ -107,9 +117,7 @@ class ChannelHandler : public virtual ReferenceCounted {
   ~ChannelHandler() override;
 
  private:
-  friend class ChannelHandlerContext;
-  friend class ChannelPipeline;
-  friend class internal::WeakHandler;
+  friend struct internal::HandlerRecord;
 
 // A name that is private or overloaded in T does not match either, which errs on the side of calling it.
 #define NETTY_MASK_IF_OVERRIDDEN(method, bit) \
@@ -119,7 +127,7 @@ class ChannelHandler : public virtual ReferenceCounted {
   template <std::derived_from<ChannelHandler> T>
   friend void onMade(T& handler, internal::RefAccess) {
     static const internal::HandlerClass& description = internal::HandlerClass::describe(overridesOf<T>(), typeid(T));
-    static_cast<ChannelHandler&>(handler).class_ = &description;
+    static_cast<ChannelHandler&>(handler).record_.description = &description;
   }
   template <class T>
   static constexpr uint32_t overridesOf() {
@@ -139,11 +147,9 @@ class ChannelHandler : public virtual ReferenceCounted {
   }
 #undef NETTY_MASK_IF_OVERRIDDEN
 
-  const internal::HandlerClass& handlerClass() const;
-
-  const internal::HandlerClass* class_ = nullptr;
-  std::atomic<internal::WeakHandler*> weak_ = nullptr;
-  std::atomic<bool> added_ = false;
+  [[no_unique_address]] internal::HandlerRecord record_;
 };
+
+inline internal::HandlerRecord& internal::HandlerRecord::of(ChannelHandler& handler) { return handler.record_; }
 
 }  // namespace netty

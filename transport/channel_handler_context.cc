@@ -1,7 +1,6 @@
 // A context's own life: names, ownership, and what it holds. Events are in channel_handler_context_dispatch.cc.
 #include "netty_cpp/transport/channel_handler_context.h"
 
-#include <mutex>
 #include <vector>
 
 #include "netty_cpp/transport/channel.h"
@@ -27,16 +26,16 @@ ChannelHandlerContext::ChannelHandlerContext(Channel& channel, ChannelHandler& e
       mask_(internal::kMaskInbound | internal::kMaskOutbound),
       state_(State::kAdded),
       isEnd_(true),
-      class_(end.handlerClass()) {}
+      class_(internal::HandlerRecord::of(end).handlerClass()) {}
 
 ChannelHandlerContext::ChannelHandlerContext(Channel& channel, Ref<ChannelHandler> handler, Ref<EventExecutor> executor)
     : channel_(channel),
       handler_(handler.detach()),
       childExecutor_(std::move(executor)),
-      mask_(handler_->handlerClass().mask),
+      mask_(internal::HandlerRecord::of(*handler_).handlerClass().mask),
       state_(State::kAddPending),
       isEnd_(false),
-      class_(handler_->handlerClass()) {
+      class_(internal::HandlerRecord::of(*handler_).handlerClass()) {
   if (childExecutor_) mask_ = widenToDirections(mask_);
 }
 
@@ -51,7 +50,7 @@ ChannelPipeline& ChannelHandlerContext::pipeline() const noexcept { return chann
 ByteBufAllocator& ChannelHandlerContext::alloc() const noexcept { return channel_.alloc(); }
 
 EventExecutor& ChannelHandlerContext::executor() const {
-  return childExecutor_ ? *childExecutor_ : channel_.executor();
+  return childExecutor_ ? *childExecutor_ : channel_.unsafe().loop();
 }
 
 std::string ChannelHandlerContext::name() const {
@@ -68,7 +67,7 @@ std::string ChannelHandlerContext::toString() const {
 }
 
 Ref<ChannelHandler> ChannelHandlerContext::handler() const {
-  const std::lock_guard lock(channel_.mutex_);
+  const internal::MutexLock lock(channel_.unsafe().mutex());
   return formerHandler_ != nullptr ? formerHandler_->lock() : Ref(handler_);
 }
 
@@ -81,15 +80,15 @@ ReadPauseOverride ChannelHandlerContext::overrideReadPauses() {
 bool ChannelHandlerContext::isReadPausedDownstream() const {
   const internal::ReadGate* gate = channel_.unsafe().readGateOrNull();
   if (gate == nullptr) return false;
-  const std::lock_guard lock(channel_.mutex_);
+  const internal::MutexLock lock(channel_.unsafe().mutex());
   return gate->isPausedAfter(this, [](const ChannelHandlerContext& context) { return context.prev(); });
 }
 
 void ChannelHandlerContext::letGoOfHandler() {
   if (handler_ == nullptr) return;
   const auto handler = Ref<ChannelHandler>::adopt(handler_);
-  const std::lock_guard lock(channel_.mutex_);
-  if (handler->refCnt() > 1 || handler->weak_.load() != nullptr) {
+  const internal::MutexLock lock(channel_.unsafe().mutex());
+  if (handler->refCnt() > 1 || internal::HandlerRecord::of(*handler).weak.load() != nullptr) {
     formerHandler_ = internal::WeakHandler::of(*handler).detach();
   }
   handler_ = nullptr;

@@ -138,7 +138,7 @@ void ChannelHandlerContext::startDisconnect(const ChannelPromise& promise) {
 
 void ChannelHandlerContext::startClose(const ChannelPromise& promise) {
   if (!checkPromise(promise, channel_)) return;
-  if (channel_.executorOrNull() == nullptr) return channel_.unsafe().closeForcibly(promise);
+  if (channel_.unsafe().loopOrNull() == nullptr) return channel_.unsafe().closeForcibly(promise);
   Dispatcher::propagate<internal::CloseEvent>(*this, promise);
 }
 
@@ -152,18 +152,19 @@ void ChannelHandlerContext::startDeregister(const ChannelPromise& promise) {
 
 [[gnu::always_inline]] inline bool ChannelHandlerContext::admitsWrite(const Message& msg,
                                                                       const ChannelPromise& promise) {
-  AbstractUnsafe& unsafe = channel_.unsafe();
-  if (!internal::WriteLimit::mayRefuseStart(unsafe.outboundBuffer_)) [[likely]]
+  Channel::Unsafe& unsafe = channel_.unsafe();
+  if (!internal::WriteLimit::mayRefuseStart(unsafe.pendingWrites())) [[likely]]
     return true;
   return has(kPassesWritesOn) || internal::LoopMeter::isInCallback(*this, Dispatcher::kMaskPassesWritesOn) ||
-         unsafe.writeLimit_.admitsStart(unsafe.outboundBuffer_, msg, promise);
+         unsafe.writeLimit().admitsStart(unsafe.pendingWrites(), msg, promise);
 }
 
 template <class Event>
 ChannelFuture ChannelHandlerContext::startWrite(Message&& msg) {
   checkMessage(msg);
   ChannelPromise promise;
-  if (!childExecutor_ && channel_.isOnLoopThread()) promise = channel_.unsafe().takeSparePromise();
+  if (!childExecutor_ && channel_.unsafe().isOnLoopThread())
+    promise = channel_.unsafe().pendingWrites().takeSparePromise();
   if (!promise) promise = makePromise(false);
   if (!admitsWrite(msg, promise)) [[unlikely]] {
     msg.reset();

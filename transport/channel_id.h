@@ -22,21 +22,22 @@ class ChannelId {
   std::string toString() const { return asShortText(); }
 
   auto operator<=>(const ChannelId&) const = default;
-  template <class H>
-  friend H AbslHashValue(H state, const ChannelId& id) {
-    return H::combine(std::move(state), id.value_);
-  }
+  uint64_t hashCode() const noexcept { return value_; }
 
  private:
-  friend struct std::hash<ChannelId>;
   explicit ChannelId(uint64_t value) : value_(value) {}
 
   uint64_t value_;
 };
 
+template <class H>
+H AbslHashValue(H state, const ChannelId& id) {
+  return H::combine(std::move(state), id.hashCode());
+}
+
 }  // namespace netty
 
 template <>
 struct std::hash<netty::ChannelId> {
-  size_t operator()(const netty::ChannelId& id) const noexcept { return id.value_; }
+  size_t operator()(const netty::ChannelId& id) const noexcept { return id.hashCode(); }
 };

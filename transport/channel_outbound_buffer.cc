@@ -22,17 +22,19 @@ int32_t consume(Buffer& buffer, int64_t count) {
 }  // namespace
 
 [[gnu::hot]] void ChannelOutboundBuffer::addMessage(Message&& msg, const ChannelPromise& promise) {
+  channel_.unsafe().assertOnLoop();
   const ByteBuf* bytes = internal::plainBufferOf(msg);
   const int64_t size = bytes != nullptr ? int64_t{bytes->readableBytes()} + kEntryOverhead : pendingSizeOf(msg);
   auto* entry = new Entry(std::move(msg), promise, size);
   (last_ != nullptr ? last_->next : first_) = entry;
   last_ = entry;
   if (firstUnflushed_ == nullptr) firstUnflushed_ = entry;
-  // Last, so that what a handler writes when it hears of this comes after it.
+  // Counting comes last, since it may fire channelWritabilityChanged(), whose writes must follow this one.
   addQueuedBytes(size);
 }
 
 [[gnu::hot]] void ChannelOutboundBuffer::addFlush() {
+  channel_.unsafe().assertOnLoop();
   bool anyCancelled = false;
   for (Entry* entry = firstUnflushed_; entry != nullptr; entry = entry->next) {
     internal::ChannelFutureState& state = internal::stateOf(entry->promise);
@@ -44,8 +46,8 @@ int32_t consume(Buffer& buffer, int64_t count) {
   firstUnflushed_ = nullptr;
 }
 
-// Flushes the others. An earlier flush's writes stay even if their promises were failed with a cancellation: they may
-// be half sent, or in the kernel's hands.
+// Drops the unflushed writes that were cancelled, and flushes the rest. The writes of an earlier flush stay even if
+// their promises were failed with a cancellation, since they may be half sent or in the kernel's hands.
 void ChannelOutboundBuffer::dropCancelledWrites() {
   std::vector<std::unique_ptr<Entry>> dropped;  // Their messages' destructors run once the list is whole again.
   int64_t released = 0;
@@ -61,7 +63,7 @@ void ChannelOutboundBuffer::dropCancelledWrites() {
         dropped.emplace_back(entry);
         continue;
       }
-      // Only the newest of the writes in it could be cancelled.
+      // Of the writes that were merged into this entry, only the newest could be cancelled.
       ByteBuf& merged = *entry->msg.as<ByteBuf>();
       merged.writerIndex(merged.writerIndex() - entry->newestWriteBytes);
       entry->pendingSize -= entry->newestWriteBytes + kEntryOverhead;
@@ -83,6 +85,7 @@ void ChannelOutboundBuffer::remove(const Throwable& cause) {
 }
 
 [[gnu::hot]] void ChannelOutboundBuffer::removeFirst(const Throwable& cause, int64_t lastBytes) {
+  channel_.unsafe().assertOnLoop();
   const std::unique_ptr<Entry> entry(first_);
   first_ = entry->next;
   if (firstUnflushed_ == entry.get()) firstUnflushed_ = first_;
@@ -103,7 +106,7 @@ void ChannelOutboundBuffer::remove(const Throwable& cause) {
     entry->promise.tryFailure(cause);
   }
   if (cause && isClosed()) [[unlikely]] {
-    queuedBytes_.fetch_sub(entry->pendingSize, std::memory_order_relaxed);  // What closing drops is no news.
+    queuedBytes_.fetch_sub(entry->pendingSize, std::memory_order_relaxed);  // Closing fires no change.
     tellFamily(-entry->pendingSize);
   } else {
     addQueuedBytes(-entry->pendingSize);
@@ -111,6 +114,7 @@ void ChannelOutboundBuffer::remove(const Throwable& cause) {
 }
 
 void ChannelOutboundBuffer::progress(int64_t sent, int64_t left) {
+  channel_.unsafe().assertOnLoop();
   if (left == 0) return removeFirst({}, sent);
   if (sent > 0) madeProgress_ = true;
   if (const auto promise = ChannelProgressivePromise::of(first_->promise); promise && sent > 0)
@@ -118,7 +122,8 @@ void ChannelOutboundBuffer::progress(int64_t sent, int64_t left) {
 }
 
 [[gnu::hot]] void ChannelOutboundBuffer::removeBytes(int64_t count) {
-  // A listener that closes the channel empties the queue, which ends this.
+  channel_.unsafe().assertOnLoop();
+  // A listener that closes the channel empties the queue, which ends this loop.
   while (Message* msg = current()) {
     if (!msg->is<ByteBuf>()) return;
     ByteBuf* plain = internal::plainBufferOf(*msg);

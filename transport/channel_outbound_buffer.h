@@ -21,7 +21,7 @@
 namespace netty {
 namespace internal {
 
-class InPlaceWrite;
+class WriteLimit;
 
 }  // namespace internal
 
@@ -30,7 +30,7 @@ class ChannelOutboundBuffer {
   // What each write is charged on top of its bytes.
   static constexpr int32_t kEntryOverhead = 96;
 
-  ChannelOutboundBuffer(Channel& channel, bool isByteStream) : channel_(channel), isByteStream_(isByteStream) {}
+  explicit ChannelOutboundBuffer(Channel& channel) : channel_(channel) {}
   ChannelOutboundBuffer(const ChannelOutboundBuffer&) = delete;
 
   // What a message counts against the water marks, overhead included.
@@ -76,46 +76,61 @@ class ChannelOutboundBuffer {
   void setUserDefinedWritability(int32_t index, bool writable);
   bool isUserDefinedWritable() const noexcept { return unwritable_.load(std::memory_order_relaxed) <= 1; }
 
- private:
-  friend class AbstractUnsafe;
-  friend class ChannelConfig;
-  friend class internal::InPlaceWrite;
-
-  struct Entry : internal::Pooled {
-    // As an aggregate it would be zeroed first, slowly.
-    Entry(Message&& msg, ChannelPromise promise, int64_t pendingSize)
-        : msg(std::move(msg)), promise(std::move(promise)), pendingSize(pendingSize) {}
-
-    Entry* next = nullptr;
-    Message msg;
-    ChannelPromise promise;  // Of the newest write in it.
-    int64_t pendingSize;
-    int32_t newestWriteBytes = -1;  // Negative unless `msg` is a buffer that writes were copied into.
-    int32_t earlierVoidWrites = 0;
-    ChannelPromise spare;  // An earlier write's, which nobody else had. The next write can use it again.
-  };
-
+  // The rest is for the channel's Unsafe and its parts. A transport has no use for it.
   enum class Notify : uint8_t { kNow, kLater };
-  enum class Kinship : uint8_t { kNone, kHead, kChild };
 
-  // In channel_outbound_buffer_merging.cc.
-  std::byte* claimMergedRoom(int32_t size, const ChannelPromise& promise);
-  bool makeMergedRoom(Entry& entry, ByteBuf& bytes, int32_t size);
+  Channel& channel() const noexcept { return channel_; }
+  void addMessage(Message&& msg, const ChannelPromise& promise);
+  void addFlush();
+  bool hasMessages() const noexcept { return first_ != nullptr; }
+  bool hasUnflushed() const noexcept { return firstUnflushed_ != nullptr; }
+  void failFlushed(const Throwable& cause);
+  void failAll(const Throwable& flushedCause, const Throwable& unflushedCause);
+  bool isClosed() const noexcept { return closed_.load(std::memory_order_relaxed); }
+  void refuseWrites() noexcept { closed_.store(true, std::memory_order_relaxed); }
+
+  // Merging, which docs/architecture.md explains.
+  void allowMerging() noexcept { mergesWrites_ = true; }
+  // Copies a small buffer onto the end of the last unflushed write, and resets `msg`. False if that is not possible.
+  bool tryMerge(Message& msg, const ChannelPromise& promise, const internal::WriteLimit& limit);
+  // Adds a write of `size` bytes to the last unflushed one, and says where the bytes go. Null, with nothing changed, if
+  // that is not possible. The caller fills the room and then calls commitMerged(), and runs no user code in between.
+  std::byte* claimMergedRoom(int32_t size, const ChannelPromise& promise, const internal::WriteLimit& limit);
+  void commitMerged(int32_t size) { addQueuedBytes(size + kEntryOverhead); }
+  // The promise of a merged write that nobody was watching, made pending again for the next write. It may be null.
   ChannelPromise takeSparePromise() noexcept {
     if (last_ == nullptr || !last_->spare) return {};
     last_->spare.state()->reviveUnshared();
     return std::move(last_->spare);
   }
 
-  void addMessage(Message&& msg, const ChannelPromise& promise);
-  void addFlush();
+  // The counts. Any thread may call these.
+  WriteBufferWaterMark waterMark() const noexcept { return waterMark_.load(std::memory_order_relaxed); }
+  void setWaterMark(WriteBufferWaterMark waterMark) noexcept { waterMark_ = waterMark; }
+  void joinFamilyOfParent();
+  void addForeignBytes(int64_t size, Notify notify);
+
+ private:
+  struct Entry : internal::Pooled {
+    // Without a constructor an entry would be zeroed first, which is slow.
+    Entry(Message&& msg, ChannelPromise promise, int64_t pendingSize)
+        : msg(std::move(msg)), promise(std::move(promise)), pendingSize(pendingSize) {}
+
+    Entry* next = nullptr;
+    Message msg;
+    ChannelPromise promise;  // The promise of the newest write in the entry.
+    int64_t pendingSize;
+    int32_t newestWriteBytes = -1;  // Negative unless `msg` is a buffer that writes were copied into.
+    int32_t earlierVoidWrites = 0;
+    ChannelPromise spare;  // An earlier write's promise, which the next write can use again.
+  };
+
+  enum class Kinship : uint8_t { kNone, kHead, kChild };
+
+  std::byte* addToLastEntry(int32_t size, const ChannelPromise& promise, const internal::WriteLimit& limit);
+  bool makeMergedRoom(Entry& entry, ByteBuf& bytes, int32_t size);
   void dropCancelledWrites();
   void removeFirst(const Throwable& cause, int64_t lastBytes = 0);
-  bool hasMessages() const noexcept { return first_ != nullptr; }
-  void failFlushed(const Throwable& cause);
-  bool isClosed() const noexcept { return closed_.load(std::memory_order_relaxed); }
-  void refuseWrites() noexcept { closed_.store(true, std::memory_order_relaxed); }
-  void failAll(const Throwable& flushedCause, const Throwable& unflushedCause);
 
   void addQueuedBytes(int64_t size) {
     queuedBytes_.store(queuedBytes_.load(std::memory_order_relaxed) + size, std::memory_order_relaxed);
@@ -128,21 +143,16 @@ class ChannelOutboundBuffer {
     if (kinship_.load(std::memory_order_relaxed) == Kinship::kChild) [[unlikely]]
       bufferOfParent().childrensBytes_.fetch_add(size, std::memory_order_relaxed);
   }
-  WriteBufferWaterMark waterMark() const noexcept { return waterMark_.load(std::memory_order_relaxed); }
-
-  // In channel_outbound_buffer_writability.cc.
-  void joinFamilyOfParent();
   ChannelOutboundBuffer& bufferOfParent() const;
-  void addForeignBytes(int64_t size, Notify notify);
   void checkWaterMarks(bool grew, Notify notify);
   void setUnwritableBit(uint32_t bit, bool set, Notify notify);
 
-  // Each entry's promise owns the channel, so the queue is empty by the time that it is destroyed.
+  // Each entry's promise owns the channel, so the queue is empty by the time that the channel is destroyed.
   Channel& channel_;
   Entry* first_ = nullptr;
   Entry* firstUnflushed_ = nullptr;
   Entry* last_ = nullptr;
-  // Two counts, so that the loop's own needs no atomic addition.
+  // The queue's own bytes are counted apart from those of other threads, so that the loop needs no atomic addition.
   std::atomic<int64_t> queuedBytes_ = 0;
   std::atomic<int64_t> foreignBytes_ = 0;
   std::atomic<int64_t> childrensBytes_ = 0;
@@ -151,7 +161,7 @@ class ChannelOutboundBuffer {
   bool madeProgress_ = false;
   std::atomic<Kinship> kinship_ = Kinship::kNone;
   std::atomic<bool> closed_ = false;
-  const bool isByteStream_;
+  bool mergesWrites_ = false;
 };
 
 }  // namespace netty

@@ -16,11 +16,14 @@ constexpr int32_t kMergedGrowth = 4;
 
 }  // namespace
 
-// Adds a write of `size` bytes to the last entry, and says where they go. Null, with nothing changed, if it cannot be
-// merged. The caller fills them in and then calls addQueuedBytes(), and no user code runs before that.
-[[gnu::always_inline]] inline std::byte* ChannelOutboundBuffer::claimMergedRoom(int32_t size,
-                                                                                const ChannelPromise& promise) {
-  if (firstUnflushed_ == nullptr || !isByteStream_ || size > internal::kMaxMergedWrite) return nullptr;
+[[gnu::always_inline]] inline std::byte* ChannelOutboundBuffer::addToLastEntry(int32_t size,
+                                                                               const ChannelPromise& promise,
+                                                                               const internal::WriteLimit& limit) {
+  channel_.unsafe().assertOnLoop();
+  if (isClosed() || firstUnflushed_ == nullptr || !mergesWrites_ || size > internal::kMaxMergedWrite) return nullptr;
+  // A write that the limit refuses goes the long way, which fails it and closes the channel.
+  if (!limit.hasRoomFor(*this, size + kEntryOverhead)) [[unlikely]]
+    return nullptr;
   Entry& entry = *last_;
   internal::ChannelFutureState& earlier = internal::stateOf(entry.promise);
   const bool isUnwatched = earlier.isUnwatched();
@@ -35,13 +38,13 @@ constexpr int32_t kMergedGrowth = 4;
   merged->writerIndex(merged->writerIndex() + size);
   entry.newestWriteBytes = size;
   entry.pendingSize += size + kEntryOverhead;
-  // The newer promise stands for both. If that fails and nobody looks, it is logged as the earlier would have been.
+  // The newer promise stands for both writes. If it fails and nobody looks, the failure is logged once all the same.
   if (isUnwatched) {
     earlier.succeedUnshared();
     if (earlier.listensOnLoop()) entry.spare = std::move(entry.promise);
   } else {
     ++entry.earlierVoidWrites;
-    if (internal::stateOf(promise).isVoid()) return room;  // One is as good as another.
+    if (internal::stateOf(promise).isVoid()) return room;  // The void promise that the entry has will do.
   }
   entry.promise = promise;
   return room;
@@ -52,7 +55,7 @@ constexpr int32_t kMergedGrowth = 4;
   const bool isMerged = entry.newestWriteBytes >= 0;
   const int32_t held = bytes.readableBytes();
   if (isMerged ? held + size > kMaxMergedBuffer : held > internal::kMaxMergedWrite) return false;
-  // Never onto the writer's own buffer, whose spare room may be somebody else's bytes.
+  // Writes are never copied onto the writer's own buffer, whose spare room may hold somebody else's bytes.
   const int32_t grown = isMerged ? std::min(kMergedGrowth * bytes.capacity(), kMaxMergedBuffer) : kMinMergedBuffer;
   try {
     ByteBuf copy = channel_.alloc().buffer(std::max(grown, held + size));
@@ -63,31 +66,31 @@ constexpr int32_t kMergedGrowth = 4;
   return true;
 }
 
-[[gnu::always_inline]] inline std::byte* AbstractUnsafe::claimMergedRoom(int32_t size, const ChannelPromise& promise) {
-  if (outboundBuffer_.isClosed()) return nullptr;
-  // A write that the limit refuses goes the long way, where that is dealt with.
-  if (!writeLimit_.hasRoomFor(outboundBuffer_, size + ChannelOutboundBuffer::kEntryOverhead)) [[unlikely]]
-    return nullptr;
-  return outboundBuffer_.claimMergedRoom(size, promise);
+std::byte* ChannelOutboundBuffer::claimMergedRoom(int32_t size, const ChannelPromise& promise,
+                                                  const internal::WriteLimit& limit) {
+  return addToLastEntry(size, promise, limit);
 }
 
-bool AbstractUnsafe::tryMerge(Message& msg, const ChannelPromise& promise) {
+bool ChannelOutboundBuffer::tryMerge(Message& msg, const ChannelPromise& promise, const internal::WriteLimit& limit) {
   const ByteBuf* bytes = internal::plainBufferOf(msg);
   if (bytes == nullptr || !bytes->isValid()) return false;
   const int32_t size = bytes->readableBytes();
-  std::byte* room = claimMergedRoom(size, promise);
+  std::byte* room = addToLastEntry(size, promise, limit);
   if (room == nullptr) return false;
   internal::copyBytes(bytes->readableSpan(), room);
   msg.reset();
-  outboundBuffer_.addQueuedBytes(size + ChannelOutboundBuffer::kEntryOverhead);
+  commitMerged(size);
   return true;
 }
 
 namespace internal {
 
-std::byte* InPlaceWrite::claim(ChannelHandlerContext& ctx, int32_t size, const ChannelPromise& promise) {
+// This stands here, and is flattened, so that an encoder reaches the queue in one call.
+[[gnu::flatten]] std::byte* InPlaceWrite::claim(ChannelHandlerContext& ctx, int32_t size,
+                                                const ChannelPromise& promise) {
   if (!Dispatcher::writesToTransport(ctx) || !isPendingOn(promise, ctx.channel())) return nullptr;
-  return ctx.channel().unsafe().claimMergedRoom(size, promise);
+  ChannelUnsafe& unsafe = ctx.channel().unsafe();
+  return unsafe.pendingWrites().claimMergedRoom(size, promise, unsafe.writeLimit());
 }
 
 }  // namespace internal

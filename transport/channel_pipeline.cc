@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <mutex>
 
 #include "netty_cpp/concurrent/event_executor_chooser.h"
 #include "netty_cpp/concurrent/internal/dispatch_scope.h"
@@ -12,6 +11,13 @@
 #include "netty_cpp/transport/internal/pipeline_ends.h"
 
 namespace netty {
+
+std::string internal::HandlerSelector::describe() const {
+  if (type_ != nullptr) return "of type " + typeName(*type_);
+  if (context_ != nullptr) return "at the context " + context_->name();
+  if (handler_ != nullptr) return "that is this " + typeName(typeid(*handler_));
+  return "named \"" + std::string(name_) + '"';
+}
 
 ChannelPipeline::ChannelPipeline(Channel& channel)
     : head_(channel, internal::headHandler()), tail_(channel, internal::tailHandler()) {
@@ -26,6 +32,8 @@ ChannelPipeline::~ChannelPipeline() {
     context->releaseLink();
   }
 }
+
+internal::Mutex& ChannelPipeline::mutex() const { return channel().unsafe().mutex(); }
 
 void ChannelPipeline::retainRef() const { internal::RefAccess::retain(channel()); }
 void ChannelPipeline::releaseRef() const noexcept { internal::RefAccess::release(channel()); }
@@ -78,7 +86,7 @@ ChannelPipeline& ChannelPipeline::add(Place place, const Which* base, EventExecu
   Ref<EventExecutor> executor = executorFrom(group);
   Ref<Context> context;
   {
-    const std::lock_guard lock(channel().mutex_);
+    const internal::MutexLock lock(mutex());
     checkNameFreeLocked(name);
     Context* prev = place == Place::kFirst ? &head_ : place == Place::kLast ? tail_.prev() : &findOrThrowLocked(*base);
     if (place == Place::kBefore) prev = prev->prev();
@@ -101,7 +109,7 @@ Ref<EventExecutor> ChannelPipeline::executorFrom(EventExecutorGroup* group) {
   if (chooser->executors().front()->runsOnCaller()) return nullptr;
   if (chooser->executors().size() == 1 || !channel().config().isSingleEventExecutorPerGroup()) return chooser->next();
 
-  const std::lock_guard lock(channel().mutex_);
+  const internal::MutexLock lock(mutex());
   if (!pinnedExecutors_) pinnedExecutors_ = std::make_unique<std::vector<PinnedExecutor>>();
   for (const PinnedExecutor& pinned : *pinnedExecutors_) {
     if (pinned.group == chooser) return pinned.executor;
@@ -112,7 +120,7 @@ Ref<EventExecutor> ChannelPipeline::executorFrom(EventExecutorGroup* group) {
 
 void ChannelPipeline::markAdded(const Handler& handler) {
   if (!handler) throw NullPointerException("the handler is null");
-  if (!handler->isSharable() && handler->added_.exchange(true)) {
+  if (!handler->isSharable() && internal::HandlerRecord::of(*handler).added.exchange(true)) {
     const ChannelHandler& used = *handler;
     throw ChannelPipelineException(internal::typeName(typeid(used)) +
                                    " is not sharable, so one instance cannot be added to a pipeline twice");
@@ -167,10 +175,10 @@ void ChannelPipeline::unlinkLocked(Context& context, Context* replacement) {
   context.linked_ = false;
 }
 
-// False if somebody else was first. The caller must hold a Ref to the context.
+// Returns false if the context has been unlinked already. The caller must hold a Ref to the context.
 bool ChannelPipeline::unlink(Context& context) {
   {
-    const std::lock_guard lock(channel().mutex_);
+    const internal::MutexLock lock(mutex());
     if (!context.linked_) return false;
     unlinkLocked(context);
   }
@@ -183,7 +191,7 @@ Ref<ChannelHandler> ChannelPipeline::removeIfExists(const Which& which) {
   Handler handler;
   bool postponed = false;
   {
-    const std::lock_guard lock(channel().mutex_);
+    const internal::MutexLock lock(mutex());
     context = Ref(findLocked(which));
     if (!context) return nullptr;
     handler = *context->handler_;
@@ -198,7 +206,7 @@ Ref<ChannelHandler> ChannelPipeline::removeIfExists(const Which& which) {
 Ref<ChannelHandler> ChannelPipeline::remove(const Which& which) {
   while (true) {
     if (Handler removed = removeIfExists(which)) return removed;
-    const std::lock_guard lock(channel().mutex_);
+    const internal::MutexLock lock(mutex());
     findOrThrowLocked(which);  // Returns only if another thread has just added a match.
   }
 }
@@ -219,8 +227,8 @@ Ref<ChannelHandler> ChannelPipeline::removeLast() {
 
 Ref<ChannelHandler> ChannelPipeline::replace(const Which& old, std::string_view newName, Handler newHandler) {
   {
-    const std::lock_guard lock(channel().mutex_);
-    findOrThrowLocked(old);  // Before the new handler is used up.
+    const internal::MutexLock lock(mutex());
+    findOrThrowLocked(old);  // This throws before the new handler is marked as used.
   }
   markAdded(newHandler);
   Ref<Context> oldContext;
@@ -228,7 +236,7 @@ Ref<ChannelHandler> ChannelPipeline::replace(const Which& old, std::string_view 
   Handler oldHandler;
   bool postponed = false;
   {
-    const std::lock_guard lock(channel().mutex_);
+    const internal::MutexLock lock(mutex());
     oldContext = findOrThrowLocked(old);
     oldHandler = *oldContext->handler_;
     if (!oldContext->hasName(newName)) checkNameFreeLocked(newName);
@@ -238,7 +246,7 @@ Ref<ChannelHandler> ChannelPipeline::replace(const Which& old, std::string_view 
   }
   retire(oldContext);
   if (!postponed) {
-    // In this order, so that what the old handler passes on as it leaves finds the new one ready.
+    // The new handler is added first, so that what the old handler passes on as it leaves finds it ready.
     run(newContext, Callback::kAdded);
     run(oldContext, Callback::kRemoved);
   }
@@ -247,41 +255,35 @@ Ref<ChannelHandler> ChannelPipeline::replace(const Which& old, std::string_view 
 
 ChannelHandlerContext* ChannelPipeline::findLocked(const Which& which) const {
   for (Context* context = head_.next(); context != &tail_; context = context->next()) {
-    const bool matches = which.hasType_ != nullptr ? which.hasType_(*context->handler_)
-                         : !which.name_.empty()    ? context->hasName(which.name_)
-                                                   : context == which.context_ || context->handler_ == which.handler_;
-    if (matches) return context;
+    const bool isNamed = !which.name().empty();
+    if (isNamed ? context->hasName(which.name()) : which.matches(*context, *context->handler_)) return context;
   }
   return nullptr;
 }
 
 ChannelHandlerContext& ChannelPipeline::findOrThrowLocked(const Which& which) const {
   if (Context* context = findLocked(which)) return *context;
-  std::string description = "named \"" + std::string(which.name_) + '"';
-  if (which.type_ != nullptr) description = "of type " + internal::typeName(*which.type_);
-  if (which.context_ != nullptr) description = "at the context " + which.context_->name();
-  if (which.handler_ != nullptr) description = "that is this " + internal::typeName(typeid(*which.handler_));
-  throw NoSuchElementException("the pipeline has no handler " + description);
+  throw NoSuchElementException("the pipeline has no handler " + which.describe());
 }
 
 Ref<ChannelHandlerContext> ChannelPipeline::context(const Which& which) const {
-  const std::lock_guard lock(channel().mutex_);
+  const internal::MutexLock lock(mutex());
   return Ref(findLocked(which));
 }
 
 Ref<ChannelHandlerContext> ChannelPipeline::firstContext() const {
-  const std::lock_guard lock(channel().mutex_);
+  const internal::MutexLock lock(mutex());
   return Ref(head_.next() != &tail_ ? head_.next() : nullptr);
 }
 
 Ref<ChannelHandlerContext> ChannelPipeline::lastContext() const {
-  const std::lock_guard lock(channel().mutex_);
+  const internal::MutexLock lock(mutex());
   return Ref(tail_.prev() != &head_ ? tail_.prev() : nullptr);
 }
 
 std::vector<std::pair<std::string, Ref<ChannelHandler>>> ChannelPipeline::toMap() const {
   std::vector<std::pair<std::string, Handler>> entries;
-  const std::lock_guard lock(channel().mutex_);
+  const internal::MutexLock lock(mutex());
   for (const Context* context = head_.next(); context != &tail_; context = context->next()) {
     entries.emplace_back(context->name(), *context->handler_);
   }
@@ -297,7 +299,8 @@ std::vector<std::string> ChannelPipeline::names() const {
 std::string ChannelPipeline::toString() const {
   std::string entries;
   for (const auto& [name, handler] : toMap()) {
-    entries += (entries.empty() ? "(" : ", (") + name + " = " + handler->handlerClass().simpleName + ")";
+    entries += (entries.empty() ? "(" : ", (") + name + " = " +
+               internal::HandlerRecord::of(*handler).handlerClass().simpleName + ")";
   }
   return "ChannelPipeline{" + entries + "}";
 }

@@ -21,14 +21,11 @@
 #include "netty_cpp/concurrent/event_executor_group.h"
 #include "netty_cpp/transport/channel_handler_context.h"
 #include "netty_cpp/transport/channel_outbound_invoker.h"
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty {
 
-class AbstractUnsafe;
-
 namespace internal {
-
-class HeadHandler;
 
 // Says which handler is meant: by name, by identity, by context, or as the first of a class.
 class HandlerSelector {
@@ -49,14 +46,30 @@ class HandlerSelector {
     return selector;
   }
 
- private:
-  friend class netty::ChannelPipeline;
+  // The name that is asked for, if the selector asks for one.
+  std::string_view name() const { return name_; }
+  // For a selector that asks for no name.
+  bool matches(const ChannelHandlerContext& context, const ChannelHandler& handler) const {
+    return hasType_ != nullptr ? hasType_(handler) : &context == context_ || &handler == handler_;
+  }
+  // As in "the pipeline has no handler ...".
+  std::string describe() const;
 
+ private:
   std::string_view name_;
   const ChannelHandler* handler_ = nullptr;
   const ChannelHandlerContext* context_ = nullptr;
   const std::type_info* type_ = nullptr;
   bool (*hasType_)(const ChannelHandler&) = nullptr;
+};
+
+// What a channel does to its own pipeline. These are for the channel's loop, and the first is for any thread.
+struct PipelineControl {
+  static ChannelHandlerContext& tail(ChannelPipeline& pipeline) noexcept;
+  // At the first registration, calls the handlerAdded() and handlerRemoved() that have waited for it.
+  static void runPendingCallbacks(ChannelPipeline& pipeline);
+  // Removes every handler of a channel that has ended.
+  static void tearDown(ChannelPipeline& pipeline);
 };
 
 template <class T>
@@ -70,7 +83,10 @@ class ChannelPipeline final : public ChannelOutboundInvoker<ChannelPipeline> {
   using Handler = Ref<ChannelHandler>;
 
  public:
+  // For Channel's constructor.
+  explicit ChannelPipeline(Channel& channel);
   ChannelPipeline(const ChannelPipeline&) = delete;
+  ~ChannelPipeline();
 
   Channel& channel() const noexcept { return head_.channel(); }
 
@@ -162,10 +178,8 @@ class ChannelPipeline final : public ChannelOutboundInvoker<ChannelPipeline> {
   void resumeTeardown();
 
  private:
-  friend class AbstractUnsafe;
-  friend class Channel;
   friend class ChannelOutboundInvoker<ChannelPipeline>;
-  friend class internal::HeadHandler;
+  friend struct internal::PipelineControl;
   friend struct internal::RefAccess;
 
   using Context = ChannelHandlerContext;
@@ -185,33 +199,32 @@ class ChannelPipeline final : public ChannelOutboundInvoker<ChannelPipeline> {
     Ref<EventExecutor> executor;
   };
 
-  explicit ChannelPipeline(Channel& channel);
-  ~ChannelPipeline();
-
   template <class T>
   static Ref<T> downcast(const Handler& handler) {
     return Ref<T>(handler.as<T>());
   }
   static Handler handlerOf(const Ref<Context>& context) { return context ? context->handler() : nullptr; }
   Context& origin() noexcept { return tail_; }
+  internal::Mutex& mutex() const;  // The channel's.
   void retainRef() const;
   void releaseRef() const noexcept;
 
-  // The list, in channel_pipeline.cc. Functions that end in Locked need the channel's lock.
+  // The list, in channel_pipeline.cc.
   ChannelPipeline& add(Place place, const Which* base, EventExecutorGroup* group, std::string_view name,
                        Handler handler);
   ChannelPipeline& addAll(Place place, EventExecutorGroup* group, std::initializer_list<Handler> handlers);
   Ref<EventExecutor> executorFrom(EventExecutorGroup* group);
   static void markAdded(const Handler& handler);
-  Context* findLocked(const Which& which) const;
-  Context& findOrThrowLocked(const Which& which) const;
-  void checkNameFreeLocked(std::string_view name) const;
-  Context& newContextLocked(std::string_view name, const Handler& handler, Ref<EventExecutor> executor);
-  static void unlinkLocked(Context& context, Context* replacement = nullptr);
+  Context* findLocked(const Which& which) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
+  Context& findOrThrowLocked(const Which& which) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
+  void checkNameFreeLocked(std::string_view name) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
+  Context& newContextLocked(std::string_view name, const Handler& handler, Ref<EventExecutor> executor)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
+  void unlinkLocked(Context& context, Context* replacement = nullptr) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
   bool unlink(Context& context);
 
   // Callbacks and teardown, in channel_pipeline_lifecycle.cc.
-  bool postponeLocked(Context& context, Callback callback);
+  bool postponeLocked(Context& context, Callback callback) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
   void run(const Ref<Context>& context, Callback callback);
   void callHandlerAdded(Context& context);
   static void tellOfDrainLater(Context& context);
@@ -225,12 +238,19 @@ class ChannelPipeline final : public ChannelOutboundInvoker<ChannelPipeline> {
 
   Context head_;
   Context tail_;
-  // Under the channel's lock.
-  std::unique_ptr<PendingCallback> pending_;  // The newest first.
-  std::unique_ptr<std::vector<PinnedExecutor>> pinnedExecutors_;
-  int32_t teardownDelays_ = 0;
-  Phase phase_ = Phase::kNeverRegistered;
-  bool teardownWaits_ = false;
+  std::unique_ptr<PendingCallback> pending_ ABSL_GUARDED_BY(mutex());  // The newest first.
+  std::unique_ptr<std::vector<PinnedExecutor>> pinnedExecutors_ ABSL_GUARDED_BY(mutex());
+  int32_t teardownDelays_ ABSL_GUARDED_BY(mutex()) = 0;
+  Phase phase_ ABSL_GUARDED_BY(mutex()) = Phase::kNeverRegistered;
+  bool teardownWaits_ ABSL_GUARDED_BY(mutex()) = false;
 };
+
+inline ChannelHandlerContext& internal::PipelineControl::tail(ChannelPipeline& pipeline) noexcept {
+  return pipeline.tail_;
+}
+inline void internal::PipelineControl::runPendingCallbacks(ChannelPipeline& pipeline) {
+  pipeline.runPendingCallbacks();
+}
+inline void internal::PipelineControl::tearDown(ChannelPipeline& pipeline) { pipeline.tearDown(); }
 
 }  // namespace netty

@@ -1,11 +1,12 @@
 // When handlers are told that they were added or removed, and how a pipeline is torn down.
-#include <mutex>
+#include <cassert>
 
 #include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_pipeline.h"
 #include "netty_cpp/transport/internal/dispatcher.h"
+#include "netty_cpp/transport/transport_steps.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty {
@@ -26,9 +27,10 @@ bool ChannelPipeline::postponeLocked(Context& context, Callback callback) {
 }
 
 void ChannelPipeline::runPendingCallbacks() {
+  channel().unsafe().assertOnLoop();
   std::unique_ptr<PendingCallback> oldest;
   {
-    const std::lock_guard lock(channel().mutex_);
+    const internal::MutexLock lock(mutex());
     if (phase_ != Phase::kNeverRegistered) return;
     phase_ = Phase::kRunning;
     while (std::unique_ptr<PendingCallback> newest = std::move(pending_)) {
@@ -44,7 +46,7 @@ void ChannelPipeline::runPendingCallbacks() {
 
 // Runs a callback on its handler's executor.
 void ChannelPipeline::run(const Ref<Context>& context, Callback callback) {
-  if (channel().executorOrNull() == nullptr) {
+  if (channel().unsafe().loopOrNull() == nullptr) {
     // The channel ended unregistered. Its handlers hear nothing, and are only let go.
     unlink(*context);
     return callHandlerRemoved(*context);
@@ -69,8 +71,9 @@ void ChannelPipeline::run(const Ref<Context>& context, Callback callback) {
 }
 
 void ChannelPipeline::callHandlerAdded(Context& context) {
+  assert(context.executor().inEventLoop());
   auto pending = Context::State::kAddPending;
-  // Before the call, so that events which handlerAdded() causes reach the handler.
+  // The state changes before the call, so that the events which handlerAdded() causes reach the handler.
   if (!context.state_.compare_exchange_strong(pending, Context::State::kAdded)) return;
   try {
     const internal::LoopMeter::InHandler inHandler(context, internal::kMaskHandlerAdded);
@@ -89,7 +92,7 @@ void ChannelPipeline::callHandlerAdded(Context& context) {
 
   if (channel().isDraining()) tellOfDrainLater(context);
 
-  std::unique_lock lock(channel().mutex_);
+  internal::MutexLock lock(mutex());
   if (phase_ != Phase::kTornDown) return;
   lock.unlock();
   // Nothing else would remove a handler that arrives after the end, and it may have stored its context.
@@ -134,7 +137,7 @@ void ChannelPipeline::notifyRemoved(Context& context) {
 
 // Gives up the list's count on an unlinked context, once the loop can no longer be walking through it.
 void ChannelPipeline::retire(Ref<Context> context) {
-  EventExecutor* loop = context->channel().executorOrNull();
+  EventExecutor* loop = context->channel().unsafe().loopOrNull();
   if (loop == nullptr) return context->releaseLink();
   auto release = [context = std::move(context)] { context->releaseLink(); };
   if (loop->inEventLoop()) return DispatchScope::defer(std::move(release));
@@ -145,7 +148,7 @@ void ChannelPipeline::tearDown() {
   std::unique_ptr<PendingCallback> never;
   bool hasOtherExecutors = false;
   {
-    const std::lock_guard lock(channel().mutex_);
+    const internal::MutexLock lock(mutex());
     if (std::exchange(phase_, Phase::kTornDown) == Phase::kTornDown) return;
     never = std::move(pending_);
     for (const Context* each = head_.next(); each != &tail_; each = each->next()) {
@@ -153,18 +156,18 @@ void ChannelPipeline::tearDown() {
     }
   }
   for (; never; never = std::move(never->next)) never->context->releaseLink();
-  hasOtherExecutors || !channel().isOnLoopThread() ? drainUpFrom(head_, true) : removeAllDown(nullptr);
+  hasOtherExecutors || !channel().unsafe().isOnLoopThread() ? drainUpFrom(head_, true) : removeAllDown(nullptr);
 }
 
 // Visits each handler's executor in inbound order, so that no handler is removed while events for it are still queued.
 // `arrived` says that this call is on the context's executor, or is as near to it as can be since that has ended.
 void ChannelPipeline::drainUpFrom(Ref<Context> context, bool arrived) {
-  const bool hasLoop = channel().executorOrNull() != nullptr;
+  const bool hasLoop = channel().unsafe().loopOrNull() != nullptr;
   for (; context.get() != &tail_; arrived = false) {
     if (hasLoop && !arrived && !context->executor().inEventLoop()) {
       return context->executor().executeCleanup([this, context] { drainUpFrom(context, true); });
     }
-    std::unique_lock lock(channel().mutex_);
+    internal::MutexLock lock(mutex());
     Ref<Context> next = *context->next();
     lock.unlock();
     context = std::move(next);
@@ -173,25 +176,25 @@ void ChannelPipeline::drainUpFrom(Ref<Context> context, bool arrived) {
 }
 
 void ChannelPipeline::delayTeardown() {
-  const std::lock_guard lock(channel().mutex_);
+  const internal::MutexLock lock(mutex());
   ++teardownDelays_;
 }
 
 void ChannelPipeline::resumeTeardown() {
   {
-    const std::lock_guard lock(channel().mutex_);
+    const internal::MutexLock lock(mutex());
     if (--teardownDelays_ > 0 || !std::exchange(teardownWaits_, false)) return;
   }
   channel().unsafe().invokeLater([this] { drainUpFrom(head_, true); });
 }
 
 void ChannelPipeline::removeAllDown(const EventExecutor* arrivedOn) {
-  if (const std::lock_guard lock(channel().mutex_); teardownDelays_ > 0) {
+  if (const internal::MutexLock lock(mutex()); teardownDelays_ > 0) {
     teardownWaits_ = true;
     return;
   }
   const DispatchScope scope;
-  const bool hasLoop = channel().executorOrNull() != nullptr;
+  const bool hasLoop = channel().unsafe().loopOrNull() != nullptr;
   while (const Ref<Context> context = lastContext()) {
     EventExecutor* executor = hasLoop ? &context->executor() : nullptr;
     if (executor != nullptr && executor != arrivedOn && !executor->inEventLoop()) {
@@ -199,7 +202,7 @@ void ChannelPipeline::removeAllDown(const EventExecutor* arrivedOn) {
     }
     if (unlink(*context)) notifyRemoved(*context);
   }
-  DispatchScope::defer([channel = Ref(channel())] { channel->clearAttributes(); });
+  DispatchScope::defer([channel = Ref(channel())] { channel->unsafe().steps().onPipelineTornDown(); });
 }
 
 }  // namespace netty

@@ -1,7 +1,8 @@
 #include "netty_cpp/transport/event_loop.h"
 
-#include "netty_cpp/concurrent/internal/dispatch_scope.h"
-#include "netty_cpp/transport/abstract_channel.h"
+#include <cassert>
+
+#include "netty_cpp/transport/channel.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {
@@ -22,10 +23,7 @@ EventLoop::~EventLoop() = default;
 
 std::vector<Ref<Channel>> EventLoop::channels() const {
   if (!inEventLoop()) throw IllegalStateException("only a loop's own thread may list its channels");
-  std::vector<Ref<Channel>> all;
-  all.reserve(channels_.size());
-  for (AbstractUnsafe* channel : channels_) all.emplace_back(channel->channel_);
-  return all;
+  return channels_.snapshot();
 }
 
 EventLoopMetric EventLoop::metric() const {
@@ -34,24 +32,10 @@ EventLoopMetric EventLoop::metric() const {
   return metric;
 }
 
-void EventLoop::addChannel(AbstractUnsafe& channel) {
-  channel.indexInLoop_ = static_cast<int32_t>(channels_.size());
-  channels_.push_back(&channel);
-  internal::RefAccess::retain(channel.channel_);
-  ++channelCount_;
-}
-
-void EventLoop::removeChannel(AbstractUnsafe& channel) {
-  channels_[channel.indexInLoop_] = channels_.back();
-  channels_.back()->indexInLoop_ = channel.indexInLoop_;
-  channels_.pop_back();
-  --channelCount_;
-  internal::DispatchScope::releaseLater(Ref<Channel>::adopt(&channel.channel_));
-}
-
 void EventLoop::closeAllChannels() {
-  // A copy, because listeners may register more.
-  for (AbstractUnsafe* channel : std::vector(channels_)) channel->close(channel->voidPromise());
+  assert(channels_.size() == 0 || inEventLoop());
+  // The loop walks a snapshot, because the listeners of a close may register more channels.
+  for (const Ref<Channel>& channel : channels_.snapshot()) channel->unsafe().close(channel->voidPromise());
 }
 
 }  // namespace netty

@@ -2,29 +2,28 @@
 // down closes them. Counted, thread-safe, and a group of one.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <vector>
 
 #include "netty_cpp/concurrent/event_executor.h"
 #include "netty_cpp/transport/event_loop_group_view.h"
 #include "netty_cpp/transport/internal/loop_meter.h"
+#include "netty_cpp/transport/internal/registered_channels.h"
 
 namespace netty {
-
-class AbstractUnsafe;
 
 class EventLoop : public virtual EventExecutor, public virtual EventLoopGroup {
  public:
   // As EventExecutor::parent().
   EventLoopGroupView parent() { return EventLoopGroupView(EventExecutor::parent().chooser()); }
-  int32_t registeredChannels() const { return channelCount_.load(std::memory_order_relaxed); }
+  int32_t registeredChannels() const { return channels_.size(); }
   // For the loop's thread only.
   std::vector<Ref<Channel>> channels() const;
   // It neither waits for the loop nor disturbs it.
   EventLoopMetric metric() const;
   // For this library's own use.
   const internal::LoopMeter& meter() const { return meter_; }
+  internal::RegisteredChannels& registry() { return channels_; }
 
  protected:
   EventLoop();
@@ -39,14 +38,9 @@ class EventLoop : public virtual EventExecutor, public virtual EventLoopGroup {
   void closeAllChannels();
 
  private:
-  friend class AbstractUnsafe;
-
   virtual int64_t countPendingTasks() const { return 0; }
-  void addChannel(AbstractUnsafe& channel);
-  void removeChannel(AbstractUnsafe& channel);
 
-  std::vector<AbstractUnsafe*> channels_;  // Each holds a count on its channel, and knows its place in here.
-  std::atomic<int32_t> channelCount_ = 0;
+  internal::RegisteredChannels channels_;
   internal::LoopMeter meter_;
 };
 

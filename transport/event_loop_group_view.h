@@ -13,11 +13,7 @@ namespace netty {
 class EventLoopGroupView final : public EventExecutorGroupView, public virtual EventLoopGroup {
  public:
   explicit EventLoopGroupView(EventLoopGroup& group) : EventExecutorGroupView(group.chooser()) {}
-
- private:
-  friend class AbstractBootstrapConfig;
-  friend class EventLoop;
-
+  // For this library's own use. Each of the chooser's executors must be an EventLoop.
   explicit EventLoopGroupView(Ref<EventExecutorChooser> loops) : EventExecutorGroupView(std::move(loops)) {}
 };
 

@@ -12,15 +12,13 @@
 #include "absl/flags/usage.h"
 #include "absl/flags/usage_config.h"
 #include "absl/strings/ascii.h"
-#include "netty_cpp/transport/epoll/epoll_event_loop_group.h"
-#include "netty_cpp/transport/epoll/epoll_server_socket_channel.h"
-#include "netty_cpp/transport/io_uring/io_uring_io_handler.h"
-#include "netty_cpp/transport/io_uring/io_uring_server_socket_channel.h"
+#include "netty_cpp/examples/common/transport_kinds.h"
+#include "netty_cpp/transport/unix/unix_channel_option.h"
 
 ABSL_FLAG(std::string, host, "127.0.0.1", "The address to listen on, or to connect to");
 ABSL_FLAG(int32_t, port, 8007, "The port; for a server, 0 picks a free one");
 ABSL_FLAG(int32_t, threads, 0, "The number of event loops; 0 means two for each processor");
-ABSL_FLAG(std::string, transport, "nio", "nio, epoll or io_uring");
+ABSL_FLAG(std::string, transport, "nio", "nio; on Linux also epoll or io_uring; on macOS and FreeBSD also kqueue");
 ABSL_FLAG(double, drain_seconds, 5, "How long connections get to finish after SIGINT or SIGTERM");
 ABSL_FLAG(bool, reuse_port, false, "Lets a new server take the port over while this one drains; not for nio");
 
@@ -30,11 +28,19 @@ using namespace netty;
 
 namespace {
 
-// The kernel goes round all of a ring's buffers, so half as many as usual stay in the cache better.
-struct SmallIoUringGroup : MultiThreadIoEventLoopGroup {
-  explicit SmallIoUringGroup(int32_t threads)
-      : MultiThreadIoEventLoopGroup(threads, IoUringIoHandler::newFactory({.bufferCount = 128})) {}
-};
+TransportKind chosenTransport() {
+  const std::string name = absl::AsciiStrToLower(absl::StripAsciiWhitespace(absl::GetFlag(FLAGS_transport)));
+  if (name == "nio") {
+    return TransportKind::of<NioEventLoopGroup, NioServerSocketChannel, NioSocketChannel, NioDatagramChannel>("nio");
+  }
+  const std::vector<TransportKind> kinds = systemTransports();
+  std::string choices = "nio";
+  for (const TransportKind& kind : kinds) {
+    if (kind.name == name) return kind;
+    choices += fmt::format("{}{}", &kind == &kinds.back() ? " or " : ", ", kind.name);
+  }
+  throw IllegalArgumentException(fmt::format("--transport must be {}, not '{}'", choices, name));
+}
 
 }  // namespace
 
@@ -61,36 +67,17 @@ int run(int argc, char** argv, std::string_view description, const std::function
 
 InetSocketAddress address() { return {absl::GetFlag(FLAGS_host), absl::GetFlag(FLAGS_port)}; }
 
-template <class Group, class Server, class Client>
-void Transport::use() {
-  group_ = std::make_unique<Group>(absl::GetFlag(FLAGS_threads));
-  server_.group(*group_).channel<Server>();
-  client_.group(*group_).channel<Client>();
-}
-
 Transport::Transport() {
-  const std::string name = absl::AsciiStrToLower(absl::StripAsciiWhitespace(absl::GetFlag(FLAGS_transport)));
-  if (name == "nio") {
-    use<NioEventLoopGroup, NioServerSocketChannel, NioSocketChannel>();
-  } else if (name == "epoll") {
-    use<EpollEventLoopGroup, EpollServerSocketChannel, EpollSocketChannel>();
-  } else if (name == "io_uring") {
-    use<SmallIoUringGroup, IoUringServerSocketChannel, IoUringSocketChannel>();
-  } else {
-    throw IllegalArgumentException("--transport must be nio, epoll or io_uring, not '" + name + "'");
-  }
+  const TransportKind kind = chosenTransport();
+  group_ = kind.newGroup(absl::GetFlag(FLAGS_threads));
+  server_.group(*group_).channelFactory(kind.newServer);
+  client_.group(*group_).channelFactory(kind.newClient);
+  datagram_.group(*group_).channelFactory(kind.newDatagram);
   if (!(absl::GetFlag(FLAGS_drain_seconds) >= 0)) throw IllegalArgumentException("--drain_seconds must be 0 or more");
   if (absl::GetFlag(FLAGS_reuse_port)) {
-    if (name == "nio") throw IllegalArgumentException("--reuse_port needs --transport=epoll or --transport=io_uring");
-    server_.option(EpollChannelOption::kSoReuseport, true);
+    if (kind.name == "nio") throw IllegalArgumentException("--reuse_port needs a --transport other than nio");
+    server_.option(UnixChannelOption::kSoReuseport, true);
   }
-}
-
-Bootstrap Transport::datagram() const {
-  if (dynamic_cast<NioEventLoopGroup*>(group_.get()) == nullptr) {
-    throw IllegalArgumentException("UDP needs --transport=nio or --transport=epoll");
-  }
-  return client().channel<NioDatagramChannel>();
 }
 
 int Transport::serveBound(const std::function<ChannelFuture()>& bind) {

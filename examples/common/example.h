@@ -24,7 +24,7 @@ class Transport {
   // These have their group and channel class set.
   netty::ServerBootstrap server() const { return server_; }
   netty::Bootstrap client() const { return client_; }
-  netty::Bootstrap datagram() const;
+  netty::Bootstrap datagram() const { return datagram_; }
 
   // Binds to address(), prints "listening on HOST:PORT", and drains and shuts down on SIGINT or SIGTERM. Call it before
   // anything starts a thread, or that thread may get the signal.
@@ -34,13 +34,12 @@ class Transport {
   }
 
  private:
-  template <class Group, class Server, class Client>
-  void use();
   int serveBound(const std::function<netty::ChannelFuture()>& bind);
 
   std::unique_ptr<netty::EventLoopGroup> group_;
   netty::ServerBootstrap server_;
   netty::Bootstrap client_;
+  netty::Bootstrap datagram_;
 };
 
 }  // namespace example

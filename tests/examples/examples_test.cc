@@ -218,7 +218,7 @@ TEST_P(ExampleTest, FileServerSendsFilesFromItsRootOnly) {
 }
 
 TEST(UdpExampleTest, EchoesEachDatagram) {
-  for (const char* transport : {"nio", "epoll"}) {
+  for (const char* transport : {"nio", "epoll", "io_uring"}) {
     const Server server("udp", transport);
     const RawSocket socket = RawSocket::connect(server.address(), SOCK_DGRAM);
     for (const size_t size : {1, 1400, 60'000}) {

@@ -120,7 +120,7 @@ class ReentrancyTest : public ContractTest {
     const bool cutUp = schedule.dice.oneIn(4);
     script_.start(seed, cutUp ? FaultScript::Severity::kPassing : FaultScript::Severity::kNone);
     const auto datagramEnd = [&](Side side) -> Bootstrap {
-      return Bootstrap().group(*group).channel<NioDatagramChannel>().handler(schedule.initializer(side));
+      return Bootstrap().group(*group).channelFactory(transport.newDatagram).handler(schedule.initializer(side));
     };
     Bootstrap dialer = client(schedule.initializer(Side::kClient));
     if (datagrams) dialer = datagramEnd(Side::kClient);
@@ -151,7 +151,7 @@ class DatagramReentrancyTest : public ReentrancyTest {};
 
 TEST_P(DatagramReentrancyTest, EverythingEndsWell) { run(true); }
 
-INSTANTIATE_TEST_SUITE_P(Faults, DatagramReentrancyTest, testing::Values(Transport::nio()),
+INSTANTIATE_TEST_SUITE_P(Faults, DatagramReentrancyTest, testing::Values(Transport::nio(), Transport::ioUring()),
                          testing::PrintToStringParamName());
 
 // Hands what one channel has written to the other.

@@ -1,19 +1,18 @@
 // What the epoll and io_uring transports add to the contract.
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <netinet/in.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <filesystem>
-#include <fstream>
 #include <thread>
 
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
+#include "netty_cpp/transport/epoll/epoll_channel_option.h"
 #include "netty_cpp/transport/epoll/epoll_event_loop_group.h"
 #include "netty_cpp/transport/epoll/epoll_io_handler.h"
-#include "netty_cpp/transport/epoll/epoll_server_domain_socket_channel.h"
 #include "netty_cpp/transport/io_uring/internal/ring.h"
 #include "netty_cpp/transport/io_uring/io_uring.h"
 #include "netty_cpp/transport/io_uring/io_uring_event_loop_group.h"
@@ -66,6 +65,11 @@ TEST_P(LinuxOptionsTest, AConnectToTheIpv4WildcardGoesToIpv4Loopback) {
   const int32_t port = listener.address().as<InetSocketAddress>()->getPort();
   channel = client([](Channel&) {}).connect("0.0.0.0", port).sync().channel();
   EXPECT_EQ(channel->remoteAddress(), listener.address());
+}
+
+TEST_P(LinuxOptionsTest, DatagramChannelsCanShareAPort) {
+  Bootstrap b = client([](Channel&) {}).channelFactory(transport.newDatagram).option(Linux::kSoReuseport, true);
+  EXPECT_EQ(outcomeOf(b.bind(b.bind(transport.freeAddress()).sync().channel()->localAddress())), "ok");
 }
 
 INSTANTIATE_TEST_SUITE_P(, LinuxOptionsTest, testing::Values(Transport::epoll(), Transport::ioUring()),
@@ -200,67 +204,16 @@ TEST(IoUringDeathTest, WhereItIsForbiddenTheCauseIsNamed) {
               "false . io_uring is not available.*not permitted . ChannelException: io_uring is not available");
 }
 
-class DomainSocketTest : public LoopTest {
- protected:
-  DomainSocketTest() : LoopTest(Transport::domain()) {}
-};
-
-TEST_F(DomainSocketTest, APathIsRemovedOnCloseButNeverTakenOver) {
-  const DomainSocketAddress address("domain_socket_test.sock");  // Relative, since a path has room for only 108 bytes.
-  const Ref<Channel> listener = server(echoing()).bind(address).sync().channel();
-  const ChannelFuture second = server(echoing()).bind(address);
-  EXPECT_EQ(outcomeOf(second), "BindException");
-  second.channel().closeFuture().sync();
-  channel = client([](Channel&) {}).connect(address).sync().channel();
-  const PeerCredentials credentials = channel.as<DomainSocketChannel>()->peerCredentials();
-  EXPECT_TRUE(credentials.pid == getpid() && credentials.uid == geteuid() && credentials.gid == getegid());
-  listener->close().sync();
-  EXPECT_FALSE(std::filesystem::exists(address.path()));
-}
-
-TEST_F(DomainSocketTest, OnlyASocketFileWithNothingBoundToItIsReplaced) {
-  const DomainSocketAddress address("abandoned.sock");
-  for (const char* leftOver : {"abandoned.sock", "link.sock"}) std::filesystem::remove(leftOver);
-  const auto bindTo = [&](const std::string& path) { return server(echoing()).bind(DomainSocketAddress(path)); };
-  internal::Socket crashing = internal::Socket::open(AF_UNIX, SOCK_STREAM);
-  crashing.bind(address);
-  EXPECT_EQ(outcomeOf(bindTo(address.path())), "BindException") << "its owner is about to listen";
-  crashing.close();
-  std::filesystem::create_symlink(address.path(), "link.sock");
-  EXPECT_EQ(outcomeOf(bindTo("link.sock")), "BindException");
-  EXPECT_TRUE(std::filesystem::remove("link.sock"));
-
-  const Ref<Channel> listener = bindTo(address.path()).sync().channel();
-  channel = client([](Channel&) {}).connect(address).sync().channel();
-  settle();
-
-  std::filesystem::remove(address.path());
-  std::ofstream(address.path()) << "notes";
-  listener->close().sync();
-  EXPECT_EQ(outcomeOf(bindTo(address.path())), "BindException");
-  EXPECT_EQ(std::filesystem::file_size(address.path()), 5);
-  std::filesystem::remove(address.path());
-}
-
-TEST_F(DomainSocketTest, ADescriptorTravelsInOrderWithBytes) {
-  class Writer final : public SimpleChannelInboundHandler<FileDescriptor> {
-    void channelRead0(Context&, FileDescriptor& fd) override { EXPECT_EQ(::write(fd.intValue(), "hello", 5), 5); }
+// The loopback interface carries no IPv6 multicast, so this asks the kernel.
+TEST(LinuxDatagramTest, AChannelDoesNotListenToTheGroupsOfOtherSockets) {
+  struct Exposed : NioDatagramChannel {
+    using NioDatagramChannel::socket;
   };
-  const SocketAddress address = listen([&](Channel& ch) {
-    ch.config().setOption(Linux::kDomainSocketReadMode, DomainSocketReadMode::kFileDescriptors);
-    ch.pipeline().addLast(make<Recorder>(events), make<Writer>());
-  });
-  const RawSocket listener = RawSocket::listen();
-  peer = RawSocket::connect(listener.address());
-  channel = client([](Channel&) {}).connect(address).sync().channel();
-  onLoop([&] {
-    channel->write(bytes("a"));
-    channel->write(FileDescriptor(dup(listener.accept().fd())));
-    channel->writeAndFlush(bytes("b"));
-  });
-  EXPECT_EQ(peer.receiveAll(), "hello");  // Every copy has been closed, too.
-  EXPECT_THAT(events.await("read:b"), testing::ContainsRegex("read:a.*FileDescriptor.*read:b"));
-  EXPECT_EQ(outcomeOf(channel->writeAndFlush(FileDescriptor())), "IllegalArgumentException");
+  const auto datagram = make<Exposed>();
+  const auto& socket = datagram->socket();
+  EXPECT_EQ(socket.getOption<int>(IPPROTO_IP, IP_MULTICAST_ALL, ""), 0);
+  if (socket.family() != AF_INET6) GTEST_SKIP() << "this system has no IPv6";
+  EXPECT_EQ(socket.getOption<int>(IPPROTO_IPV6, IPV6_MULTICAST_ALL, ""), 0);
 }
 
 }  // namespace

@@ -1,28 +1,17 @@
-// EpollDomainSocketChannel, the DomainSocketChannel of Epoll and Nio groups. See Channel for ownership and threads.
+// EpollDomainSocketChannel, the DomainSocketChannel for an EpollEventLoopGroup. See Channel for ownership and threads.
+// Making one throws ChannelException if the system has no socket to give.
 #pragma once
 
-#include "netty_cpp/transport/epoll/domain_socket_channel.h"
+#include "netty_cpp/transport/epoll/epoll_channel_option.h"
 #include "netty_cpp/transport/nio/abstract_nio_byte_channel.h"
+#include "netty_cpp/transport/socket/internal/channel_kinds.h"
 
 namespace netty {
 
-class EpollDomainSocketChannel : public AbstractNioByteChannel, public DomainSocketChannel {
+class EpollDomainSocketChannel : public internal::DomainConnection<AbstractNioByteChannel> {
  public:
-  // Throws ChannelException if the system has no socket to give.
-  EpollDomainSocketChannel();
-  // For server channels.
-  EpollDomainSocketChannel(Channel& parent, internal::AcceptedSocket accepted);
-
-  DomainSocketChannelConfig& config() override { return config_; }
-  PeerCredentials peerCredentials() override;
-
- protected:
-  void filterOutboundMessage(Message& msg) override;
-  ReadOutcome readOnce(RecvByteBufAllocator::Handle& handle) override;
-  internal::WriteOutcome writeOnce(ChannelOutboundBuffer& in) override;
-
- private:
-  DomainSocketChannelConfig config_{*this, socket()};
+  using DomainConnection::DomainConnection;
+  ~EpollDomainSocketChannel() override;
 };
 
 }  // namespace netty

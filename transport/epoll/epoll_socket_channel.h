@@ -1,24 +1,17 @@
-// EpollSocketChannel, a NioSocketChannel with Linux's options. See Channel for ownership and threads.
+// EpollSocketChannel, a TCP connection for an EpollEventLoopGroup. It takes EpollChannelOptions too. See Channel for
+// ownership and threads. Making one throws ChannelException if the system has no socket to give.
 #pragma once
 
 #include "netty_cpp/transport/epoll/epoll_channel_config.h"
 #include "netty_cpp/transport/nio/abstract_nio_byte_channel.h"
-#include "netty_cpp/transport/socket/socket_channel.h"
+#include "netty_cpp/transport/socket/internal/channel_kinds.h"
 
 namespace netty {
 
-class EpollSocketChannel : public AbstractNioByteChannel, public SocketChannel {
+class EpollSocketChannel : public internal::TcpConnection<AbstractNioByteChannel, EpollSocketChannelConfig> {
  public:
-  // Throws ChannelException if the system has no socket to give.
-  EpollSocketChannel() : AbstractNioByteChannel(internal::Socket::newTcp()) {}
-  // For server channels.
-  EpollSocketChannel(Channel& parent, internal::AcceptedSocket accepted)
-      : AbstractNioByteChannel(parent, std::move(accepted)) {}
-
-  EpollSocketChannelConfig& config() override { return config_; }
-
- private:
-  EpollSocketChannelConfig config_{*this, socket()};
+  using TcpConnection::TcpConnection;
+  ~EpollSocketChannel() override;
 };
 
 }  // namespace netty

@@ -13,7 +13,7 @@ constexpr InternalLogger kLogger("netty.ChannelFuture");
 
 EventExecutor& ChannelFutureState::executor() const {
   if (executor_) return *executor_;
-  if (EventExecutor* loop = channel_->executorOrNull()) return *loop;
+  if (EventExecutor* loop = channel_->unsafe().loopOrNull()) return *loop;
   return GlobalEventExecutor::instance();
 }
 
@@ -27,8 +27,8 @@ void ChannelFutureState::onVoidFailure(const Throwable& cause) {
 
 void ChannelFutureState::reportUnobserved(const Throwable& cause) noexcept {
   // An operation on a channel without a loop has thrown to its caller, and dropped its promise on the way.
-  if (cause.is<BrokenPromiseException>() && channel_->executorOrNull() == nullptr) return;
-  if (isConnectionEnd(cause) || channel_->loggedUnobservedFailure_.exchange(true)) return;
+  if (cause.is<BrokenPromiseException>() && channel_->unsafe().loopOrNull() == nullptr) return;
+  if (isConnectionEnd(cause) || !channel_->unsafe().markFirst(ChannelUnsafe::kLoggedUnobservedFailure)) return;
   kLogger.warn("An operation on {} failed and nobody looked at its future (logged once per channel): {}", *channel_,
                cause);
 }

@@ -1,7 +1,6 @@
 #include "netty_cpp/transport/internal/channel_timer.h"
 
 #include <memory>
-#include <mutex>
 #include <utility>
 
 #include "netty_cpp/concurrent/internal/deadline.h"
@@ -21,7 +20,7 @@ class FollowingTimer final : public TimerState {
 
   void waitWith(const ScheduledFuture& timer) {
     {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       waiting_ = timer;
     }
     if (isCancelled()) timer.cancel();
@@ -29,7 +28,7 @@ class FollowingTimer final : public TimerState {
 
  private:
   void onCancelled() override {
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     const ScheduledFuture waiting = std::move(waiting_);
     lock.unlock();
     if (waiting) waiting.cancel();
@@ -37,8 +36,8 @@ class FollowingTimer final : public TimerState {
 
   const Ref<EventExecutor> first_;
   const TimePoint deadline_;
-  std::mutex mutex_;
-  ScheduledFuture waiting_;
+  Mutex mutex_;
+  ScheduledFuture waiting_ ABSL_GUARDED_BY(mutex_);
 };
 
 // What is to be run. It does not own the channel, so the channel may own it.

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <cassert>
-#include <mutex>
 #include <utility>
 
 #include "netty_cpp/concurrent/internal/dispatch_scope.h"
@@ -30,7 +29,7 @@ class Dispatcher {
   // Hands the event to the nearest handler past `from` that wants it.
   template <class Event, class... Args>
   [[gnu::always_inline]] static void propagate(Context& from, Args&&... args) {
-    if (from.channel_.isOnLoopThread()) [[likely]] {
+    if (from.channel_.unsafe().isOnLoopThread()) [[likely]] {
       Context& target = find<Event>(from);
       if (!target.childExecutor_) [[likely]]
         return invoke<Event>(target, std::forward<Args>(args)...);
@@ -40,7 +39,7 @@ class Dispatcher {
 
   // Whether a write from this context, on this thread, would go straight to the transport.
   static bool writesToTransport(Context& from) {
-    return from.channel_.isOnLoopThread() && find<WriteEvent>(from).isEnd_;
+    return from.channel_.unsafe().isOnLoopThread() && find<WriteEvent>(from).isEnd_;
   }
 
   // Hands the event to `target`, on its executor.
@@ -134,7 +133,7 @@ class Dispatcher {
   [[gnu::noinline]] static void propagateUnderLock(Context& from, Args&&... args) {
     Ref<Context> target;
     {
-      const std::lock_guard lock(from.channel_.mutex_);
+      const MutexLock lock(from.channel_.unsafe().mutex());
       target = find<Event>(from);
     }
     deliver<Event>(std::move(target), owned(std::forward<Args>(args))...);

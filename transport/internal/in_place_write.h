@@ -1,5 +1,5 @@
-// For encoders that know the size of their output. A small write that is going to be copied onto the one before can be
-// encoded there in the first place, with no buffer of its own.
+// InPlaceWrite is for encoders that know the size of their output. A small write that would be copied onto the end of
+// the write before can be encoded there in the first place, with no buffer of its own. For the encoder's executor.
 #pragma once
 
 #include <cstddef>
@@ -18,11 +18,11 @@ class InPlaceWrite {
   // ctx.write() of the `size` bytes that `fill(std::byte*)` stores. It must not throw or run user code.
   template <class Fill>
   static void write(ChannelHandlerContext& ctx, int32_t size, const ChannelPromise& promise, Fill fill) {
-    ChannelOutboundBuffer& queue = ctx.channel().unsafe().outboundBuffer_;
+    ChannelOutboundBuffer& queue = ctx.channel().unsafe().pendingWrites();
     std::byte* room = claim(ctx, size, promise);
     if (room == nullptr) return writeInBuffer(ctx, size, promise, fill);
     fill(room);
-    queue.addQueuedBytes(size + ChannelOutboundBuffer::kEntryOverhead);
+    queue.commitMerged(size);
   }
 
  private:

@@ -1,7 +1,6 @@
 #include "netty_cpp/transport/internal/loop_meter.h"
 
 #include <algorithm>
-#include <mutex>
 
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/util/format.h"
@@ -32,7 +31,7 @@ constexpr const char* kCallbacks[] = {"channelRegistered",
 static_assert(kMaskHandlerRemoved == 1 << (std::size(kCallbacks) - 1));
 
 constinit std::atomic<int32_t> inspections = 0;
-constinit std::mutex inspectionMutex;
+constinit Mutex inspectionMutex;  // It guards no data of its own. An inspector holds it to keep contexts alive.
 
 }  // namespace
 
@@ -41,12 +40,12 @@ LoopMeter::Inspection::~Inspection() { --inspections; }
 
 // A callback ends before its context is freed. So an inspector either finds it over, or holds this up.
 void LoopMeter::awaitInspections() noexcept {
-  if (inspections.load() > 0) const std::lock_guard lock(inspectionMutex);
+  if (inspections.load() > 0) const MutexLock lock(inspectionMutex);
 }
 
 std::string LoopMeter::describeActivity() const {
   constexpr uint64_t kEventBits = uint64_t{0xff} << kEventShift;
-  const std::lock_guard lock(inspectionMutex);
+  const MutexLock lock(inspectionMutex);
   const uint64_t activity = activity_.load(std::memory_order_acquire);
   if (activity == 0) return "";
   const auto& context = *reinterpret_cast<const ChannelHandlerContext*>(activity & ~kEventBits);

@@ -2,6 +2,7 @@
 #include "netty_cpp/transport/internal/pipeline_ends.h"
 
 #include "netty_cpp/transport/internal/dispatcher.h"
+#include "netty_cpp/transport/transport_steps.h"
 
 namespace netty {
 namespace internal {
@@ -27,7 +28,7 @@ class HeadHandler final : public ChannelHandler {
   // For read(), write() and flush(), see pipeline_events.h.
 
   void channelRegistered(ChannelHandlerContext& ctx) override {
-    ctx.pipeline().runPendingCallbacks();
+    PipelineControl::runPendingCallbacks(ctx.pipeline());
     ctx.fireChannelRegistered();
   }
 
@@ -40,7 +41,7 @@ class HeadHandler final : public ChannelHandler {
       // The first handler's executor has ended. The teardown must happen all the same.
       ctx.fireExceptionCaught(Throwable::current());
     }
-    if (isClosed) ctx.pipeline().tearDown();
+    if (isClosed) PipelineControl::tearDown(ctx.pipeline());
   }
 
   void channelActive(ChannelHandlerContext& ctx) override {
@@ -56,24 +57,24 @@ class HeadHandler final : public ChannelHandler {
 
   // Hands an event to this handler, on the loop.
   template <class Event, class... Args>
-  [[gnu::noinline]] static ChannelPipeline& fire(ChannelPipeline& pipeline, Args&&... args) {
-    if (pipeline.channel().isOnLoopThread()) [[likely]] {
-      Dispatcher::invoke<Event>(pipeline.head_, std::forward<Args>(args)...);
+  [[gnu::noinline]] static ChannelPipeline& fire(ChannelHandlerContext& head, Args&&... args) {
+    if (head.channel().unsafe().isOnLoopThread()) [[likely]] {
+      Dispatcher::invoke<Event>(head, std::forward<Args>(args)...);
     } else {
-      Dispatcher::deliver<Event>(pipeline.head_, std::forward<Args>(args)...);
+      Dispatcher::deliver<Event>(head, std::forward<Args>(args)...);
     }
-    return pipeline;
+    return head.channel().pipeline();
   }
 
   // The same for the two events of every read, when already on the loop: `callback` stands for the virtual call.
   template <class Callback>
-  [[gnu::always_inline]] static ChannelPipeline& fireDirectly(ChannelPipeline& pipeline, Callback callback) {
+  [[gnu::always_inline]] static ChannelPipeline& fireDirectly(ChannelHandlerContext& head, Callback callback) {
     try {
-      callback(pipeline.head_);
+      callback(head);
     } catch (...) {
-      reportToHandler(pipeline.head_, Throwable::current());
+      reportToHandler(head, Throwable::current());
     }
-    return pipeline;
+    return head.channel().pipeline();
   }
 
  private:
@@ -92,10 +93,10 @@ class TailHandler final : public ChannelHandler {
   void channelWritabilityChanged(ChannelHandlerContext&) override {}
   void userEventTriggered(ChannelHandlerContext&, Message) override {}
   void channelRead(ChannelHandlerContext& ctx, Message msg) override {
-    ctx.channel().onUnhandledInboundMessage(std::move(msg));
+    ctx.channel().unsafe().steps().onUnhandledInboundMessage(std::move(msg));
   }
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override {
-    ctx.channel().onUnhandledInboundException(cause);
+    ctx.channel().unsafe().steps().onUnhandledInboundException(cause);
   }
 };
 
@@ -114,44 +115,44 @@ ChannelHandler& tailHandler() {
 using internal::HeadHandler;
 
 ChannelPipeline& ChannelPipeline::fireChannelRegistered() {
-  return HeadHandler::fire<internal::RegisteredEvent>(*this);
+  return HeadHandler::fire<internal::RegisteredEvent>(head_);
 }
 
 ChannelPipeline& ChannelPipeline::fireChannelUnregistered() {
-  return HeadHandler::fire<internal::UnregisteredEvent>(*this);
+  return HeadHandler::fire<internal::UnregisteredEvent>(head_);
 }
 
-ChannelPipeline& ChannelPipeline::fireChannelActive() { return HeadHandler::fire<internal::ActiveEvent>(*this); }
+ChannelPipeline& ChannelPipeline::fireChannelActive() { return HeadHandler::fire<internal::ActiveEvent>(head_); }
 
-ChannelPipeline& ChannelPipeline::fireChannelInactive() { return HeadHandler::fire<internal::InactiveEvent>(*this); }
+ChannelPipeline& ChannelPipeline::fireChannelInactive() { return HeadHandler::fire<internal::InactiveEvent>(head_); }
 
 [[gnu::hot]] ChannelPipeline& ChannelPipeline::fireChannelRead(Message&& msg) {
   if (!msg) internal::throwNullMessage();
-  if (!channel().isOnLoopThread()) [[unlikely]]
-    return HeadHandler::fire<internal::ReadEvent>(*this, Message(std::move(msg)));
+  if (!channel().unsafe().isOnLoopThread()) [[unlikely]]
+    return HeadHandler::fire<internal::ReadEvent>(head_, Message(std::move(msg)));
   return HeadHandler::fireDirectly(
-      *this, [&](Context& head) { internal::Dispatcher::propagate<internal::ReadEvent>(head, std::move(msg)); });
+      head_, [&](Context& head) { internal::Dispatcher::propagate<internal::ReadEvent>(head, std::move(msg)); });
 }
 
 [[gnu::hot]] ChannelPipeline& ChannelPipeline::fireChannelReadComplete() {
-  if (!channel().isOnLoopThread()) [[unlikely]]
-    return HeadHandler::fire<internal::ReadCompleteEvent>(*this);
-  return HeadHandler::fireDirectly(*this, [](Context& head) { HeadHandler::completeRead(head); });
+  if (!channel().unsafe().isOnLoopThread()) [[unlikely]]
+    return HeadHandler::fire<internal::ReadCompleteEvent>(head_);
+  return HeadHandler::fireDirectly(head_, [](Context& head) { HeadHandler::completeRead(head); });
 }
 
 ChannelPipeline& ChannelPipeline::fireUserEventTriggered(Message event) {
   if (!event) throw NullPointerException("the event is null: default-made or moved from");
-  if (event.is<ChannelDrainEvent>()) channel().draining_ = true;
-  return HeadHandler::fire<internal::UserEvent>(*this, std::move(event));
+  if (event.is<ChannelDrainEvent>()) channel().unsafe().markFirst(Channel::Unsafe::kDraining);
+  return HeadHandler::fire<internal::UserEvent>(head_, std::move(event));
 }
 
 ChannelPipeline& ChannelPipeline::fireChannelWritabilityChanged() {
-  return HeadHandler::fire<internal::WritabilityEvent>(*this);
+  return HeadHandler::fire<internal::WritabilityEvent>(head_);
 }
 
 ChannelPipeline& ChannelPipeline::fireExceptionCaught(const Throwable& cause) {
   if (!cause) throw NullPointerException("the cause is null");
-  return HeadHandler::fire<internal::ExceptionEvent>(*this, cause);
+  return HeadHandler::fire<internal::ExceptionEvent>(head_, cause);
 }
 
 }  // namespace netty

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <utility>
 
-#include "netty_cpp/transport/abstract_unsafe.h"
 #include "netty_cpp/transport/channel_handler.h"
+#include "netty_cpp/transport/internal/channel_unsafe.h"
 
 namespace netty::internal {
 
@@ -36,11 +36,11 @@ struct DroppableEvent : PlainEvent<kBit, kCallback> {
 };
 
 struct ReadRequestEvent : DroppableEvent<kMaskRead, &ChannelHandler::read> {
-  static void atHead(AbstractUnsafe& unsafe) { unsafe.beginRead(); }
+  static void atHead(ChannelUnsafe& unsafe) { unsafe.beginRead(); }
 };
 
 struct FlushEvent : DroppableEvent<kMaskFlush, &ChannelHandler::flush> {
-  static void atHead(AbstractUnsafe& unsafe) { unsafe.flush(); }
+  static void atHead(ChannelUnsafe& unsafe) { unsafe.flush(); }
 };
 
 template <uint32_t kBit, void (ChannelHandler::*kCallback)(ChannelHandlerContext&, Message)>
@@ -97,7 +97,7 @@ struct WriteEvent {
                                           const ChannelPromise& promise) {
     handler.write(ctx, std::move(msg), promise);
   }
-  static void atHead(AbstractUnsafe& unsafe, Message& msg, const ChannelPromise& promise) {
+  static void atHead(ChannelUnsafe& unsafe, Message& msg, const ChannelPromise& promise) {
     unsafe.write(std::move(msg), promise);
   }
   static void threw(ChannelHandlerContext&, const Throwable& cause, const Message&, const ChannelPromise& promise) {

@@ -8,59 +8,72 @@
 
 namespace netty::internal {
 
+struct ReadGate::Consequences {
+  Ref<Channel> channel;
+  bool stops = false;
+  bool resumes = false;
+  bool queueEmptied = false;
+};
+
 int32_t ReadGate::queuedSizeOf(const Message& msg) {
   const std::optional<int64_t> size = ChannelOutboundBuffer::knownSizeOf(msg);
   return static_cast<int32_t>(size ? std::min(*size, kMaxQueuedInput) + kQueuedEventBytes : kUnknownMessageBytes);
 }
 
 void ReadGate::forgetChannel() noexcept {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   channel_ = nullptr;
 }
 
 void ReadGate::add(Kind kind, const ChannelHandlerContext* holder, int32_t bytes) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   if (kind == Kind::kPause) holders_.push_back(holder);
   if (kind == Kind::kOverride) ++overrides_;
   queuedInput_ += bytes;
   everQueuedInput_ |= bytes > 0;
   flooded_ |= queuedInput_ > kMaxQueuedInput;
-  update(std::move(lock), false, false);
+  const Consequences consequences = update(false, false);
+  lock.unlock();
+  carryOut(consequences);
 }
 
 void ReadGate::remove(Kind kind, const ChannelHandlerContext* holder, int32_t bytes) noexcept {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   if (kind == Kind::kPause) holders_.erase(std::find(holders_.begin(), holders_.end(), holder));
   if (kind == Kind::kOverride) --overrides_;
   queuedInput_ -= bytes;
   const bool floodEnded = queuedInput_ <= kMaxQueuedInput / 2 && std::exchange(flooded_, false);
-  update(std::move(lock), kind == Kind::kPause || floodEnded, bytes > 0 && queuedInput_ == 0);
+  const Consequences consequences = update(kind == Kind::kPause || floodEnded, bytes > 0 && queuedInput_ == 0);
+  lock.unlock();
+  carryOut(consequences);
 }
 
 // The end of any pause is news, even if the gate stays shut: a handler that holds input back keeps a pause of its own,
 // and waits for those of the handlers after it to end.
-void ReadGate::update(std::unique_lock<std::mutex> lock, bool pauseEnded, bool queueEmptied) noexcept {
+ReadGate::Consequences ReadGate::update(bool pauseEnded, bool queueEmptied) noexcept {
   const bool shut = (flooded_ || !holders_.empty()) && overrides_ == 0;
   const bool wasShut = shut_.exchange(shut, std::memory_order_relaxed);
   const bool stops = shut && !wasShut;
   const bool resumes = (pauseEnded || (wasShut && !shut)) && !resumeQueued_;
-  if (!(stops || resumes || queueEmptied) || channel_ == nullptr || !RefAccess::tryRetain(*channel_)) return;
-  const auto kept = Ref<Channel>::adopt(channel_);
-  Channel& channel = *kept;
-  AbstractUnsafe& unsafe = channel.unsafe();
+  if (!(stops || resumes || queueEmptied) || channel_ == nullptr || !RefAccess::tryRetain(*channel_)) return {};
+  auto channel = Ref<Channel>::adopt(channel_);
   // A channel without a loop has no read to stop or to repeat.
-  const bool hasLoop = unsafe.hasLoop();
-  resumeQueued_ |= resumes && hasLoop;
-  lock.unlock();
-  if (!hasLoop) return;
+  if (channel->unsafe().loopOrNull() == nullptr) return {std::move(channel)};
+  resumeQueued_ |= resumes;
+  return {std::move(channel), stops, resumes, queueEmptied};
+}
 
-  if (stops && channel.eventLoop().inEventLoop()) {
+void ReadGate::carryOut(const Consequences& consequences) noexcept {
+  if (!consequences.channel) return;
+  Channel& channel = *consequences.channel;
+  ChannelUnsafe& unsafe = channel.unsafe();
+  if (consequences.stops && channel.eventLoop().inEventLoop()) {
     stopTransport(channel);
-  } else if (stops) {
+  } else if (consequences.stops) {
     unsafe.invokeLater([this, &channel] { stopTransport(channel); });
   }
-  if (resumes) unsafe.invokeLater([this, &channel] { resume(channel); });
-  if (queueEmptied) unsafe.pendingWorkShrank();
+  if (consequences.resumes) unsafe.invokeLater([this, &channel] { resume(channel); });
+  if (consequences.queueEmptied) unsafe.pendingWorkShrank();
 }
 
 void ReadGate::stopTransport(Channel& channel) {
@@ -70,8 +83,9 @@ void ReadGate::stopTransport(Channel& channel) {
 }
 
 void ReadGate::resume(Channel& channel) {
+  channel.unsafe().assertOnLoop();
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     resumeQueued_ = false;
   }
   if (!channel.isOpen() || !(readWanted_ || channel.config().isAutoRead())) return;
@@ -86,7 +100,7 @@ bool ReadGate::admitsRead() noexcept {
 }
 
 bool ReadGate::withdrawRead() noexcept {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (overrides_ > 0) return false;
   readWanted_ = false;
   return true;
@@ -97,12 +111,12 @@ size_t ReadGate::countHeldBy(const ChannelHandlerContext* context) const {
 }
 
 bool ReadGate::hasEverQueuedInput() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return everQueuedInput_;
 }
 
 int64_t ReadGate::queuedInput() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return queuedInput_;
 }
 

@@ -7,11 +7,11 @@
 
 #include <atomic>
 #include <cstdint>
-#include <mutex>
 #include <utility>
-#include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "netty_cpp/transport/read_pause.h"
+#include "netty_cpp/util/internal/mutex.h"
 #include "netty_cpp/util/ref.h"
 
 namespace netty {
@@ -47,7 +47,7 @@ class ReadGate final : public ReferenceCounted {
   // holds the channel's lock.
   template <class Previous>
   bool isPausedAfter(const ChannelHandlerContext* context, Previous previous) const {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     size_t before = 0;
     for (; context != nullptr && before < holders_.size(); context = previous(*context)) before += countHeldBy(context);
     return flooded_ || before < holders_.size();
@@ -67,19 +67,24 @@ class ReadGate final : public ReferenceCounted {
   bool takeRepeatedRead() noexcept { return std::exchange(repeatingRead_, false); }
 
  private:
-  size_t countHeldBy(const ChannelHandlerContext* context) const;
-  void update(std::unique_lock<std::mutex> lock, bool pauseEnded, bool queueEmptied) noexcept;
+  // What a change of the gate means for the channel, which is told once the lock has been released.
+  struct Consequences;
+
+  size_t countHeldBy(const ChannelHandlerContext* context) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  Consequences update(bool pauseEnded, bool queueEmptied) noexcept ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void carryOut(const Consequences& consequences) noexcept;
   void stopTransport(Channel& channel);
   void resume(Channel& channel);
 
-  mutable std::mutex mutex_;
-  Channel* channel_;
-  std::vector<const ChannelHandlerContext*> holders_;  // One for each pause. Null stands for the channel's user.
-  int64_t queuedInput_ = 0;
-  int32_t overrides_ = 0;
-  bool everQueuedInput_ = false;
-  bool flooded_ = false;
-  bool resumeQueued_ = false;
+  mutable Mutex mutex_;
+  Channel* channel_ ABSL_GUARDED_BY(mutex_);
+  // The holder of each pause. Null stands for the channel's user.
+  absl::InlinedVector<const ChannelHandlerContext*, 2> holders_ ABSL_GUARDED_BY(mutex_);
+  int64_t queuedInput_ ABSL_GUARDED_BY(mutex_) = 0;
+  int32_t overrides_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool everQueuedInput_ ABSL_GUARDED_BY(mutex_) = false;
+  bool flooded_ ABSL_GUARDED_BY(mutex_) = false;
+  bool resumeQueued_ ABSL_GUARDED_BY(mutex_) = false;
   std::atomic<bool> shut_ = false;
 
   // For the loop only.

@@ -2,9 +2,8 @@
 // would keep a deregistered channel open for ever. Thread-safe. Internal.
 #pragma once
 
-#include <mutex>
-
 #include "netty_cpp/transport/channel.h"
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty::internal {
 
@@ -12,11 +11,11 @@ class WeakContext {
  public:
   // For handlerAdded() and handlerRemoved().
   void set(ChannelHandlerContext& ctx) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     context_ = &ctx;
   }
   void clear() {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     context_ = nullptr;
   }
 
@@ -26,15 +25,15 @@ class WeakContext {
 
   // Null before set() and after clear().
   Ref<ChannelHandlerContext> lock() const {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (context_ == nullptr || !RefAccess::tryRetain(context_->channel())) return nullptr;
     const auto channel = Ref<Channel>::adopt(&context_->channel());
     return *context_;
   }
 
  private:
-  mutable std::mutex mutex_;
-  ChannelHandlerContext* context_ = nullptr;
+  mutable Mutex mutex_;
+  ChannelHandlerContext* context_ ABSL_GUARDED_BY(mutex_) = nullptr;
   Ref<ChannelHandlerContext> kept_;
 };
 

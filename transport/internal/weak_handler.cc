@@ -5,23 +5,23 @@
 namespace netty::internal {
 
 Ref<WeakHandler> WeakHandler::of(ChannelHandler& handler) {
-  WeakHandler* existing = handler.weak_.load();
+  WeakHandler* existing = HandlerRecord::of(handler).weak.load();
   if (existing != nullptr) return *existing;
   Ref<WeakHandler> fresh = make<WeakHandler>(handler);
   fresh->count_ = &handler;
-  if (!handler.weak_.compare_exchange_strong(existing, fresh.get())) return *existing;
+  if (!HandlerRecord::of(handler).weak.compare_exchange_strong(existing, fresh.get())) return *existing;
   return *fresh.detach();  // The handler keeps the first count.
 }
 
 void WeakHandler::expire(ChannelHandler& handler) noexcept {
-  const auto weak = Ref<WeakHandler>::adopt(handler.weak_.load());
+  const auto weak = Ref<WeakHandler>::adopt(HandlerRecord::of(handler).weak.load());
   if (!weak) return;
-  const std::lock_guard lock(weak->mutex_);
+  const MutexLock lock(weak->mutex_);
   weak->handler_ = nullptr;
 }
 
 Ref<ChannelHandler> WeakHandler::lock() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return Ref<ChannelHandler>::adopt(handler_ != nullptr && RefAccess::tryRetain(*count_) ? handler_ : nullptr);
 }
 

@@ -2,8 +2,7 @@
 // context without a cycle while ctx.pin() can still pin a handler that somebody else has kept. Thread-safe.
 #pragma once
 
-#include <mutex>
-
+#include "netty_cpp/util/internal/mutex.h"
 #include "netty_cpp/util/ref.h"
 
 namespace netty {
@@ -25,9 +24,10 @@ class WeakHandler final : public ReferenceCounted {
   Ref<ChannelHandler> lock();
 
  private:
-  std::mutex mutex_;
-  ChannelHandler* handler_;
-  // Found while the handler is whole: reaching a virtual base reads the virtual table, which destructors rewrite.
+  Mutex mutex_;
+  ChannelHandler* handler_ ABSL_GUARDED_BY(mutex_);
+  // The count is found while the handler is whole. Reaching a virtual base reads the virtual table, which destructors
+  // rewrite.
   const ReferenceCounted* count_ = nullptr;
 };
 

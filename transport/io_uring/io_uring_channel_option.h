@@ -1,10 +1,10 @@
-// IoUringChannelOption: Linux's socket options, which are the same on either transport.
+// IoUringChannelOption: Linux's socket options, which are the same on io_uring and on epoll.
 #pragma once
 
-#include "netty_cpp/transport/epoll/epoll_channel_option.h"
+#include "netty_cpp/transport/socket/linux_channel_option.h"
 
 namespace netty {
 
-using IoUringChannelOption = EpollChannelOption;
+using IoUringChannelOption = LinuxChannelOption;
 
 }  // namespace netty

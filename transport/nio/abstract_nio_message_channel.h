@@ -1,18 +1,14 @@
-// AbstractNioMessageChannel, a socket on a NioEventLoop that reads whole things, such as connections.
+// AbstractNioMessageChannel, a datagram socket on a NioEventLoop. See Channel for ownership and threads.
 #pragma once
 
-#include "netty_cpp/transport/nio/abstract_nio_channel.h"
+#include "netty_cpp/transport/nio/internal/on_selector.h"
+#include "netty_cpp/transport/socket/internal/datagram_core.h"
 
 namespace netty {
 
-class AbstractNioMessageChannel : public AbstractNioChannel {
+class AbstractNioMessageChannel : public internal::OnSelector<internal::DatagramCore> {
  protected:
-  AbstractNioMessageChannel(internal::Socket socket, int32_t readOp);
-
-  // Gives the next message, or null if there is none or `failure` has been set. The channel stays open after a failure.
-  virtual Message doReadMessage(Throwable& failure) = 0;
-
-  void readReady() override;
+  using OnSelector::OnSelector;
 };
 
 }  // namespace netty

@@ -5,10 +5,9 @@
 
 #include <atomic>
 #include <cstdint>
-#include <memory>
-#include <mutex>
-#include <vector>
+#include <span>
 
+#include "netty_cpp/transport/nio/internal/selection_keys.h"
 #include "netty_cpp/transport/nio/selection_key.h"
 #include "netty_cpp/transport/nio/selector.h"
 #include "netty_cpp/transport/single_thread_event_loop.h"
@@ -36,41 +35,27 @@ class NioEventLoop : public SingleThreadEventLoop {
   // default; 0 means never.
   void setSelectorAutoRebuildThreshold(int32_t threshold);
 
+  // For this library's own use.
+  internal::SelectionKeys& keys() { return keys_; }
+
  protected:
   void run() override;
   void cleanup() override;
   void wakeup(bool inEventLoop) override;
 
  private:
-  friend class AbstractNioChannel;
-  friend class SelectionKey;
-
-  // In nio_event_loop.cc: the turn.
   void runOneTurn();
   std::span<const Selector::Event> select();
   Selector::Selection selectBlocking();
   void recoverFromFailedSelect(const Throwable& cause);
-  void processSelectedKey(SelectionKey& key, uint8_t flags);
+  void rebuildNow();
 
-  // In nio_event_loop_keys.cc: the set of keys.
-  Ref<SelectionKey> addKey(int fd, int32_t interestOps, int32_t likelyOps);
-  void noteChange(SelectionKey& key);
-  void applyChanges();
-  void cancel(SelectionKey& key, const Throwable& cause);
-  void abandon(SelectionKey& key, const Throwable& cause);
-  void rebuildSelector0();
-
-  const Ref<SelectorProvider> provider_;
-  std::mutex selectorMutex_;  // Held to replace the selector, and by other threads to wake it.
-  std::unique_ptr<Selector> selector_;
-  // Netty's `wakenUp`, inverted: true from just before a blocking select until one thread has taken it on to wake it.
+  internal::SelectionKeys keys_;
+  // True from just before a blocking select until one thread has undertaken to end that select.
   std::atomic<bool> sleeping_ = false;
   std::atomic<int32_t> ioRatio_ = 50;
   std::atomic<int32_t> rebuildThreshold_ = 512;
 
-  std::vector<Ref<SelectionKey>> keys_;
-  // The selector hears of a new interest only before the next select, by when it has often changed back.
-  std::vector<Ref<SelectionKey>> changedKeys_;
   int32_t prematureReturns_ = 0;
   bool lastSelectFailed_ = false;
 };

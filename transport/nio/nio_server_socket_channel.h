@@ -1,23 +1,16 @@
-// NioServerSocketChannel, a listening TCP socket for a NioEventLoopGroup. See Channel for ownership and threads.
+// NioServerSocketChannel, a listening TCP socket for a NioEventLoopGroup. See Channel for ownership and threads. Making
+// one throws ChannelException if the system has no socket to give.
 #pragma once
 
 #include "netty_cpp/transport/nio/abstract_nio_server_channel.h"
-#include "netty_cpp/transport/socket/server_socket_channel.h"
+#include "netty_cpp/transport/nio/nio_socket_channel.h"
 
 namespace netty {
 
-class NioServerSocketChannel : public AbstractNioServerChannel, public ServerSocketChannel {
+class NioServerSocketChannel
+    : public internal::TcpListener<AbstractNioServerChannel, ServerSocketChannelConfig, NioSocketChannel> {
  public:
-  // Throws ChannelException if the system has no socket to give.
-  NioServerSocketChannel();
-
-  ServerSocketChannelConfig& config() override { return config_; }
-
- protected:
-  Ref<Channel> newChild(internal::AcceptedSocket accepted) override;
-
- private:
-  ServerSocketChannelConfig config_{*this, socket()};
+  ~NioServerSocketChannel() override;
 };
 
 }  // namespace netty

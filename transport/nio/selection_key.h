@@ -12,9 +12,25 @@
 
 namespace netty {
 
-class AbstractNioChannel;
+class Channel;
 class NioEventLoop;
 class SelectionKey;
+
+namespace internal {
+
+class SelectionKeys;
+
+// A channel, as its key sees it. The loop keeps a channel alive until the channel has released its key.
+class KeyOwner {
+ public:
+  virtual void keyReady(uint8_t readyOps, bool hasError) = 0;
+  virtual Channel& channel() = 0;
+
+ protected:
+  ~KeyOwner() = default;
+};
+
+}  // namespace internal
 
 // Both callbacks run on the loop, which owns the task until the second has returned.
 class NioTask : public virtual ReferenceCounted {
@@ -43,6 +59,8 @@ class SelectionKey final : public ReferenceCounted {
   int32_t interestOps() const noexcept { return interestOps_.load(std::memory_order_relaxed); }
   // Does nothing to a cancelled key. Throws IllegalArgumentException for an unknown bit.
   void interestOps(int32_t ops);
+  // Gives `ops` back, or throws the same exception.
+  static uint8_t checkOps(int32_t ops);
 
   // For channelReady(). A hang-up or an error makes every operation of interest ready.
   int32_t readyOps() const noexcept { return readyOps_; }
@@ -52,18 +70,12 @@ class SelectionKey final : public ReferenceCounted {
   bool isAcceptable() const noexcept { return (readyOps_ & kOpAccept) != 0; }
 
  private:
-  friend class AbstractNioChannel;
-  friend class NioEventLoop;
-
-  static uint8_t checkOps(int32_t ops);
-  // The Selector's flags for a set of operations, and the reverse.
-  static uint8_t flagsOf(int32_t ops);
-  static uint8_t opsOf(uint8_t flags);
+  friend class internal::SelectionKeys;
 
   const int fd_;
   const Ref<NioEventLoop> loop_;
-  // The attachment is one of these two. The loop keeps a registered channel alive.
-  AbstractNioChannel* channel_ = nullptr;
+  // The attachment is one of these two.
+  internal::KeyOwner* owner_ = nullptr;
   Ref<NioTask> task_;
   int32_t indexInLoop_ = 0;
   std::atomic<bool> valid_ = true;

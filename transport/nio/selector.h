@@ -1,5 +1,5 @@
 // Selector, the kernel's side of a NioEventLoop: which descriptors are ready. Implement it and SelectorProvider to run
-// on something other than epoll, or to script a loop in a test.
+// on something else, or to script a loop in a test.
 //
 // Only its loop calls it, but for wakeup(). It knows a key only as a tag: the loop keeps the keys, and moves them when
 // it rebuilds the selector. Failures are thrown as IOException.
@@ -47,7 +47,7 @@ class Selector {
 
 class SelectorProvider : public ReferenceCounted {
  public:
-  // The system's: level-triggered epoll, woken by an eventfd.
+  // The system's: epoll on Linux, and kqueue on macOS and FreeBSD.
   static Ref<SelectorProvider> provider();
 
   // Any thread.

@@ -6,8 +6,8 @@
 #include <cstring>
 
 #include "netty_cpp/transport/fixed_recv_byte_buf_allocator.h"
+#include "netty_cpp/transport/socket/internal/socket_option.h"
 #include "netty_cpp/transport/unix/internal/socket.h"
-#include "netty_cpp/transport/unix/internal/socket_option.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
 
@@ -19,10 +19,11 @@ using internal::SocketOption;
 constexpr SocketOption kUdpOptions[] = {
     {ChannelOption::kSoBroadcast, SOL_SOCKET, SO_BROADCAST},
     {ChannelOption::kSoSndbuf, SOL_SOCKET, SO_SNDBUF, 1},
+};
+constexpr SocketOption kUdp4Options[] = {
     {ChannelOption::kIpTos, IPPROTO_IP, IP_TOS},
     {ChannelOption::kIpMulticastTtl, IPPROTO_IP, IP_MULTICAST_TTL},
 };
-// An IPv6 socket keeps one value for each version of IP that it may speak.
 constexpr SocketOption kUdp6Options[] = {
     {ChannelOption::kIpTos, IPPROTO_IPV6, IPV6_TCLASS},
     {ChannelOption::kIpMulticastTtl, IPPROTO_IPV6, IPV6_MULTICAST_HOPS},
@@ -54,8 +55,8 @@ bool DatagramChannelConfig::setOptionValue(std::string_view name, const Message&
   } else if (name == ChannelOption::kIpMulticastIf.name()) {
     setNetworkInterface(ChannelOption::kIpMulticastIf.unwrap(value));
   } else {
-    if (socket().family() == AF_INET6) SocketOption::set(kUdp6Options, socket(), name, value);
-    return SocketOption::set(kUdpOptions, socket(), name, value) || SocketConfig::setOptionValue(name, value);
+    return SocketOption::setForIp(kUdp4Options, kUdp6Options, socket(), name, value) ||
+           SocketOption::set(kUdpOptions, socket(), name, value) || SocketConfig::setOptionValue(name, value);
   }
   return true;
 }
@@ -66,16 +67,19 @@ Message DatagramChannelConfig::getOptionValue(std::string_view name) const {
   }
   if (name == ChannelOption::kIpMulticastIf.name()) return ChannelOption::kIpMulticastIf.wrap(getNetworkInterface());
   if (Message value = SocketOption::get(kUdpOptions, socket(), name)) return value;
+  if (Message value = SocketOption::getForIp(kUdp4Options, kUdp6Options, socket(), name)) return value;
   return SocketConfig::getOptionValue(name);
 }
 
 bool DatagramChannelConfig::isLoopbackModeDisabled() const {
-  return socket().getOption<int>(IPPROTO_IP, IP_MULTICAST_LOOP, "IP_MULTICAST_LOOP") == 0;
+  if (socket().takesIpv4Options())
+    return socket().getOption<int>(IPPROTO_IP, IP_MULTICAST_LOOP, "IP_MULTICAST_LOOP") == 0;
+  return socket().getOption<int>(IPPROTO_IPV6, IPV6_MULTICAST_LOOP, "IPV6_MULTICAST_LOOP") == 0;
 }
 
 DatagramChannelConfig& DatagramChannelConfig::setLoopbackModeDisabled(bool disabled) {
   const int loop = disabled ? 0 : 1;
-  socket().setOption(IPPROTO_IP, IP_MULTICAST_LOOP, "IP_MULTICAST_LOOP", loop);
+  if (socket().takesIpv4Options()) socket().setOption(IPPROTO_IP, IP_MULTICAST_LOOP, "IP_MULTICAST_LOOP", loop);
   if (socket().family() == AF_INET6) socket().setOption(IPPROTO_IPV6, IPV6_MULTICAST_LOOP, "IPV6_MULTICAST_LOOP", loop);
   return *this;
 }
@@ -88,7 +92,7 @@ std::string DatagramChannelConfig::getNetworkInterface() const {
 DatagramChannelConfig& DatagramChannelConfig::setNetworkInterface(std::string_view name) {
   ip_mreqn request{};
   request.imr_ifindex = static_cast<int>(indexOfInterface(name));
-  socket().setOption(IPPROTO_IP, IP_MULTICAST_IF, "IP_MULTICAST_IF", request);
+  if (socket().takesIpv4Options()) socket().setOption(IPPROTO_IP, IP_MULTICAST_IF, "IP_MULTICAST_IF", request);
   if (socket().family() == AF_INET6) {
     socket().setOption(IPPROTO_IPV6, IPV6_MULTICAST_IF, "IPV6_MULTICAST_IF", request.imr_ifindex);
   }

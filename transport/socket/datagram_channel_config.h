@@ -34,12 +34,11 @@ class DatagramChannelConfig : public internal::SocketConfig {
   std::string getNetworkInterface() const;
   DatagramChannelConfig& setNetworkInterface(std::string_view name);
 
- private:
-  friend class DatagramChannel;
-
+  // For DatagramChannel::joinGroup() and leaveGroup(). It throws what they report.
   void setMembership(bool join, const InetAddress& group, std::string_view interfaceName,
                      const std::optional<InetAddress>& source);
 
+ private:
   std::atomic<uint32_t> interfaceIndex_ = 0;
 };
 

@@ -12,7 +12,7 @@ ChannelFuture DuplexChannel::shutdownOutput(const ChannelPromise& promise) {
 
 ChannelFuture DuplexChannel::shutdownInput(const ChannelPromise& promise) {
   ChannelPromise kept = promise;
-  runOnLoop([this, kept] { shutdownInput0(kept); });
+  runOnLoop([this, kept] { shutdownInputOnLoop(kept); });
   return kept;
 }
 
@@ -24,41 +24,22 @@ ChannelFuture DuplexChannel::shutdown(const ChannelPromise& promise) {
       unsafe().shutdownOutput(output);
       if (const Throwable failure = output.cause()) kept.tryFailure(failure);
     }
-    shutdownInput0(kept);
+    shutdownInputOnLoop(kept);
   });
   return kept;
 }
 
-void DuplexChannel::shutdownInput0(const ChannelPromise& promise) {
+void DuplexChannel::shutdownInputOnLoop(const ChannelPromise& promise) {
+  unsafe().assertOnLoop();
   if (!promise.setUncancellable()) return;
   try {
     if (!isOpen()) throw ClosedChannelException("the channel is closed");
     if (!isActive()) throw NotYetConnectedException("the channel is not connected yet");
     doShutdownInput();
-    inputShutdown_ = true;
     promise.trySuccess();
   } catch (...) {
     promise.tryFailure(Throwable::current());
   }
-}
-
-void DuplexChannel::inputEnded() {
-  if (!isOpen()) return;
-  if (inputShutdown_) {
-    inputComplete_ = true;
-    pipeline().fireUserEventTriggered(ChannelInputShutdownReadComplete());
-  } else if (config().isAllowHalfClosure()) {
-    inputShutdown_ = true;
-    pipeline().fireUserEventTriggered(ChannelInputShutdownEvent());
-  } else {
-    inputShutdown_ = true;
-    unsafe().closeAfterFlush(std::chrono::milliseconds(config().getCloseFlushTimeoutMillis()));
-  }
-}
-
-void DuplexChannel::inputFailed(const Throwable& cause) {
-  pipeline().fireExceptionCaught(cause);
-  unsafe().close(voidPromise());
 }
 
 void DuplexChannel::runOnLoop(AnyRunnable step) {

@@ -1,8 +1,6 @@
 // DuplexChannel, a connection whose two directions can be closed apart. Any thread may call anything.
 #pragma once
 
-#include <atomic>
-
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/transport/socket/duplex_channel_config.h"
@@ -14,7 +12,7 @@ class DuplexChannel : public virtual Channel {
   DuplexChannelConfig& config() override = 0;
 
   // All three are true of a channel that is not active.
-  bool isInputShutdown() const { return inputShutdown() || !isActive(); }
+  virtual bool isInputShutdown() const = 0;
   bool isOutputShutdown() const { return !isActive() || unsafe().isOutputClosed(); }
   bool isShutdown() const { return isInputShutdown() && isOutputShutdown(); }
 
@@ -24,29 +22,17 @@ class DuplexChannel : public virtual Channel {
   // No channelRead() comes afterwards.
   ChannelFuture shutdownInput() { return shutdownInput(newPromise()); }
   ChannelFuture shutdownInput(const ChannelPromise& promise);
-  // Both. The channel still has to be closed.
+  // Shuts both directions down. The channel still has to be closed.
   ChannelFuture shutdown() { return shutdown(newPromise()); }
   ChannelFuture shutdown(const ChannelPromise& promise);
 
  protected:
-  // The rest is for transports, on the loop.
-
-  // Called while the channel is active. What it throws fails the promise.
+  // The transport's step. It runs on the loop while the channel is active, and what it throws fails the promise.
   virtual void doShutdownInput() = 0;
-  // From then on a transport reads nothing, and ends each round of reads with inputEnded().
-  bool inputShutdown() const { return inputShutdown_.load(std::memory_order_relaxed); }
-  // Whether there is nothing left for another round to tell the handlers.
-  bool isInputFinished() { return inputShutdown() && (inputComplete_ || !config().isAllowHalfClosure()); }
-  // After the channelReadComplete() of a round that met the end of the stream, or an error.
-  void inputEnded();
-  void inputFailed(const Throwable& cause);
 
  private:
-  void shutdownInput0(const ChannelPromise& promise);
+  void shutdownInputOnLoop(const ChannelPromise& promise);
   void runOnLoop(AnyRunnable step);
-
-  std::atomic<bool> inputShutdown_ = false;
-  bool inputComplete_ = false;  // ChannelInputShutdownReadComplete has been fired.
 };
 
 }  // namespace netty

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "netty_cpp/transport/socket/internal/socket_option.h"
+#include "netty_cpp/transport/unix/internal/os.h"
 #include "netty_cpp/transport/unix/internal/socket.h"
-#include "netty_cpp/transport/unix/internal/socket_option.h"
 #include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
@@ -49,7 +50,7 @@ DuplexChannelConfig& DuplexChannelConfig::setCloseFlushTimeoutMillis(int32_t mil
 
 DuplexChannelConfig& DuplexChannelConfig::setSoLinger(int32_t seconds) {
   const linger value{.l_onoff = seconds >= 0 ? 1 : 0, .l_linger = std::max(seconds, 0)};
-  socket().setOption(SOL_SOCKET, SO_LINGER, "SO_LINGER", value);
+  socket().setOption(SOL_SOCKET, internal::os::kLingerOption, "SO_LINGER", value);
   soLinger_ = std::max(seconds, -1);
   return *this;
 }

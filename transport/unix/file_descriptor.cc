@@ -4,7 +4,7 @@
 
 namespace netty {
 
-// Linux frees the number even when close() reports an error, so there is nothing to retry.
+// The system frees the number even when close() reports an error, so there is nothing to retry.
 void FileDescriptor::close() noexcept {
   if (isOpen()) ::close(detach());
 }

@@ -2,15 +2,25 @@
 
 #include <ctime>
 
+#include "netty_cpp/transport/epoll/epoll_datagram_channel.h"
 #include "netty_cpp/transport/epoll/epoll_event_loop_group.h"
 #include "netty_cpp/transport/epoll/epoll_server_domain_socket_channel.h"
 #include "netty_cpp/transport/epoll/epoll_server_socket_channel.h"
+#include "netty_cpp/transport/io_uring/io_uring_datagram_channel.h"
 #include "netty_cpp/transport/io_uring/io_uring_event_loop_group.h"
-#include "netty_cpp/transport/io_uring/io_uring_io_handler.h"
+#include "netty_cpp/transport/io_uring/io_uring_server_domain_socket_channel.h"
 #include "netty_cpp/transport/io_uring/io_uring_server_socket_channel.h"
+#include "netty_cpp/transport/kqueue/kqueue_datagram_channel.h"
+#include "netty_cpp/transport/kqueue/kqueue_event_loop_group.h"
+#include "netty_cpp/transport/kqueue/kqueue_server_domain_socket_channel.h"
+#include "netty_cpp/transport/kqueue/kqueue_server_socket_channel.h"
 #include "netty_cpp/transport/local/default_event_loop_group.h"
 #include "netty_cpp/transport/local/local_channel.h"
 #include "netty_cpp/transport/local/local_server_channel.h"
+#include "netty_cpp/transport/nio/nio_datagram_channel.h"
+#include "netty_cpp/transport/nio/nio_event_loop_group.h"
+#include "netty_cpp/transport/nio/nio_server_domain_socket_channel.h"
+#include "netty_cpp/transport/nio/nio_server_socket_channel.h"
 
 namespace netty::test {
 namespace {
@@ -21,12 +31,28 @@ Transport describe(std::string name, std::function<SocketAddress()> freeAddress)
           [] { return make<Server>(); }, [] { return make<Client>(); }, std::move(freeAddress)};
 }
 
-SocketAddress freePort() { return InetSocketAddress("127.0.0.1", 0); }
+template <class Group, class Server, class Client, class Datagram>
+Transport describeInet(std::string name) {
+  Transport inet = describe<Group, Server, Client>(std::move(name), [] { return InetSocketAddress("127.0.0.1", 0); });
+  inet.newDatagram = [] { return make<Datagram>(); };
+  return inet;
+}
+
+template <class Server, class Client>
+Transport withDomainSockets(Transport transport) {
+  transport.name += "Domain";
+  transport.newServer = [] { return make<Server>(); };
+  transport.newClient = [] { return make<Client>(); };
+  transport.freeAddress = [] {
+    return DomainSocketAddress(std::string(1, '\0') + ChannelId::newInstance().asLongText());
+  };
+  return transport;
+}
 
 }  // namespace
 
 Transport Transport::nio() {
-  return describe<NioEventLoopGroup, NioServerSocketChannel, NioSocketChannel>("Nio", freePort);
+  return describeInet<NioEventLoopGroup, NioServerSocketChannel, NioSocketChannel, NioDatagramChannel>("Nio");
 }
 
 Transport Transport::local() {
@@ -34,12 +60,13 @@ Transport Transport::local() {
 }
 
 Transport Transport::epoll() {
-  return describe<EpollEventLoopGroup, EpollServerSocketChannel, EpollSocketChannel>("Epoll", freePort);
+  return describeInet<EpollEventLoopGroup, EpollServerSocketChannel, EpollSocketChannel, EpollDatagramChannel>("Epoll");
 }
 
 Transport Transport::ioUring() {
   Transport ring =
-      describe<IoUringEventLoopGroup, IoUringServerSocketChannel, IoUringSocketChannel>("IoUring", freePort);
+      describeInet<IoUringEventLoopGroup, IoUringServerSocketChannel, IoUringSocketChannel, IoUringDatagramChannel>(
+          "IoUring");
   ring.unavailable = IoUring::unavailabilityCause;
   return ring;
 }
@@ -54,14 +81,34 @@ Transport Transport::crampedIoUring() {
   return ring;
 }
 
-Transport Transport::domain() {
-  return describe<EpollEventLoopGroup, EpollServerDomainSocketChannel, EpollDomainSocketChannel>(
-      "Domain", [] { return DomainSocketAddress(std::string(1, '\0') + ChannelId::newInstance().asLongText()); });
+Transport Transport::kqueue() {
+  return describeInet<KQueueEventLoopGroup, KQueueServerSocketChannel, KQueueSocketChannel, KQueueDatagramChannel>(
+      "KQueue");
+}
+
+std::vector<Transport> Transport::reactors() {
+  std::vector<Transport> all = {nio(), epoll(), ioUring()};
+  if (KQueue::isAvailable()) all.push_back(kqueue());
+  return all;
+}
+
+std::vector<Transport> Transport::domainSockets() {
+  std::vector<Transport> all = {
+      withDomainSockets<NioServerDomainSocketChannel, NioDomainSocketChannel>(nio()),
+      withDomainSockets<EpollServerDomainSocketChannel, EpollDomainSocketChannel>(epoll()),
+      withDomainSockets<IoUringServerDomainSocketChannel, IoUringDomainSocketChannel>(ioUring())};
+  if (KQueue::isAvailable()) {
+    all.push_back(withDomainSockets<KQueueServerDomainSocketChannel, KQueueDomainSocketChannel>(kqueue()));
+  }
+  return all;
 }
 
 std::vector<Transport> Transport::all(Reach reach) {
-  std::vector<Transport> all = {nio(), epoll(), ioUring(), crampedIoUring()};
-  if (reach >= Reach::kStreamSockets) all.push_back(domain());
+  std::vector<Transport> all = reactors();
+  all.push_back(crampedIoUring());
+  if (reach >= Reach::kStreamSockets) {
+    for (Transport& each : domainSockets()) all.push_back(std::move(each));
+  }
   if (reach == Reach::kAll) all.push_back(local());
   return all;
 }

@@ -34,8 +34,11 @@ struct Transport {
   static Transport ioUring();
   // With queues and buffers so few that they keep running out.
   static Transport crampedIoUring();
-  static Transport domain();
+  static Transport kqueue();
   static Transport local();
+  // These leave kqueue out where there is none. The first has one transport for each kind of group, for UDP.
+  static std::vector<Transport> reactors();
+  static std::vector<Transport> domainSockets();
   static std::vector<Transport> all(Reach reach);
 
   std::string name;
@@ -43,6 +46,7 @@ struct Transport {
   std::function<Ref<ServerChannel>()> newServer;
   std::function<Ref<Channel>()> newClient;
   std::function<SocketAddress()> freeAddress;
+  std::function<Ref<Channel>()> newDatagram = nullptr;
   std::function<Throwable()> unavailable = [] { return Throwable(); };
 };
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "netty_cpp/transport/io_uring/internal/ring.h"
-#include "netty_cpp/transport/unix/internal/stream_writer.h"
+#include "netty_cpp/transport/socket/internal/stream_writer.h"
 
 namespace netty::internal {
 

@@ -9,7 +9,8 @@
 
 #include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/transport/channel_exceptions.h"
-#include "netty_cpp/transport/io_uring/internal/abstract_io_uring_channel.h"
+#include "netty_cpp/transport/fixed_recv_byte_buf_allocator.h"
+#include "netty_cpp/transport/internal/prefetch_channel.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty::internal {
@@ -18,7 +19,8 @@ IoUringEventLoop::IoUringEventLoop(Ref<Executor> executor, const IoUringIoHandle
     : SingleThreadEventLoop(std::move(executor)),
       config_(config),
       creator_(::getpid()),
-      wakeups_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+      wakeups_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
+      recvHandle_(make<FixedRecvByteBufAllocator>(config.bufferSize)->newHandle()) {
   if (!wakeups_.isOpen()) throw ChannelException(IOException("eventfd()", {errno, std::generic_category()}));
   ring_ = std::make_unique<Ring>(config);
 }
@@ -58,7 +60,7 @@ void IoUringEventLoop::runOneTurn(KernelTime& kernelTime) {
 }
 
 void IoUringEventLoop::enter() {
-  // It reports each write to the eventfd, which therefore never has to be read.
+  // The poll reports each write to the eventfd, which therefore never has to be read.
   if (!awaitWakeups_.isInFlight()) ring_->poll(awaitWakeups_, wakeups_.intValue(), POLLIN, Ring::Shots::kMany);
   if (hasTasks() || !ready_.empty()) return ring_->enter(Duration());
   const Duration timeout = timeToSleep();
@@ -72,47 +74,42 @@ void IoUringEventLoop::wakeup(bool inEventLoop) {
 }
 
 void IoUringEventLoop::admit() {
+  assert(inEventLoop());
   // Until the list is next compacted, each channel can be served once, and join it again.
   const size_t needed = ready_.size() + 2 * (channelCount_ + 1);
   if (needed > ready_.capacity()) ready_.reserve(2 * needed);
   ++channelCount_;
 }
 
-void IoUringEventLoop::dismiss(AbstractIoUringChannel& channel) {
-  forget(channel);
+void IoUringEventLoop::dismiss(RingClient& client) {
+  forget(client);
   --channelCount_;
 }
 
-void IoUringEventLoop::serveSoon(AbstractIoUringChannel& channel) noexcept {
-  if (channel.placeInReady_ >= 0) return;
-  channel.placeInReady_ = static_cast<int32_t>(ready_.size());
-  ready_.push_back(&channel);
-}
-
-void IoUringEventLoop::forget(AbstractIoUringChannel& channel) {
-  if (channel.placeInReady_ >= 0) ready_[std::exchange(channel.placeInReady_, -1)] = nullptr;
+void IoUringEventLoop::forget(RingClient& client) {
+  if (client.placeInReady() >= 0) ready_[std::exchange(client.placeInReady(), -1)] = nullptr;
 }
 
 void IoUringEventLoop::serveChannels() {
   static constexpr InternalLogger kLogger("netty.IoUringEventLoop");
-  // Those that join on the way wait for the next turn, so that tasks get theirs.
+  // The channels that join the list meanwhile wait for the next turn, so that tasks get their time.
   const size_t count = ready_.size();
   for (size_t i = 0; i < count; ++i) {
-    AbstractIoUringChannel* channel = ready_[i];
-    if (channel == nullptr) continue;
+    RingClient* client = ready_[i];
+    if (client == nullptr) continue;
     if (i + 1 < count) prefetchChannel(ready_[i + 1]);
-    forget(*channel);
+    forget(*client);
     try {
-      channel->serve();
+      client->serve();
     } catch (...) {
+      Channel& channel = client->channel();
       // Closing comes first, since there may be no memory for the message.
-      channel->unsafe().close(channel->voidPromise());
-      kLogger.warn("Closed {}, which its loop could not serve: {}", static_cast<Channel&>(*channel),
-                   Throwable::current());
+      channel.unsafe().close(channel.voidPromise());
+      kLogger.warn("Closed {}, which its loop could not serve: {}", channel, Throwable::current());
     }
   }
   std::erase(ready_, nullptr);
-  for (size_t i = 0; i < ready_.size(); ++i) ready_[i]->placeInReady_ = static_cast<int32_t>(i);
+  for (size_t i = 0; i < ready_.size(); ++i) ready_[i]->placeInReady() = static_cast<int32_t>(i);
 }
 
 void IoUringEventLoop::cleanup() {

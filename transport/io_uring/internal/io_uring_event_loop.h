@@ -8,29 +8,39 @@
 #include <sys/types.h>
 
 #include <atomic>
+#include <cassert>
 #include <cstdint>
 #include <memory>
 #include <vector>
 
 #include "netty_cpp/transport/io_uring/internal/kernel_time.h"
 #include "netty_cpp/transport/io_uring/internal/ring.h"
+#include "netty_cpp/transport/io_uring/internal/ring_client.h"
 #include "netty_cpp/transport/single_thread_event_loop.h"
 #include "netty_cpp/transport/unix/file_descriptor.h"
 
 namespace netty::internal {
-
-class AbstractIoUringChannel;
 
 class IoUringEventLoop final : public SingleThreadEventLoop, private Operation::Owner {
  public:
   IoUringEventLoop(Ref<Executor> executor, const IoUringIoHandlerConfig& config);
 
   // For its channels, on its thread.
-  Ring& ring() { return *ring_; }
+  Ring& ring() {
+    assert(inEventLoop());
+    return *ring_;
+  }
+  // It only counts the reads of a round, since the channels that use it receive into the ring's buffers.
+  RecvByteBufAllocator::Handle& recvHandle() { return *recvHandle_; }
   // A channel joins and leaves. Joining may throw std::bad_alloc, so that serveSoon() never does.
   void admit();
-  void dismiss(AbstractIoUringChannel& channel);
-  void serveSoon(AbstractIoUringChannel& channel) noexcept;
+  void dismiss(RingClient& client);
+  void serveSoon(RingClient& client) noexcept {
+    assert(inEventLoop());
+    if (client.placeInReady() >= 0) return;
+    client.placeInReady() = static_cast<int32_t>(ready_.size());
+    ready_.push_back(&client);
+  }
 
  private:
   void run() override;
@@ -41,16 +51,17 @@ class IoUringEventLoop final : public SingleThreadEventLoop, private Operation::
   void runOneTurn(KernelTime& kernelTime);
   void enter();
   void serveChannels();
-  void forget(AbstractIoUringChannel& channel);
+  void forget(RingClient& client);
 
   const IoUringIoHandlerConfig config_;
   const pid_t creator_;
   const FileDescriptor wakeups_;
   Operation awaitWakeups_{*this};
   std::unique_ptr<Ring> ring_;
-  std::atomic<bool> sleeping_ = false;  // As in NioEventLoop.
+  const std::unique_ptr<RecvByteBufAllocator::Handle> recvHandle_;
+  std::atomic<bool> sleeping_ = false;  // True from just before a wait until one thread has undertaken to end it.
   // The channels to serve. Each knows its place, and leaves a null there when it deregisters.
-  std::vector<AbstractIoUringChannel*> ready_;
+  std::vector<RingClient*> ready_;
   size_t channelCount_ = 0;
 };
 

@@ -91,13 +91,6 @@ void Ring::start(Operation* operation, Prepare prepare) {
   operation->inFlight_ = true;
 }
 
-void Ring::accept(Operation& operation, int fd, Shots shots) {
-  start(&operation, [&](io_uring_sqe* entry) {
-    const auto prepare = shots == Shots::kMany ? io_uring_prep_multishot_accept : io_uring_prep_accept;
-    prepare(entry, fd, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
-  });
-}
-
 void Ring::recv(Operation& operation, int fd, Shots shots) {
   start(&operation, [&](io_uring_sqe* entry) {
     (shots == Shots::kMany ? io_uring_prep_recv_multishot : io_uring_prep_recv)(entry, fd, nullptr, 0, 0);
@@ -151,21 +144,21 @@ void Ring::end(std::initializer_list<Operation*> operations) {
 }
 
 void Ring::abandon(std::unique_ptr<BackgroundOperation> background) {
-  Operation& operation = background->operation_;
+  Operation& operation = background->operation();
   withdraw(operation);
-  background->abandoned_ = true;
+  background->markAbandoned();
   cancel(operation);
   if (!operation.inFlight_) return;
-  background->nextAbandoned_ = std::move(firstAbandoned_);
+  background->nextAbandoned() = std::move(firstAbandoned_);
   firstAbandoned_ = std::move(background);
 }
 
 void Ring::destroyEndedBackground() {
   for (std::unique_ptr<BackgroundOperation>* link = &firstAbandoned_; *link != nullptr;) {
-    if ((*link)->operation_.inFlight_) {
-      link = &(*link)->nextAbandoned_;
+    if ((*link)->operation().inFlight_) {
+      link = &(*link)->nextAbandoned();
     } else {
-      *link = std::move((*link)->nextAbandoned_);
+      *link = std::move((*link)->nextAbandoned());
     }
   }
 }

@@ -52,13 +52,15 @@ class BackgroundOperation : public Operation::Owner {
  public:
   virtual ~BackgroundOperation() = default;
 
- protected:
   Operation& operation() { return operation_; }
+  // For Ring::abandon(). Abandoned operations form a list through this link, so abandoning one allocates nothing.
+  void markAbandoned() { abandoned_ = true; }
+  std::unique_ptr<BackgroundOperation>& nextAbandoned() { return nextAbandoned_; }
+
+ protected:
   bool isAbandoned() const { return abandoned_; }
 
  private:
-  friend class Ring;
-
   Operation operation_{*this};
   std::unique_ptr<BackgroundOperation> nextAbandoned_;
   bool abandoned_ = false;
@@ -76,7 +78,6 @@ class Ring {
 
   ReceiveBuffers& buffers() { return buffers_; }
 
-  void accept(Operation& operation, int fd, Shots shots);
   // Ends with ENOBUFS if the provided buffers have run out.
   void recv(Operation& operation, int fd, Shots shots);
   // With many shots it reports changes, as an edge-triggered epoll does.

@@ -7,7 +7,7 @@
 #include <new>
 
 #include "netty_cpp/transport/io_uring/internal/file_pipe.h"
-#include "netty_cpp/transport/unix/internal/iov_array.h"
+#include "netty_cpp/transport/socket/internal/iov_array.h"
 
 namespace netty::internal {
 namespace {
@@ -24,7 +24,7 @@ bool isShort(Channel& channel, const ChannelOutboundBuffer& in) {
 
 }  // namespace
 
-// Pooled, and held only while in flight, so that an idle channel has none.
+// The arguments of a sendmsg request. They are held only while it is in flight, so that an idle channel has none.
 struct RingWriter::Gathered : Pooled {
   explicit Gathered(std::span<const iovec> from)
       : pieces(ByteBufAllocator::defaultAllocator().buffer(static_cast<int32_t>(from.size_bytes()))) {
@@ -42,6 +42,7 @@ RingWriter::RingWriter(Operation::Owner& owner) : operation_(owner) {}
 RingWriter::~RingWriter() = default;
 
 Throwable RingWriter::write(Ring& ring, Channel& channel, Socket& socket, ChannelOutboundBuffer& in) {
+  channel.unsafe().assertOnLoop();
   if (isSending()) {
     if (isShort(channel, in)) return {};
     ring.end({&operation_});
@@ -87,7 +88,7 @@ void RingWriter::startSend(Ring& ring, int fd, ChannelOutboundBuffer& in) {
   piece.iov_len > 0 ? ring.send(operation_, fd, piece) : startGatheredSend(ring, fd, in);
 }
 
-// Not inline, so that the array is on the stack only when it is needed.
+// This is not inlined, so that the array is on the stack only when it is needed.
 [[gnu::noinline]] void RingWriter::startGatheredSend(Ring& ring, int fd, ChannelOutboundBuffer& in) {
   IovArray array;
   array.gather(in, IovArray::SmallPieces::kPointTo);

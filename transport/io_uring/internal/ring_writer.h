@@ -10,8 +10,8 @@
 
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/io_uring/internal/ring.h"
+#include "netty_cpp/transport/socket/internal/stream_writer.h"
 #include "netty_cpp/transport/unix/internal/socket.h"
-#include "netty_cpp/transport/unix/internal/stream_writer.h"
 
 namespace netty::internal {
 

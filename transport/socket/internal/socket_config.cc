@@ -2,7 +2,7 @@
 
 #include <sys/socket.h>
 
-#include "netty_cpp/transport/unix/internal/socket_option.h"
+#include "netty_cpp/transport/socket/internal/socket_option.h"
 
 namespace netty::internal {
 namespace {
@@ -15,11 +15,13 @@ constexpr SocketOption kSocketOptions[] = {
 }  // namespace
 
 bool SocketConfig::setOptionValue(std::string_view name, const Message& value) {
-  return SocketOption::set(kSocketOptions, socket_, name, value) || ChannelConfig::setOptionValue(name, value);
+  return SocketOption::set(kSocketOptions, socket_, name, value) ||
+         SocketOption::set(systemOptions(), socket_, name, value) || ChannelConfig::setOptionValue(name, value);
 }
 
 Message SocketConfig::getOptionValue(std::string_view name) const {
   if (Message value = SocketOption::get(kSocketOptions, socket_, name)) return value;
+  if (Message value = SocketOption::get(systemOptions(), socket_, name)) return value;
   return ChannelConfig::getOptionValue(name);
 }
 

@@ -1,13 +1,13 @@
-// The settings that every kind of socket has.
+// SocketConfig, the settings that every kind of socket has. It is part of its channel, and any thread may use it.
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "netty_cpp/transport/channel_config.h"
+#include "netty_cpp/transport/socket/internal/socket_option.h"
 
 namespace netty::internal {
-
-class Socket;
 
 class SocketConfig : public ChannelConfig {
  public:
@@ -37,6 +37,9 @@ class SocketConfig : public ChannelConfig {
   }
 
  private:
+  // The options that an operating system's own transport adds.
+  virtual std::span<const SocketOption> systemOptions() const { return {}; }
+
   Socket& socket_;
 };
 

@@ -4,26 +4,16 @@
 #include <netinet/tcp.h>
 #include <sys/ioctl.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
-#include <mutex>
 
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/unix/internal/os.h"
 #include "netty_cpp/transport/unix/internal/system_calls.h"
 #include "netty_cpp/util/format.h"
 
 namespace netty::internal {
 namespace {
-
-constexpr int kSocketFlags = SOCK_NONBLOCK | SOCK_CLOEXEC;
-
-// Keeps another thread from setting an option on a number that was closed and reused meanwhile. Shared between
-// sockets, because a mutex each would be a tenth of an idle connection.
-std::mutex& lockOf(const Socket* socket) {
-  static constinit std::array<std::mutex, 31> locks;
-  return locks[reinterpret_cast<uintptr_t>(socket) % locks.size()];
-}
 
 [[noreturn]] void failChannel(std::string_view call, std::string_view argument, int error) {
   const std::string what = fmt::format("{}({})", call, argument);
@@ -43,21 +33,21 @@ Throwable socketFailure(std::string_view call, const SocketAddress& address, int
   return ConnectException(what, code);
 }
 
-bool isPassingAcceptError(int error) {
-  // The list in accept(2), and an interruption.
-  constexpr int kErrors[] = {EAGAIN, ECONNABORTED, ENETDOWN,   EPROTO,      ENOPROTOOPT, EHOSTDOWN,
-                             ENONET, EHOSTUNREACH, EOPNOTSUPP, ENETUNREACH, EINTR};
-  return std::ranges::find(kErrors, error) != std::end(kErrors);
+// The lock keeps another thread from setting an option on a number that was closed and reused meanwhile. Sockets share
+// the locks, because a mutex for each would make an idle connection larger.
+Mutex& Socket::mutex() const noexcept {
+  static constinit std::array<Mutex, 31> locks;
+  return locks[reinterpret_cast<uintptr_t>(this) % locks.size()];
 }
 
 Socket Socket::open(int family, int type) {
-  FileDescriptor fd(::socket(family, type | kSocketFlags, 0));
-  if (!fd.isOpen()) failChannel("socket", "", errno);
-  return {std::move(fd), family};
+  const int result = os::openSocket(family, type);
+  if (result < 0) failChannel("socket", "", -result);
+  return {FileDescriptor(result), family};
 }
 
 Socket Socket::newInet(int type) {
-  FileDescriptor fd(::socket(AF_INET6, type | kSocketFlags, 0));
+  FileDescriptor fd(os::openSocket(AF_INET6, type));
   if (!fd.isOpen()) return open(AF_INET, type);
   Socket socket(std::move(fd), AF_INET6);
   socket.setOption(IPPROTO_IPV6, IPV6_V6ONLY, "IPV6_V6ONLY", 0);
@@ -66,36 +56,36 @@ Socket Socket::newInet(int type) {
 
 Socket Socket::newTcp() {
   Socket socket = newInet(SOCK_STREAM);
-  socket.optionsSet_ = std::make_unique<std::vector<Option>>();
+  {
+    const MutexLock lock(socket.mutex());
+    socket.optionsSet_ = std::make_unique<std::vector<Option>>();
+  }
   socket.setOption(IPPROTO_TCP, TCP_NODELAY, "TCP_NODELAY", 1);
   return socket;
 }
 
 Socket Socket::newTcpListener() {
-  Socket socket = newTcp();
-  socket.optionsSet_.reset();
+  Socket socket = newInet(SOCK_STREAM);
+  socket.setOption(IPPROTO_TCP, TCP_NODELAY, "TCP_NODELAY", 1);
   socket.setOption(SOL_SOCKET, SO_REUSEADDR, "SO_REUSEADDR", 1);
   return socket;
 }
 
 Socket Socket::newUdp() {
   Socket socket = newInet(SOCK_DGRAM);
-  socket.setOption(IPPROTO_IP, IP_MULTICAST_ALL, "IP_MULTICAST_ALL", 0);
-  if (socket.family() == AF_INET6) {
-    const int off = 0;
-    // Linux has had this option since 4.20, and an older one must still give a socket.
-    ::setsockopt(socket.fd(), IPPROTO_IPV6, IPV6_MULTICAST_ALL, &off, sizeof off);
-  }
+  os::hearOwnGroupsOnly(socket);
   return socket;
 }
 
-Socket::Socket(Socket&& other) noexcept : Socket(other.detach(), other.family_) {
-  optionsSet_ = std::move(other.optionsSet_);
-}
+bool Socket::takesIpv4Options() const noexcept { return family_ != AF_INET6 || os::kIpv6SocketsTakeIpv4Options; }
+
+// Only a socket that no other thread knows yet is moved, so this takes no lock.
+Socket::Socket(Socket&& other) noexcept
+    : optionsSet_(std::move(other.optionsSet_)), fd_(other.fd_.exchange(-1)), family_(other.family_) {}
 
 void Socket::reopen() {
   FileDescriptor other = newInet(SOCK_STREAM).detach();
-  const std::lock_guard lock(lockOf(this));
+  const MutexLock lock(mutex());
   for (const auto& [level, option, value] : *optionsSet_) {
     if (::setsockopt(other.intValue(), level, option, value.data(), value.size()) != 0)
       failChannel("setsockopt", "", errno);
@@ -104,7 +94,7 @@ void Socket::reopen() {
 }
 
 FileDescriptor Socket::detach() noexcept {
-  const std::lock_guard lock(lockOf(this));
+  const MutexLock lock(mutex());
   return FileDescriptor(fd_.exchange(-1));
 }
 
@@ -146,8 +136,9 @@ bool Socket::connect(const SocketAddress& address) {
 }
 
 void Socket::shutdown(int how) {
-  // ENOTCONN says that the peer has reset the connection, which has shut it down too.
-  if (::shutdown(fd(), how) != 0 && errno != ENOTCONN) socketFailure("shutdown", {}, errno).rethrow();
+  // These two errors say that the peer has reset the connection, which has shut it down too.
+  if (::shutdown(fd(), how) == 0 || errno == ENOTCONN || errno == ECONNRESET) return;
+  socketFailure("shutdown", {}, errno).rethrow();
 }
 
 bool Socket::hasBytesToRead() const {
@@ -165,30 +156,23 @@ SocketAddress Socket::localAddressUnder(const SocketAddress& listener) const {
   return inet && inet->getAddress()->isAnyLocalAddress() ? localAddress() : listener;
 }
 
-SocketAddress Socket::remoteAddress() const {
-  NativeAddress native;
-  if (::getpeername(fd(), native.get(), native.sizePointer()) == 0) return native.toSocketAddress();
-  // This one still answers after a reset, but only if it is offered no more room than it needs.
-  *native.sizePointer() = family_ == AF_INET6 ? sizeof(sockaddr_in6) : sizeof(sockaddr_in);
-  const bool known = ::getsockopt(fd(), SOL_SOCKET, SO_PEERNAME, native.get(), native.sizePointer()) == 0;
-  return known ? native.toSocketAddress() : SocketAddress();
-}
-
 SocketAddress Socket::connectedTo(const SocketAddress& requested) {
-  if (const std::lock_guard lock(lockOf(this)); optionsSet_) optionsSet_.reset();
+  if (const MutexLock lock(mutex()); optionsSet_) optionsSet_.reset();
   // The requested address has the host's name, which TLS and logs want; only a wildcard needs the kernel's answer.
   const std::optional<InetSocketAddress> inet = requested.as<InetSocketAddress>();
-  return inet && inet->getAddress()->isAnyLocalAddress() ? remoteAddress() : requested;
+  if (!inet || !inet->getAddress()->isAnyLocalAddress()) return requested;
+  NativeAddress native;
+  return ::getpeername(fd(), native.get(), native.sizePointer()) == 0 ? native.toSocketAddress() : requested;
 }
 
 void Socket::getOptionBytes(int level, int option, std::string_view name, std::span<std::byte> value) const {
   auto size = static_cast<socklen_t>(value.size());
-  const std::lock_guard lock(lockOf(this));
+  const MutexLock lock(mutex());
   if (::getsockopt(fd(), level, option, value.data(), &size) != 0) failChannel("getsockopt", name, errno);
 }
 
 void Socket::setOptionBytes(int level, int option, std::string_view name, std::span<const std::byte> value) {
-  const std::lock_guard lock(lockOf(this));
+  const MutexLock lock(mutex());
   if (::setsockopt(fd(), level, option, value.data(), value.size()) != 0) failChannel("setsockopt", name, errno);
   if (optionsSet_) optionsSet_->push_back({level, option, {value.begin(), value.end()}});
 }

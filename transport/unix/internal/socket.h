@@ -5,7 +5,6 @@
 #include <sys/socket.h>
 
 #include <atomic>
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -14,6 +13,7 @@
 #include <vector>
 
 #include "netty_cpp/transport/unix/file_descriptor.h"
+#include "netty_cpp/util/internal/mutex.h"
 #include "netty_cpp/util/internal/native_address.h"
 #include "netty_cpp/util/socket_address.h"
 #include "netty_cpp/util/throwable.h"
@@ -23,18 +23,9 @@ namespace netty::internal {
 // The exception for a call that failed with `error`, such as "recv(10.0.0.1:80): Connection reset by peer".
 Throwable socketFailure(std::string_view call, const SocketAddress& address, int error);
 
-// Whether accept() failed only because the queue is empty, or because of the one connection at its front.
-bool isPassingAcceptError(int error);
-// How long accepting pauses after any other error, which an immediate retry would only meet again.
-inline constexpr std::chrono::seconds kAcceptRetryDelay{1};
-// Linux queues one connection more than the backlog. Whoever empties that queue stops at this count, so that a flood of
-// new connections cannot hold up the loop.
-constexpr int64_t mostWaitingIn(int32_t backlog) { return int64_t{backlog} + 1; }
-
 class Socket {
  public:
-  // An IPv6 socket that speaks IPv4 too or, where the system has no IPv6, an IPv4 one. Throws ChannelException.
-  static Socket newInet(int type);
+  // These throw ChannelException. A TCP or UDP socket speaks IPv4 and, where the system has it, IPv6.
   static Socket open(int family, int type);
   // Both have TCP_NODELAY, which accepted sockets inherit. The listener has SO_REUSEADDR too.
   static Socket newTcp();
@@ -48,8 +39,12 @@ class Socket {
 
   int fd() const noexcept { return fd_.load(std::memory_order_relaxed); }
   int family() const noexcept { return family_; }
+  // Whether options at the level IPPROTO_IP apply.
+  bool takesIpv4Options() const noexcept;
   bool isOpen() const noexcept { return fd() >= 0; }
-  void close() noexcept { detach().close(); }
+  void close() noexcept {
+    if (isOpen()) detach().close();
+  }
   // Marks this socket closed, and leaves the closing to the caller.
   FileDescriptor detach() noexcept;
 
@@ -69,7 +64,6 @@ class Socket {
   SocketAddress localAddress() const;
   // The same for a socket that `listener` accepted. Only a wildcard costs a system call.
   SocketAddress localAddressUnder(const SocketAddress& listener) const;
-  SocketAddress remoteAddress() const;
   // Notes that a connect to `requested` has succeeded, and gives the peer's address.
   SocketAddress connectedTo(const SocketAddress& requested);
   // Throws UnresolvedAddressException or UnsupportedAddressTypeException.
@@ -96,10 +90,12 @@ class Socket {
     std::vector<std::byte> value;
   };
 
+  static Socket newInet(int type);
+  Mutex& mutex() const noexcept;
   void getOptionBytes(int level, int option, std::string_view name, std::span<std::byte> value) const;
   void setOptionBytes(int level, int option, std::string_view name, std::span<const std::byte> value);
 
-  std::unique_ptr<std::vector<Option>> optionsSet_;  // For reopen(), and under the lock.
+  std::unique_ptr<std::vector<Option>> optionsSet_ ABSL_GUARDED_BY(mutex());  // For reopen().
   std::atomic<int> fd_;
   const sa_family_t family_;
 };

@@ -53,6 +53,7 @@ void SocketFile::adopt(const SocketAddress& address) {
 
 // The bound socket holds its inode, so no other file can have got the same number.
 void SocketFile::remove() noexcept {
+  if (path_.empty()) return;
   struct stat file{};
   if (::lstat(path_.c_str(), &file) == 0 && file.st_dev == device_ && file.st_ino == inode_) ::unlink(path_.c_str());
   path_.clear();

@@ -8,10 +8,10 @@
 #include <sys/uio.h>
 
 #include <atomic>
-#include <cerrno>
 #include <cstddef>
 #include <span>
 
+#include "netty_cpp/transport/unix/internal/os.h"
 #include "netty_cpp/util/internal/native_address.h"
 
 namespace netty::internal {
@@ -25,11 +25,13 @@ class SystemCalls {
   virtual int accept(int fd, NativeAddress& peer);
   virtual int connect(int fd, const NativeAddress& peer);
   // These two are inline because every return after a system call is mispredicted, and the compiler can spare one.
-  virtual ssize_t recv(int fd, std::span<std::byte> into) { return orErrno(::recv(fd, into.data(), into.size(), 0)); }
+  virtual ssize_t recv(int fd, std::span<std::byte> into) {
+    return os::orErrno(::recv(fd, into.data(), into.size(), 0));
+  }
   virtual ssize_t send(int fd, std::span<const iovec> pieces) {
     // send() spares the kernel from copying a header and an array.
     if (pieces.size() != 1) return sendmsg(fd, pieces);
-    return orErrno(::send(fd, pieces[0].iov_base, pieces[0].iov_len, MSG_NOSIGNAL));
+    return os::orErrno(::send(fd, pieces[0].iov_base, pieces[0].iov_len, os::kSendFlags));
   }
   virtual ssize_t sendfile(int fd, int file, off_t offset, size_t count);
 
@@ -40,10 +42,6 @@ class SystemCalls {
  private:
   struct Real;
 
-  template <class T>
-  static T orErrno(T result) {
-    return result >= 0 ? result : -errno;
-  }
   static ssize_t sendmsg(int fd, std::span<const iovec> pieces);
 
   static constinit Real real_;

@@ -1,0 +1,34 @@
+// RegisteredChannels, the channels that an event loop serves and keeps alive. Only that loop may use it, but any thread
+// may ask its size.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <vector>
+
+#include "netty_cpp/util/ref.h"
+
+namespace netty {
+
+class Channel;
+
+namespace internal {
+
+class Registration;
+
+class RegisteredChannels {
+ public:
+  void add(Registration& registration);
+  // The channel lives at least until this thread has unwound.
+  void remove(Registration& registration);
+
+  int32_t size() const { return size_.load(std::memory_order_relaxed); }
+  std::vector<Ref<Channel>> snapshot() const;
+
+ private:
+  std::vector<Registration*> all_;  // Each holds a count on its channel, and knows its place in here.
+  std::atomic<int32_t> size_ = 0;
+};
+
+}  // namespace internal
+}  // namespace netty

@@ -1,0 +1,16 @@
+// NioServerDomainSocketChannel listens at a DomainSocketAddress, on a NioEventLoopGroup. Closing it removes the
+// socket's file. A bind replaces a socket's file that nothing is bound to, and fails on any other file. See Channel for
+// ownership and threads. Making one throws ChannelException if the system has no socket to give.
+#pragma once
+
+#include "netty_cpp/transport/nio/abstract_nio_server_channel.h"
+#include "netty_cpp/transport/nio/nio_domain_socket_channel.h"
+
+namespace netty {
+
+class NioServerDomainSocketChannel : public internal::DomainListener<AbstractNioServerChannel, NioDomainSocketChannel> {
+ public:
+  ~NioServerDomainSocketChannel() override;
+};
+
+}  // namespace netty

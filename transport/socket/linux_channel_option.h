@@ -1,0 +1,29 @@
+// LinuxChannelOption, the options that only Linux has, as in ip(7) and tcp(7). Epoll and io_uring channels take them,
+// and know this class as EpollChannelOption and IoUringChannelOption.
+#pragma once
+
+#include <cstdint>
+
+#include "netty_cpp/transport/unix/unix_channel_option.h"
+
+namespace netty {
+
+struct LinuxChannelOption : UnixChannelOption {
+  // Servers, connections and datagram sockets.
+  static constexpr Key<bool> kIpFreebind{"IP_FREEBIND"};
+
+  // Servers.
+  static constexpr Key<int32_t> kTcpFastopen{"TCP_FASTOPEN"};         // The length of its queue.
+  static constexpr Key<int32_t> kTcpDeferAccept{"TCP_DEFER_ACCEPT"};  // Seconds.
+
+  // Connections.
+  static constexpr Key<bool> kTcpCork{"TCP_CORK"};
+  static constexpr Key<bool> kTcpQuickack{"TCP_QUICKACK"};
+  static constexpr Key<int32_t> kTcpKeepidle{"TCP_KEEPIDLE"};    // Seconds.
+  static constexpr Key<int32_t> kTcpKeepintvl{"TCP_KEEPINTVL"};  // Seconds.
+  static constexpr Key<int32_t> kTcpKeepcnt{"TCP_KEEPCNT"};
+  static constexpr Key<int32_t> kTcpUserTimeout{"TCP_USER_TIMEOUT"};  // Milliseconds.
+  static constexpr Key<int32_t> kTcpNotsentLowat{"TCP_NOTSENT_LOWAT"};
+};
+
+}  // namespace netty

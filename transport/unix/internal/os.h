@@ -1,0 +1,65 @@
+// What differs about sockets from one operating system to another. os_linux.cc, os_darwin.cc and os_freebsd.cc each
+// define it for one system, and os_bsd.cc has what the last two share.
+//
+// Any thread may call anything. A function that gives a number gives a negative errno when it fails, and none blocks.
+#pragma once
+
+#include <sys/socket.h>
+#include <sys/types.h>
+
+#include <cerrno>
+#include <cstddef>
+#include <span>
+
+#include "netty_cpp/transport/unix/peer_credentials.h"
+#include "netty_cpp/util/internal/native_address.h"
+
+namespace netty::internal {
+
+class Socket;
+
+namespace os {
+
+template <class T>
+T orErrno(T result) {
+  return result >= 0 ? result : -errno;
+}
+
+// The flags with which a send raises no SIGPIPE, and a received descriptor is closed by exec(), where there are such.
+extern const int kSendFlags;
+extern const int kReceiveDescriptorFlags;
+// The option that takes a `linger` in seconds, and the one that holds partial TCP segments back.
+extern const int kLingerOption;
+extern const int kNoPushOption;
+// Whether an IPv6 socket that speaks IPv4 too takes options at the level IPPROTO_IP.
+extern const bool kIpv6SocketsTakeIpv4Options;
+
+// The descriptors that these two give are non-blocking, and are closed by exec().
+int openSocket(int family, int type);
+int accept(int listener, NativeAddress& peer);
+// Whether accept() failed only because the queue is empty, or because of the one connection at its front.
+bool isPassingAcceptError(int error);
+
+// Gives how many bytes were sent, which is zero at the end of the file.
+ssize_t sendFile(int socket, int file, off_t offset, size_t count);
+
+// These two throw ChannelException.
+PeerCredentials peerCredentialsOf(const Socket& socket);
+// Keeps a UDP socket from getting the datagrams of multicast groups that only other sockets have joined.
+void hearOwnGroupsOnly(Socket& socket);
+// Lets a connected UDP socket hear from anybody again.
+int disconnect(int socket);
+
+inline constexpr size_t kMaxDatagramsInCall = 16;
+
+struct Datagram {
+  msghdr header{};
+  size_t receivedBytes = 0;
+};
+
+// Each takes up to kMaxDatagramsInCall datagrams and gives how many it has dealt with, or fails if that is none.
+int sendDatagrams(int socket, std::span<Datagram> datagrams);
+int receiveDatagrams(int socket, std::span<Datagram> datagrams);
+
+}  // namespace os
+}  // namespace netty::internal
