@@ -13,7 +13,7 @@ _HERE = Path(__file__).resolve().parent
 _PAGE = _HERE.parents[1] / "docs" / "api.md"
 _PACKAGES = re.compile(
     r"io\.netty\.(bootstrap|buffer|resolver|util(\.concurrent)?"
-    r"|channel(\.(embedded|epoll|group|local|nio|pool|socket|socket\.nio|unix|uring))?"
+    r"|channel(\.(embedded|epoll|group|kqueue|local|nio|pool|socket|socket\.nio|unix|uring))?"
     r"|handler\.(flow|flush|ipfilter|logging|ssl|ssl\.util|stream|timeout|traffic)"
     r"|handler\.codec(\.(compression|http|http\.cookie|http\.websocketx.*|http2|protobuf|string))?)"
 )

@@ -13,10 +13,10 @@
 
 namespace netty::internal {
 
-template <class Core>
-class PolledOnRing : public OnRing<Core> {
+template <class Base>
+class PolledOnRing : public OnRing<Base> {
  protected:
-  using OnRing<Core>::OnRing;
+  using OnRing<Base>::OnRing;
 
  private:
   void record(Operation&, int32_t result, ByteBuf*) noexcept final {

@@ -40,10 +40,10 @@ class RingClient : public Operation::Owner {
 };
 
 // RingClient comes first, so that the loop's list points to the start of a channel, which the loop prefetches.
-template <class Core>
-class OnRing : protected RingClient, public Core {
+template <class Base>
+class OnRing : protected RingClient, public Base {
  protected:
-  using Core::Core;
+  using Base::Base;
 
   void doRegister() override { join(this->eventLoop()); }
 

@@ -13,10 +13,10 @@ static_assert(kInput == SelectionKey::kOpRead && kRoom == SelectionKey::kOpWrite
               kConnection == SelectionKey::kOpConnect);
 
 // AbstractNioChannel comes first, so that a key points to the start of its channel, which the loop prefetches.
-template <class Core>
-class OnSelector : public AbstractNioChannel, public Core {
+template <class Base>
+class OnSelector : public AbstractNioChannel, public Base {
  protected:
-  using Core::Core;
+  using Base::Base;
 
  private:
   bool isCompatible(EventLoop& loop) const final { return isNioLoop(loop); }

@@ -1,5 +1,5 @@
 // The five kinds of socket channel that each transport has. Each puts a socket, a public interface and a configuration
-// on top of `Driven`, which is a core together with its reactor. A transport's classes only name these:
+// on top of `Base`, which is a core together with its reactor. A transport's classes only name these:
 //
 //   class NioSocketChannel : public TcpConnection<AbstractNioByteChannel, SocketChannelConfig> { ... };
 //
@@ -15,12 +15,12 @@
 
 namespace netty::internal {
 
-template <class Driven, class Config>
-class TcpConnection : public Driven, public SocketChannel {
+template <class Base, class Config>
+class TcpConnection : public Base, public SocketChannel {
  public:
-  TcpConnection() : Driven(Socket::newTcp()) {}
+  TcpConnection() : Base(Socket::newTcp()) {}
   // For server channels.
-  TcpConnection(Channel& parent, AcceptedSocket accepted) : Driven(parent, std::move(accepted)) {}
+  TcpConnection(Channel& parent, AcceptedSocket accepted) : Base(parent, std::move(accepted)) {}
 
   Config& config() override { return config_; }
 
@@ -28,10 +28,10 @@ class TcpConnection : public Driven, public SocketChannel {
   Config config_{*this, this->socket()};
 };
 
-template <class Driven, class Config, class Child>
-class TcpListener : public Driven, public ServerSocketChannel {
+template <class Base, class Config, class Child>
+class TcpListener : public Base, public ServerSocketChannel {
  public:
-  TcpListener() : Driven(Socket::newTcpListener()) {}
+  TcpListener() : Base(Socket::newTcpListener()) {}
 
   Config& config() override { return config_; }
 
@@ -41,28 +41,28 @@ class TcpListener : public Driven, public ServerSocketChannel {
   Config config_{*this, this->socket()};
 };
 
-template <class Driven>
-class DomainConnection : public Driven, public DomainSocketChannel {
+template <class Base>
+class DomainConnection : public Base, public DomainSocketChannel {
  public:
-  DomainConnection() : Driven(Socket::open(AF_UNIX, SOCK_STREAM)) {}
+  DomainConnection() : Base(Socket::open(AF_UNIX, SOCK_STREAM)) {}
   // For server channels.
-  DomainConnection(Channel& parent, AcceptedSocket accepted) : Driven(parent, std::move(accepted)) {}
+  DomainConnection(Channel& parent, AcceptedSocket accepted) : Base(parent, std::move(accepted)) {}
 
   DomainSocketChannelConfig& config() override { return config_; }
   PeerCredentials peerCredentials() override { return peerCredentialsOf(*this, this->socket()); }
 
  private:
-  typename Driven::Received receive(RecvByteBufAllocator::Handle& handle) override {
-    return config_.getReadMode() == DomainSocketReadMode::kBytes ? Driven::receive(handle) : this->receiveDescriptors();
+  typename Base::Received receive(RecvByteBufAllocator::Handle& handle) override {
+    return config_.getReadMode() == DomainSocketReadMode::kBytes ? Base::receive(handle) : this->receiveDescriptors();
   }
 
   DomainSocketChannelConfig config_{*this, this->socket()};
 };
 
-template <class Driven, class Child>
-class DomainListener : public Driven {
+template <class Base, class Child>
+class DomainListener : public Base {
  public:
-  DomainListener() : Driven(Socket::open(AF_UNIX, SOCK_STREAM)) {}
+  DomainListener() : Base(Socket::open(AF_UNIX, SOCK_STREAM)) {}
 
   ServerSocketChannelConfig& config() override { return config_; }
 
@@ -72,8 +72,8 @@ class DomainListener : public Driven {
   ServerSocketChannelConfig config_{*this, this->socket()};
 };
 
-template <class Driven, class Config>
-class UdpEndpoint : public Driven {
+template <class Base, class Config>
+class UdpEndpoint : public Base {
  public:
   Config& config() override { return config_; }
 
