@@ -1,5 +1,6 @@
 #include "netty_cpp/concurrent/abstract_scheduled_event_executor.h"
 
+#include <cassert>
 #include <vector>
 
 #include "netty_cpp/concurrent/internal/scheduled_future_task.h"
@@ -40,12 +41,14 @@ ScheduledFuture AbstractScheduledEventExecutor::scheduleWithFixedDelay(AnyRunnab
 }
 
 AnyRunnable AbstractScheduledEventExecutor::pollScheduledTask(TimePoint time) {
+  assert(inEventLoop());
   if (timers_.empty() || timers_.nextDeadline() > time) return {};
   return [timer = timers_.pop()] { ScheduledFutureTask::of(timer).run(); };
 }
 
 void AbstractScheduledEventExecutor::cancelScheduledTasks() {
-  // Taken out first, so that a listener which schedules again cannot keep this going.
+  assert(inEventLoop());
+  // Every timer leaves the heap before any is cancelled, so that a listener that schedules again cannot prolong this.
   std::vector<internal::PromiseHandle> waiting;
   while (!timers_.empty()) waiting.push_back(timers_.pop());
   for (const internal::PromiseHandle& timer : waiting) timer->cancel();

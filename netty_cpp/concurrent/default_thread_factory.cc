@@ -6,6 +6,7 @@
 
 #include "netty_cpp/concurrent/internal/safe_execute.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/system.h"
 
 namespace netty {
 namespace {
@@ -21,7 +22,7 @@ std::thread DefaultThreadFactory::newThread(AnyRunnable task) {
   const std::string numbers = fmt::format("-{}-{}", poolId_, ++lastThreadId_).substr(0, kMaxNameLength);
   std::string name = poolName_.substr(0, kMaxNameLength - numbers.size()) + numbers;
   return std::thread([name = std::move(name), task = std::move(task)]() mutable {
-    pthread_setname_np(pthread_self(), name.c_str());
+    internal::nameCurrentThread(name.c_str());
     internal::blockSigpipe();
     internal::safeExecute(std::move(task));
   });

@@ -26,7 +26,8 @@ class DefaultThreadFactory : public ThreadFactory {
 
 namespace internal {
 
-// Makes this thread's writes to a closed socket fail with EPIPE, instead of ending the process.
+// Makes this thread's writes to a closed socket fail with EPIPE, instead of ending the process. That is not enough on
+// macOS, which sends the signal to the whole process unless the socket has SO_NOSIGPIPE.
 void blockSigpipe();
 
 }  // namespace internal

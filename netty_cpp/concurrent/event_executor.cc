@@ -1,17 +1,11 @@
 #include "netty_cpp/concurrent/event_executor.h"
 
-#include <mutex>
-
 #include "netty_cpp/concurrent/event_executor_group_view.h"
 #include "netty_cpp/concurrent/turn_budget.h"
 
 namespace netty {
-namespace {
 
-constinit std::mutex parentMutex;
-
-}  // namespace
-
+constinit internal::Mutex EventExecutor::parentMutex_;
 constinit thread_local EventExecutor* internal::currentExecutor = nullptr;
 
 void EventExecutor::executeNextTurn(AnyRunnable task) noexcept {
@@ -28,12 +22,12 @@ Ref<EventExecutorChooser> EventExecutor::chooser() {
 }
 
 EventExecutorGroupView EventExecutor::parent() {
-  const std::lock_guard lock(parentMutex);
+  const internal::MutexLock lock(parentMutex_);
   return EventExecutorGroupView(parent_ != nullptr ? Ref(*parent_) : chooser());
 }
 
 void EventExecutor::setParent(EventExecutorChooser* parent) {
-  const std::lock_guard lock(parentMutex);
+  const internal::MutexLock lock(parentMutex_);
   parent_ = parent;
 }
 

@@ -10,6 +10,7 @@
 #include "netty_cpp/concurrent/event_executor_group.h"
 #include "netty_cpp/concurrent/future.h"
 #include "netty_cpp/concurrent/promise.h"
+#include "netty_cpp/util/internal/mutex.h"
 #include "netty_cpp/util/ref.h"
 
 namespace netty {
@@ -83,7 +84,9 @@ class EventExecutor : public ReferenceCounted, public virtual EventExecutorGroup
 
   void setParent(EventExecutorChooser* parent);
 
-  EventExecutorChooser* parent_ = nullptr;  // Not counted, because it owns this executor. Under a global lock.
+  // One for all executors, since the parent is seldom asked for.
+  static internal::Mutex parentMutex_;
+  EventExecutorChooser* parent_ ABSL_GUARDED_BY(parentMutex_) = nullptr;  // Not counted, because it owns this executor.
   bool runsOnCaller_ = false;
 };
 

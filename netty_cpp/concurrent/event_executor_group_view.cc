@@ -12,7 +12,7 @@ bool all(const EventExecutorChooser& chooser, bool (EventExecutorGroup::*test)()
 }  // namespace
 
 Future<void> EventExecutorGroupView::shutdownGracefully(Duration quietPeriod, Duration timeout) {
-  // Copies, because a listener of the termination may destroy this group.
+  // The chooser and the future are copied, because a listener of the termination may destroy this group.
   const Ref<EventExecutorChooser> children = chooser_;
   Future<void> termination = terminationFuture();
   for (const Ref<EventExecutor>& child : children->executors()) child->shutdownGracefully(quietPeriod, timeout);

@@ -24,7 +24,7 @@ class EventExecutorGroupView : public virtual EventExecutorGroup {
 
   using EventExecutorGroup::shutdownGracefully;
   Future<void> shutdownGracefully(Duration quietPeriod, Duration timeout) override;
-  // Its listeners run on the last thread as that ends, or later on the thread that adds them.
+  // The future's listeners run on the last executor's thread as it ends, or later on the thread that adds them.
   Future<void> terminationFuture() override { return chooser_->terminationFuture(); }
   // True when it is true of every executor.
   bool isShuttingDown() const override;
@@ -33,10 +33,10 @@ class EventExecutorGroupView : public virtual EventExecutorGroup {
 
  protected:
   EventExecutor& nextExecutor() override { return chooser_->next(); }
+  // For the constructor of a group that makes its executors after this base, which it gave a null chooser.
+  void setChooser(Ref<EventExecutorChooser> chooser) { chooser_ = std::move(chooser); }
 
  private:
-  friend class MultithreadEventExecutorGroup;
-
   Ref<EventExecutorChooser> chooser_;
 };
 

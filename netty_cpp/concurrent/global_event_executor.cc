@@ -1,5 +1,7 @@
 #include "netty_cpp/concurrent/global_event_executor.h"
 
+#include <cassert>
+
 #include "netty_cpp/concurrent/default_thread_factory.h"
 #include "netty_cpp/concurrent/immediate_event_executor.h"
 #include "netty_cpp/concurrent/internal/dispatch_scope.h"
@@ -40,13 +42,16 @@ void GlobalEventExecutor::executeCleanup(AnyRunnable task) noexcept {
 
 bool GlobalEventExecutor::awaitInactivity(Duration timeout) {
   if (isCurrentThread()) throw BlockingOperationException("the global executor cannot wait for itself to stop");
-  std::unique_lock lock(mutex_);
-  return changed_.wait_until(lock, internal::deadlineAfter(now(), timeout), [this] { return !running_; });
+  internal::MutexLock lock(mutex_);
+  return changed_.wait_until(lock.native(), internal::deadlineAfter(now(), timeout), [this] {
+    mutex_.assumeHeld();
+    return !running_;
+  });
 }
 
 // Leaves the task with the caller if it throws.
 void GlobalEventExecutor::enqueue(AnyRunnable& task) {
-  const std::lock_guard lock(mutex_);
+  const internal::MutexLock lock(mutex_);
   if (!running_) threads_->execute([this] { run(); });
   running_ = true;
   tasks_.push(std::move(task));
@@ -63,16 +68,18 @@ void GlobalEventExecutor::run() {
   internal::currentExecutor = nullptr;
 }
 
-// Null when the thread has given up its role. The mutex hands the timers on to the next one.
+// Gives null when the thread has been idle for long enough to end. The mutex orders this thread's use of the timers
+// before that of the next thread.
 AnyRunnable GlobalEventExecutor::takeTask() {
-  std::unique_lock lock(mutex_);
+  assert(isCurrentThread());
+  internal::MutexLock lock(mutex_);
   const TimePoint idleDeadline = now() + kIdleTime;
   while (true) {
     const TimePoint time = now();
     while (AnyRunnable timer = pollScheduledTask(time)) tasks_.push(std::move(timer));
     if (!tasks_.empty()) return tasks_.pop();
     if (!hasScheduledTasks() && time >= idleDeadline) break;
-    changed_.wait_until(lock, hasScheduledTasks() ? nextScheduledTaskDeadline() : idleDeadline);
+    changed_.wait_until(lock.native(), hasScheduledTasks() ? nextScheduledTaskDeadline() : idleDeadline);
   }
   running_ = false;
   changed_.notify_all();

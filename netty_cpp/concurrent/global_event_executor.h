@@ -5,10 +5,10 @@
 #pragma once
 
 #include <condition_variable>
-#include <mutex>
 
 #include "netty_cpp/concurrent/abstract_scheduled_event_executor.h"
 #include "netty_cpp/concurrent/executor.h"
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty {
 
@@ -33,10 +33,10 @@ class GlobalEventExecutor final : public AbstractScheduledEventExecutor {
   AnyRunnable takeTask();
 
   const Ref<Executor> threads_;
-  std::mutex mutex_;
+  internal::Mutex mutex_;
   std::condition_variable changed_;
-  internal::TaskList tasks_;
-  bool running_ = false;
+  internal::TaskList tasks_ ABSL_GUARDED_BY(mutex_);
+  bool running_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace netty

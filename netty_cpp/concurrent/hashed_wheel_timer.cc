@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <condition_variable>
 #include <list>
-#include <mutex>
 #include <thread>
 
 #include "netty_cpp/concurrent/default_thread_factory.h"
@@ -11,6 +10,7 @@
 #include "netty_cpp/concurrent/internal/safe_execute.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty {
 
@@ -32,7 +32,7 @@ class HashedWheelTimer::Wheel final : public Timer {
   Ref<Timeout> newTimeout(Ref<TimerTask> task, Duration delay) override {
     if (!task) throw NullPointerException("the task is null");
     const Ref<Entry> entry = make<Entry>(*this, std::move(task));
-    const std::lock_guard lock(mutex_);
+    const internal::MutexLock lock(mutex_);
     if (stopped_) throw IllegalStateException("the timer has stopped");
     if (pending_ >= maxPending_)
       throw RejectedExecutionException(fmt::format("{} timeouts are pending already", pending_));
@@ -49,12 +49,12 @@ class HashedWheelTimer::Wheel final : public Timer {
   }
 
   int64_t pending() {
-    const std::lock_guard lock(mutex_);
+    const internal::MutexLock lock(mutex_);
     return pending_;
   }
 
   std::vector<Ref<Timeout>> stop() {
-    std::unique_lock lock(mutex_);
+    internal::MutexLock lock(mutex_);
     stopped_ = true;
     changed_.notify_one();
     std::thread thread = std::move(thread_);
@@ -80,7 +80,7 @@ class HashedWheelTimer::Wheel final : public Timer {
     bool cancel() override {
       const Ref<Entry> self = *this;
       Ref<TimerTask> dropped;
-      const std::lock_guard lock(wheel->mutex_);
+      const internal::MutexLock lock(wheel->mutex_);
       if (state == State::kPending) dropped = wheel->takeLocked(*this, State::kCancelled);
       return static_cast<bool>(dropped);
     }
@@ -94,10 +94,10 @@ class HashedWheelTimer::Wheel final : public Timer {
   };
 
   int64_t tickAfter(internal::TimePoint time) const { return (time - start_) / tick_ + 1; }
-  List& bucketOf(int64_t tick) { return buckets_[tick % std::ssize(buckets_)]; }
+  List& bucketOf(int64_t tick) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return buckets_[tick % std::ssize(buckets_)]; }
 
   // The caller holds a Ref to the entry.
-  Ref<TimerTask> takeLocked(Entry& entry, State state) {
+  Ref<TimerTask> takeLocked(Entry& entry, State state) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     entry.state = state;
     entry.list->erase(entry.place);
     --pending_;
@@ -105,7 +105,7 @@ class HashedWheelTimer::Wheel final : public Timer {
   }
 
   void work() {
-    std::unique_lock lock(mutex_);
+    internal::MutexLock lock(mutex_);
     while (!stopped_) {
       if (!due_.empty()) {
         const Ref<Entry> entry = due_.front();
@@ -114,16 +114,16 @@ class HashedWheelTimer::Wheel final : public Timer {
         internal::safeExecute([&entry, task = std::move(task)] { task->run(*entry); });
         lock.lock();
       } else if (pending_ == 0) {
-        changed_.wait(lock);
+        changed_.wait(lock.native());
       } else if (tickAfter(Clock::now()) <= nextTick_) {
-        changed_.wait_until(lock, internal::deadlineAfter(start_ + tick_ * (nextTick_ - 1), tick_));
+        changed_.wait_until(lock.native(), internal::deadlineAfter(start_ + tick_ * (nextTick_ - 1), tick_));
       } else {
         collectDueLocked(nextTick_++);
       }
     }
   }
 
-  void collectDueLocked(int64_t tick) {
+  void collectDueLocked(int64_t tick) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     List& bucket = bucketOf(tick);
     for (auto next = bucket.begin(); next != bucket.end();) {
       Entry& entry = **next++;
@@ -138,14 +138,14 @@ class HashedWheelTimer::Wheel final : public Timer {
   const Ref<ThreadFactory> threadFactory_;
   const internal::TimePoint start_ = Clock::now();
 
-  std::mutex mutex_;
+  internal::Mutex mutex_;
   std::condition_variable changed_;
-  std::vector<List> buckets_;
-  List due_;
-  int64_t nextTick_ = 0;
-  int64_t pending_ = 0;
-  bool stopped_ = false;
-  std::thread thread_;
+  std::vector<List> buckets_ ABSL_GUARDED_BY(mutex_);
+  List due_ ABSL_GUARDED_BY(mutex_);
+  int64_t nextTick_ ABSL_GUARDED_BY(mutex_) = 0;
+  int64_t pending_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool stopped_ ABSL_GUARDED_BY(mutex_) = false;
+  std::thread thread_ ABSL_GUARDED_BY(mutex_);
 };
 
 HashedWheelTimer::HashedWheelTimer(Duration tickDuration, int32_t ticksPerWheel, int64_t maxPendingTimeouts,

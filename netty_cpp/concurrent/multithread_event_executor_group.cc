@@ -1,14 +1,10 @@
 #include "netty_cpp/concurrent/multithread_event_executor_group.h"
 
-#include <sched.h>
-
-#include <algorithm>
-
 #include "netty_cpp/concurrent/default_thread_factory.h"
-#include "netty_cpp/concurrent/internal/cpu_quota.h"
 #include "netty_cpp/concurrent/thread_per_task_executor.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/system.h"
 
 namespace netty {
 
@@ -20,13 +16,7 @@ MultithreadEventExecutorGroup::~MultithreadEventExecutorGroup() {
   for (const auto& child : children_) child->setParent(nullptr);
 }
 
-int32_t MultithreadEventExecutorGroup::defaultThreadCount() {
-  constexpr size_t kMaxProcessors = 8192;  // The most that Linux can be built for.
-  cpu_set_t allowed[kMaxProcessors / CPU_SETSIZE] = {};
-  sched_getaffinity(0, sizeof allowed, allowed);
-  const int64_t processors = std::max(1, CPU_COUNT_S(sizeof allowed, allowed));
-  return 2 * static_cast<int32_t>(std::min(processors, internal::cpuQuota().value_or(processors)));
-}
+int32_t MultithreadEventExecutorGroup::defaultThreadCount() { return 2 * internal::usableProcessorCount(); }
 
 Ref<Executor> MultithreadEventExecutorGroup::newDefaultExecutor(std::string_view poolName) {
   return make<ThreadPerTaskExecutor>(make<DefaultThreadFactory>(poolName));
@@ -41,9 +31,10 @@ int32_t MultithreadEventExecutorGroup::checkThreadCount(int32_t nThreads) {
 }
 
 void MultithreadEventExecutorGroup::finishConstruction() {
-  chooser_ = make<EventExecutorChooser>(std::vector<Ref<EventExecutor>>(children_.begin(), children_.end()));
-  chooser_->terminationFuture();  // Made now, while no executor can be ending.
-  for (const auto& child : children_) child->setParent(chooser_.get());
+  const auto chooser = make<EventExecutorChooser>(std::vector<Ref<EventExecutor>>(children_.begin(), children_.end()));
+  setChooser(chooser);
+  chooser->terminationFuture();  // The first call combines the executors' futures, and no executor can be ending yet.
+  for (const auto& child : children_) child->setParent(chooser.get());
 }
 
 }  // namespace netty

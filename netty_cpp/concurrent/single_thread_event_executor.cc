@@ -45,6 +45,7 @@ void SingleThreadEventExecutor::executeNextTurn(AnyRunnable task) noexcept {
 }
 
 void SingleThreadEventExecutor::beginNextTurn() {
+  assert(isCurrentThread());
   ++internal::currentTurn;
   while (AnyRunnable task = nextTurnTasks_.pop()) tasks_.offerFromConsumer(task, TaskKind::kCleanup);
 }
@@ -59,8 +60,8 @@ bool SingleThreadEventExecutor::offer(AnyRunnable& task, TaskKind kind, bool wak
   if (state_.load() == State::kNotStarted) [[unlikely]] {
     startThread();
   }
-  // Once queued, the task may run and drop the reference that the caller reached this executor through. The thread has
-  // one too, and awaits producers before it ends.
+  // Once queued, the task may run and drop the caller's reference to this executor. The callback is safe all the same,
+  // because the executor's thread holds a reference too, and waits for every offer() to return before it ends.
   return tasks_.offer(task, kind, wake, [&] {
     if (addTaskWakesUp_.load()) {
       endAwaitTasks();
@@ -76,9 +77,10 @@ void SingleThreadEventExecutor::wakeup(bool inEventLoop) {
 
 void SingleThreadEventExecutor::endAwaitTasks() {
   if (!awaiting_.load() || !awaiting_.exchange(false)) return;
-  // The sleeper holds the mutex from setting the flag until it sleeps.
+  // awaitTasks() holds the mutex from setting awaiting_ until it sleeps, so taking the mutex waits until it can be
+  // woken.
   {
-    const std::lock_guard lock(awaitMutex_);
+    const internal::MutexLock lock(awaitMutex_);
   }
   taskQueued_.notify_one();
 }
@@ -87,20 +89,22 @@ void SingleThreadEventExecutor::awaitTasks() {
   assert(isCurrentThread());
   if (hasTasks()) return;
   const TimePoint deadline = nextDeadline();
-  std::unique_lock lock(awaitMutex_);
+  internal::MutexLock lock(awaitMutex_);
   do {
     awaiting_.store(true);
-  } while (!hasTasks() && taskQueued_.wait_until(lock, deadline) == std::cv_status::no_timeout);
+  } while (!hasTasks() && taskQueued_.wait_until(lock.native(), deadline) == std::cv_status::no_timeout);
   awaiting_.store(false);
 }
 
 void SingleThreadEventExecutor::queueDueTimers() {
+  assert(isCurrentThread());
   if (!hasScheduledTasks()) return;
   const TimePoint time = now();
   while (AnyRunnable timer = pollScheduledTask(time)) tasks_.offerFromConsumer(timer, TaskKind::kCleanup);
 }
 
 bool SingleThreadEventExecutor::runOneTask() {
+  assert(isCurrentThread());
   AnyRunnable task = tasks_.poll();
   if (!task) return false;
   ranTask_ = true;
@@ -118,7 +122,7 @@ bool SingleThreadEventExecutor::runTasksUntil(TimePoint deadline) {
     if (isShuttingDown() || now() >= deadline) break;
     // A turn without a deadline might never end, and the work that waits for the next one would starve.
     if (deadline == TimePoint::max() && !nextTurnTasks_.empty()) break;
-    queueDueTimers();  // A flood of tasks must not starve them.
+    queueDueTimers();  // A flood of tasks must not starve the timers.
   }
   afterRunningAllTasks();
   beginNextTurn();

@@ -16,13 +16,13 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
-#include <mutex>
 #include <thread>
 #include <vector>
 
 #include "netty_cpp/concurrent/abstract_scheduled_event_executor.h"
 #include "netty_cpp/concurrent/executor.h"
 #include "netty_cpp/concurrent/internal/task_queue.h"
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty {
 
@@ -41,7 +41,7 @@ class SingleThreadEventExecutor : public AbstractScheduledEventExecutor {
   // Only the first call counts. Throws IllegalArgumentException unless 0 <= quietPeriod <= timeout.
   using EventExecutorGroup::shutdownGracefully;
   Future<void> shutdownGracefully(Duration quietPeriod, Duration timeout) override;
-  // Its listeners run on the executor's thread as that ends, or later on the thread that adds them.
+  // The future's listeners run on the executor's thread as it ends, or later on the thread that adds them.
   Future<void> terminationFuture() override { return termination_; }
   bool isShuttingDown() const final { return state_.load() >= State::kShuttingDown; }
   bool isShutdown() const final { return state_.load() >= State::kShutdown; }
@@ -117,9 +117,9 @@ class SingleThreadEventExecutor : public AbstractScheduledEventExecutor {
 
   // In single_thread_event_executor_lifecycle.cc: starting and stopping.
   void startThread();
-  void startThreadLocked();
+  void startThreadLocked() ABSL_EXCLUSIVE_LOCKS_REQUIRED(lifecycleMutex_);
   void threadMain();
-  void beginShutdownLocked(Duration quietPeriod, Duration timeout);
+  void beginShutdownLocked(Duration quietPeriod, Duration timeout) ABSL_EXCLUSIVE_LOCKS_REQUIRED(lifecycleMutex_);
   void runShutdownTasks();
   void addHook(ShutdownHook hook);
   void runShutdownHooks();
@@ -134,13 +134,14 @@ class SingleThreadEventExecutor : public AbstractScheduledEventExecutor {
   std::atomic<bool> addTaskWakesUp_;
   internal::TaskQueue tasks_;
 
-  // Guards the thread's handle and the steps up to kShuttingDown. The last of those publishes the two times.
-  std::mutex lifecycleMutex_;
-  std::thread thread_;
+  // Also held for each change of state_ up to kShuttingDown.
+  internal::Mutex lifecycleMutex_;
+  std::thread thread_ ABSL_GUARDED_BY(lifecycleMutex_);
+  // These two are written once, before state_ becomes kShuttingDown, and read without the lock after that.
   Duration quietPeriod_;
   TimePoint shutdownDeadline_;
 
-  std::mutex awaitMutex_;
+  internal::Mutex awaitMutex_;  // Guards no data: it keeps a notification from coming just before the wait.
   std::condition_variable taskQueued_;
   std::atomic<bool> awaiting_ = false;
 

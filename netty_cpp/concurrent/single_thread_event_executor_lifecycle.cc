@@ -38,7 +38,7 @@ SingleThreadEventExecutor::~SingleThreadEventExecutor() {
 
 void SingleThreadEventExecutor::startThread() {
   // Racing callers wait here, so none of them queues a task for a thread that then fails to start.
-  const std::lock_guard lock(lifecycleMutex_);
+  const internal::MutexLock lock(lifecycleMutex_);
   if (state_.load() == State::kNotStarted) startThreadLocked();
 }
 
@@ -54,7 +54,7 @@ void SingleThreadEventExecutor::startThreadLocked() {
 
 void SingleThreadEventExecutor::threadMain() {
   {
-    const std::lock_guard waitForStarter(lifecycleMutex_);
+    const internal::MutexLock waitForStarter(lifecycleMutex_);
   }
   internal::blockSigpipe();
   EventExecutor* const previous = std::exchange(internal::currentExecutor, this);
@@ -66,13 +66,13 @@ void SingleThreadEventExecutor::threadMain() {
     } catch (...) {
       kLogger.error("An executor shuts down because its run() threw {}", Throwable::current());
     }
-    addTaskWakesUp_.store(true);  // The subclass waits no more.
-    if (const std::lock_guard lock(lifecycleMutex_); !isShuttingDown()) {
+    addTaskWakesUp_.store(true);  // From here on the thread blocks only in awaitTasks(), never in the subclass.
+    if (const internal::MutexLock lock(lifecycleMutex_); !isShuttingDown()) {
       beginShutdownLocked({}, kDefaultShutdownTimeout);
     }
     while (!confirmShutdown()) awaitTasks();
 
-    // In this order, so that whoever sees isShutdown() is rejected.
+    // The queue closes first, so that execute() rejects any caller who has seen isShutdown().
     tasks_.closeToOrdinaryTasks();
     state_.store(State::kShutdown);
     runWhatRemains();
@@ -94,7 +94,7 @@ Future<void> SingleThreadEventExecutor::shutdownGracefully(Duration quietPeriod,
                                                quietPeriod.count(), timeout.count()));
   }
   const Ref<EventExecutor> self(*this);  // A listener may drop the caller's reference.
-  std::unique_lock lock(lifecycleMutex_);
+  internal::MutexLock lock(lifecycleMutex_);
   if (isShuttingDown()) return termination_;
 
   Throwable startFailure;
@@ -133,7 +133,7 @@ void SingleThreadEventExecutor::beginShutdownLocked(Duration quietPeriod, Durati
 bool SingleThreadEventExecutor::confirmShutdown() {
   assert(isCurrentThread());
   if (!isShuttingDown()) return false;
-  // Once true, it stays true: a task that came since must not start another quiet period.
+  // Once shutdown has been confirmed it stays so: a task that came since must not start another quiet period.
   if (confirmDeadline_ == TimePoint::min()) return true;
 
   beginNextTurn();
@@ -152,10 +152,11 @@ bool SingleThreadEventExecutor::confirmShutdown() {
 }
 
 void SingleThreadEventExecutor::runShutdownTasks() {
+  assert(isCurrentThread());
   DispatchScope::drain();
   for (int32_t round = 0; round < kMaxShutdownRounds && hasTasks(); ++round) {
     for (size_t left = tasks_.size(); left > 0; --left) {
-      if (now() >= shutdownDeadline_) return;  // The rest runs once no more can come.
+      if (now() >= shutdownDeadline_) return;  // runWhatRemains() runs the rest, once the queue is closed.
       runOneTask();
     }
   }
@@ -178,6 +179,7 @@ void SingleThreadEventExecutor::removeShutdownHook(Ref<Runnable> hook) {
 }
 
 void SingleThreadEventExecutor::runShutdownHooks() {
+  assert(isCurrentThread());
   for (ShutdownHook& hook : std::exchange(shutdownHooks_, {})) {
     ranTask_ = true;
     internal::safeExecute(std::move(hook.task));
@@ -187,6 +189,7 @@ void SingleThreadEventExecutor::runShutdownHooks() {
 
 // Tasks that were accepted just before the queue closed may still add timers and hooks.
 void SingleThreadEventExecutor::runWhatRemains() {
+  assert(isCurrentThread());
   do {
     while (runOneTask()) {
     }
@@ -197,6 +200,7 @@ void SingleThreadEventExecutor::runWhatRemains() {
 }
 
 void SingleThreadEventExecutor::safeCleanup() noexcept {
+  assert(isCurrentThread());
   try {
     cleanup();
   } catch (...) {
@@ -212,7 +216,7 @@ void SingleThreadEventExecutor::announceTermination() {
 void SingleThreadEventExecutor::joinThread() {
   if (isCurrentThread()) return;
   termination_.await();
-  std::unique_lock lock(lifecycleMutex_);
+  internal::MutexLock lock(lifecycleMutex_);
   // A listener of the termination runs on the thread, which by then no longer counts as the executor's.
   if (!thread_.joinable() || thread_.get_id() == std::this_thread::get_id()) return;
   std::thread thread = std::move(thread_);

@@ -12,7 +12,7 @@ AsciiString::AsciiString(std::string_view text) {
 }
 
 void AsciiString::release() noexcept {
-  // A sole owner, which most are, needs no locked instruction.
+  // Most strings have one owner, which can release them without a locked instruction.
   if (owners_->load(std::memory_order_acquire) == 1 || owners_->fetch_sub(1, std::memory_order_acq_rel) == 1) {
     internal::ObjectPool::free(owners_, sizeof(Count) + text_.size());
   }

@@ -49,6 +49,9 @@ class Attribute {
  public:
   using Value = typename internal::AttributeValue<T>::Type;
 
+  // For AttributeMap::attr(), which alone has a store to give.
+  Attribute(internal::AttributeStore& store, AttributeKey<T> key) : store_(store), key_(key) {}
+
   AttributeKey<T> key() const { return key_; }
 
   Value get() const { return unbox(store_->load(key_.id())); }
@@ -74,7 +77,6 @@ class Attribute {
   }
 
  private:
-  friend class AttributeMap;
   using Store = internal::AttributeStore;
   using Box = Store::Box;
 
@@ -82,8 +84,6 @@ class Attribute {
     explicit Holder(Value&& held) : value(std::move(held)) {}
     const Value value;
   };
-
-  Attribute(Store& store, AttributeKey<T> key) : store_(store), key_(key) {}
 
   static Box box(Value&& value) { return value ? Box(make<Holder>(std::move(value))) : Box(); }
   static Value unbox(const Box& box) { return box ? static_cast<const Holder&>(*box).value : Value(); }

@@ -1,18 +1,17 @@
 #include "netty_cpp/util/attribute_key.h"
 
-#include <map>
-#include <mutex>
-
+#include "absl/container/flat_hash_map.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/mutex.h"
 #include "netty_cpp/util/internal/type_cast.h"
 
 namespace netty::internal {
 namespace {
 
 struct KeyRegistry {
-  std::mutex mutex;
-  std::map<std::string_view, const AttributeKeyInfo*> keys;
+  Mutex mutex;
+  absl::flat_hash_map<std::string_view, const AttributeKeyInfo*> keys ABSL_GUARDED_BY(mutex);
 };
 
 KeyRegistry& keyRegistry() {
@@ -25,7 +24,7 @@ KeyRegistry& keyRegistry() {
 const AttributeKeyInfo& AttributeKeyInfo::intern(std::string_view name, const std::type_info& type, Existing existing) {
   if (name.empty()) throw IllegalArgumentException("an attribute key needs a name");
   KeyRegistry& registry = keyRegistry();
-  const std::lock_guard lock(registry.mutex);
+  const MutexLock lock(registry.mutex);
   const auto found = registry.keys.find(name);
   if (found == registry.keys.end()) {
     const auto* key = new AttributeKeyInfo{std::string(name), type, static_cast<int32_t>(registry.keys.size()) + 1};
@@ -45,8 +44,9 @@ const AttributeKeyInfo& AttributeKeyInfo::intern(std::string_view name, const st
 }
 
 bool AttributeKeyInfo::exists(std::string_view name) {
-  const std::lock_guard lock(keyRegistry().mutex);
-  return keyRegistry().keys.contains(name);
+  KeyRegistry& registry = keyRegistry();
+  const MutexLock lock(registry.mutex);
+  return registry.keys.contains(name);
 }
 
 }  // namespace netty::internal

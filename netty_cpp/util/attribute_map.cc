@@ -1,8 +1,9 @@
 #include "netty_cpp/util/attribute_map.h"
 
 #include <algorithm>
-#include <mutex>
 #include <vector>
+
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty {
 
@@ -18,37 +19,37 @@ class AttributeMap::Store final : public internal::AttributeStore {
   explicit Store(bool cleared = false) : cleared_(cleared) {}
 
   Box load(int32_t id) override {
-    const std::lock_guard lock(mutex_);
+    const internal::MutexLock lock(mutex_);
     const Box* slot = find(id);
     return slot != nullptr ? *slot : Box();
   }
 
   Box exchange(int32_t id, const Box& box) override {
-    const std::lock_guard lock(mutex_);
+    const internal::MutexLock lock(mutex_);
     Box* slot = find(id);
     return slot != nullptr ? std::exchange(*slot, box) : Box();
   }
 
   Box compareExchange(int32_t id, const Box& expected, const Box& box) override {
-    const std::lock_guard lock(mutex_);
+    const internal::MutexLock lock(mutex_);
     Box* slot = find(id);
     if (slot == nullptr) return nullptr;
     return *slot == expected ? std::exchange(*slot, box) : *slot;
   }
 
   void add(int32_t id) {
-    const std::lock_guard lock(mutex_);
+    const internal::MutexLock lock(mutex_);
     if (!cleared_ && find(id) == nullptr) entries_.insert(lowerBound(id), {id, nullptr});
   }
 
   bool contains(int32_t id) {
-    const std::lock_guard lock(mutex_);
+    const internal::MutexLock lock(mutex_);
     return find(id) != nullptr;
   }
 
   void clear() {
     std::vector<Entry> dropped;
-    const std::lock_guard lock(mutex_);
+    const internal::MutexLock lock(mutex_);
     cleared_ = true;
     dropped.swap(entries_);
   }
@@ -59,18 +60,18 @@ class AttributeMap::Store final : public internal::AttributeStore {
     Box box;
   };
 
-  std::vector<Entry>::iterator lowerBound(int32_t id) {
+  std::vector<Entry>::iterator lowerBound(int32_t id) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     return std::partition_point(entries_.begin(), entries_.end(), [id](const Entry& entry) { return entry.id < id; });
   }
 
-  Box* find(int32_t id) {
+  Box* find(int32_t id) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     const auto entry = lowerBound(id);
     return entry != entries_.end() && entry->id == id ? &entry->box : nullptr;
   }
 
-  std::mutex mutex_;
-  std::vector<Entry> entries_;  // Sorted by id.
-  bool cleared_;
+  internal::Mutex mutex_;
+  std::vector<Entry> entries_ ABSL_GUARDED_BY(mutex_);  // Sorted by id.
+  bool cleared_ ABSL_GUARDED_BY(mutex_);
 };
 
 AttributeMap::~AttributeMap() {

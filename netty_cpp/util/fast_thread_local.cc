@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/internal/mutex.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty::internal {
@@ -22,7 +23,7 @@ class IndexPool {
   }
 
   size_t take() {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (unused_.empty()) return next_++;
     const size_t index = unused_.back();
     unused_.pop_back();
@@ -30,14 +31,14 @@ class IndexPool {
   }
 
   void giveBack(size_t index) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     unused_.push_back(index);
   }
 
  private:
-  std::mutex mutex_;
-  std::vector<size_t> unused_;
-  size_t next_ = 0;
+  Mutex mutex_;
+  std::vector<size_t> unused_ ABSL_GUARDED_BY(mutex_);
+  size_t next_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 // A key's destructor runs after those of thread_local objects, which may therefore still use the variables.
@@ -55,7 +56,8 @@ struct FastThreadLocalBase::Registration {
   explicit Registration(FastThreadLocalBase* owner) : variable(owner) {}
   ~Registration() { IndexPool::instance().giveBack(index); }
 
-  // Held during onRemoval, so that the variable's destructor waits for it. onRemoval may remove the variable again.
+  // Guards `variable`, and is held during onRemoval(), so that the variable's destructor waits for that call. It cannot
+  // be a Mutex, because onRemoval() may set and remove the same variable again.
   std::recursive_mutex mutex;
   FastThreadLocalBase* variable;  // Null once it is being destroyed.
   const size_t index = IndexPool::instance().take();

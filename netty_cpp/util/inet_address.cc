@@ -2,6 +2,8 @@
 
 #include <arpa/inet.h>
 #include <net/if.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
 
 #include <algorithm>
 #include <charconv>
@@ -11,8 +13,6 @@
 
 namespace netty {
 namespace {
-
-constexpr std::array<uint8_t, 12> kIpv4MappedPrefix = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff};
 
 // An interface's index or name.
 std::optional<uint32_t> parseScope(std::string_view text) {
@@ -25,18 +25,8 @@ std::optional<uint32_t> parseScope(std::string_view text) {
 
 }  // namespace
 
-InetAddress InetAddress::getByAddress(std::span<const uint8_t> bytes, uint32_t scopeId) {
-  if (bytes.size() != 4 && bytes.size() != 16) {
-    throw IllegalArgumentException(fmt::format("an IP address has 4 or 16 bytes, not {}", bytes.size()));
-  }
-  if (bytes.size() == 16 && std::equal(kIpv4MappedPrefix.begin(), kIpv4MappedPrefix.end(), bytes.begin())) {
-    bytes = bytes.last(4);
-  }
-  InetAddress address;
-  std::copy(bytes.begin(), bytes.end(), address.bytes_.begin());
-  address.ipv6_ = bytes.size() == 16;
-  address.scopeId_ = address.ipv6_ ? scopeId : 0;
-  return address;
+void InetAddress::rejectLength(size_t length) {
+  throw IllegalArgumentException(fmt::format("an IP address has 4 or 16 bytes, not {}", length));
 }
 
 std::optional<InetAddress> InetAddress::parseLiteral(std::string_view text) {

@@ -3,6 +3,7 @@
 //   std::optional<InetAddress> address = InetAddress::parseLiteral("fe80::1%2");
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -21,7 +22,19 @@ class InetAddress {
 
   // From 4 or 16 bytes in network order; any other length throws IllegalArgumentException. An IPv4-mapped IPv6 address
   // becomes the IPv4 one, so a peer has the same address whichever kind of socket accepted it.
-  static InetAddress getByAddress(std::span<const uint8_t> bytes, uint32_t scopeId = 0);
+  static constexpr InetAddress getByAddress(std::span<const uint8_t> bytes, uint32_t scopeId = 0) {
+    constexpr std::array<uint8_t, 12> kIpv4MappedPrefix = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff};
+    if (bytes.size() != 4 && bytes.size() != 16) rejectLength(bytes.size());
+    InetAddress address;
+    if (bytes.size() == 4 || std::equal(kIpv4MappedPrefix.begin(), kIpv4MappedPrefix.end(), bytes.data())) {
+      std::copy_n(bytes.last<4>().data(), 4, address.bytes_.begin());
+    } else {
+      std::copy_n(bytes.data(), 16, address.bytes_.begin());
+      address.ipv6_ = true;
+      address.scopeId_ = scopeId;
+    }
+    return address;
+  }
 
   // Reads "10.0.0.1", "::1", "[::1]", "fe80::1%2" or "fe80::1%eth0". Gives nothing for any other text.
   static std::optional<InetAddress> parseLiteral(std::string_view text);
@@ -49,21 +62,18 @@ class InetAddress {
   size_t hashCode() const;
   bool operator==(const InetAddress&) const = default;
 
-  template <typename H>
-  friend H AbslHashValue(H state, const InetAddress& address) {
-    return H::combine(std::move(state), address.hashCode());
-  }
-
  private:
-  friend class InetSocketAddress;
-  friend class NetUtil;
-
-  constexpr InetAddress(std::array<uint8_t, 16> bytes, bool ipv6) : bytes_(bytes), ipv6_(ipv6) {}
+  [[noreturn]] static void rejectLength(size_t length);
 
   std::array<uint8_t, 16> bytes_{};
   uint32_t scopeId_ = 0;
   bool ipv6_ = false;
 };
+
+template <typename H>
+H AbslHashValue(H state, const InetAddress& address) {
+  return H::combine(std::move(state), address.hashCode());
+}
 
 }  // namespace netty
 

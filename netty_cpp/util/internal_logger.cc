@@ -2,9 +2,10 @@
 
 #include <atomic>
 #include <cstdio>
-#include <mutex>
 #include <string>
 #include <utility>
+
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty {
 namespace {
@@ -12,8 +13,8 @@ namespace {
 constinit std::atomic<InternalLogLevel> threshold = InternalLogLevel::kInfo;
 
 struct SinkSlot {
-  std::mutex mutex;
-  Ref<LogSink> sink;
+  internal::Mutex mutex;
+  Ref<LogSink> sink ABSL_GUARDED_BY(mutex);
 };
 
 SinkSlot& sinkSlot() {
@@ -22,8 +23,9 @@ SinkSlot& sinkSlot() {
 }
 
 Ref<LogSink> currentSink() {
-  const std::lock_guard lock(sinkSlot().mutex);
-  return sinkSlot().sink;
+  SinkSlot& slot = sinkSlot();
+  const internal::MutexLock lock(slot.mutex);
+  return slot.sink;
 }
 
 void writeToStandardError(InternalLogLevel level, std::string_view logger, std::string_view message) {
@@ -63,8 +65,9 @@ void InternalLogger::write(InternalLogLevel level, fmt::string_view format, fmt:
 }
 
 Ref<LogSink> InternalLoggerFactory::setSink(Ref<LogSink> sink) {
-  const std::lock_guard lock(sinkSlot().mutex);
-  return std::exchange(sinkSlot().sink, std::move(sink));
+  SinkSlot& slot = sinkSlot();
+  const internal::MutexLock lock(slot.mutex);
+  return std::exchange(slot.sink, std::move(sink));
 }
 
 InternalLogLevel InternalLoggerFactory::setLevel(InternalLogLevel level) { return threshold.exchange(level); }

@@ -11,7 +11,7 @@
 
 namespace netty {
 
-// By the spelling, because an IPv4-mapped address is read as the IPv4 one.
+// These two look for a colon in the text, because parseLiteral() gives an IPv4 address for an IPv4-mapped IPv6 one.
 bool NetUtil::isValidIpV4Address(std::string_view text) {
   return text.find(':') == std::string_view::npos && InetAddress::parseLiteral(text);
 }

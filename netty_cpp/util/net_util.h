@@ -1,6 +1,7 @@
 // NetUtil: IP addresses as text and as bytes. Nothing here asks DNS. Thread-safe.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -18,8 +19,9 @@ class NetUtil {
   NetUtil() = delete;
 
   // kLocalhost is the IPv4 one.
-  static constexpr InetAddress kLocalhost4 = InetAddress({127, 0, 0, 1}, false);
-  static constexpr InetAddress kLocalhost6 = InetAddress({0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}, true);
+  static constexpr InetAddress kLocalhost4 = InetAddress::getByAddress(std::array<uint8_t, 4>{127, 0, 0, 1});
+  static constexpr InetAddress kLocalhost6 =
+      InetAddress::getByAddress(std::array<uint8_t, 16>{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1});
   static constexpr InetAddress kLocalhost = kLocalhost4;
 
   // These read what InetAddress::parseLiteral() does.

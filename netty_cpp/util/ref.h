@@ -26,7 +26,8 @@ class ReferenceCounted;
 
 namespace internal {
 
-// How Ref reaches a count. Parts of a channel (its pipeline, its contexts) have these members of their own.
+// How Ref changes an object's count. A channel's pipeline and contexts define retainRef() and releaseRef() themselves,
+// so that a Ref to one of them keeps the channel alive.
 struct RefAccess {
   template <class T>
   static void retain(const T& object) {
@@ -50,7 +51,7 @@ class Construction {
   Construction(const Construction&) = delete;
   ~Construction() { current_ = outer_; }
 
-  // True once: bases are constructed before members, which may be counted types too.
+  // True only for the first ReferenceCounted in the block, which is the object's base. Later ones are its members.
   static bool claim(const ReferenceCounted* object) noexcept {
     Construction* construction = current_;
     if (construction == nullptr) return false;
@@ -178,14 +179,15 @@ class Ref {
   std::strong_ordering operator<=>(const Ref& other) const noexcept {
     return std::compare_three_way()(object_, other.object_);
   }
-  template <class H>
-  friend H AbslHashValue(H state, const Ref& ref) {
-    return H::combine(std::move(state), ref.object_);
-  }
 
  private:
   T* object_ = nullptr;
 };
+
+template <class H, class T>
+H AbslHashValue(H state, const Ref<T>& ref) {
+  return H::combine(std::move(state), ref.get());
+}
 
 // Creates a counted object. Its constructor may already hand out Refs to it, provided that it then does not throw.
 template <class T, class... Args>

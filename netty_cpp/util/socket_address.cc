@@ -66,12 +66,28 @@ SocketAddress::SocketAddress(Kind kind, std::string_view name) : kind_(kind) {
   if (!name.empty()) name_ = make<Name>(name);
 }
 
+SocketAddress::SocketAddress(std::string_view hostName, const InetAddress* ip, int32_t port)
+    : SocketAddress(Kind::kInet, hostName) {
+  port_ = checkPort(port);
+  if (ip == nullptr) return;
+  if (ip->isIpv6()) {
+    std::copy_n(ip->getAddress().data(), 16, ip_.begin());
+  } else {
+    std::copy_n(ip->getAddress().data(), 4, ip_.begin());
+  }
+  scopeId_ = ip->getScopeId();
+  ipVersion_ = ip->isIpv6() ? IpVersion::kIpv6 : IpVersion::kIpv4;
+}
+
+InetAddress SocketAddress::ip() const {
+  return InetAddress::getByAddress({ip_.data(), ipVersion_ == IpVersion::kIpv6 ? 16U : 4U}, scopeId_);
+}
+
 std::string SocketAddress::toString() const {
   switch (kind_) {
     case Kind::kInet: {
-      std::optional<InetAddress> ip = InetSocketAddress(*this).getAddress();
-      if (!ip) return fmt::format("{}:{}", bracketIpv6(std::string(name())), port_);
-      return fmt::format("{}{}{}:{}", name(), name_ ? "/" : "", bracketIpv6(ip->getHostAddress()), port_);
+      if (!hasIp()) return fmt::format("{}:{}", bracketIpv6(std::string(name())), port_);
+      return fmt::format("{}{}{}:{}", name(), name_ ? "/" : "", bracketIpv6(ip().getHostAddress()), port_);
     }
     case Kind::kDomain: {
       // A peer chooses its own name, so it may hold anything.
@@ -90,33 +106,25 @@ std::string SocketAddress::toString() const {
 
 bool SocketAddress::operator==(const SocketAddress& other) const {
   if (kind_ != other.kind_ || ipVersion_ != other.ipVersion_ || port_ != other.port_) return false;
-  if (ipVersion_ != IpVersion::kNone) return ip_ == other.ip_ && scopeId_ == other.scopeId_;
+  if (hasIp()) return ip_ == other.ip_ && scopeId_ == other.scopeId_;
   return kind_ == Kind::kInet ? lowerCase(name()) == lowerCase(other.name()) : name() == other.name();
 }
 
 size_t SocketAddress::hashCode() const {
-  size_t host = ipVersion_ != IpVersion::kNone ? InetSocketAddress(*this).getAddress()->hashCode()
-                                               : std::hash<std::string>()(lowerCase(name()));
+  size_t host = hasIp() ? ip().hashCode() : std::hash<std::string>()(lowerCase(name()));
   return host * 31 + port_;
 }
 
 InetSocketAddress::InetSocketAddress(int32_t port) : InetSocketAddress(InetAddress(), port) {}
 
 InetSocketAddress::InetSocketAddress(const InetAddress& address, int32_t port, std::string_view hostName)
-    : SocketAddress(kKind, hostName.empty() ? hostName : checkHost(hostName)) {
-  ip_ = address.bytes_;
-  scopeId_ = address.scopeId_;
-  ipVersion_ = address.ipv6_ ? IpVersion::kIpv6 : IpVersion::kIpv4;
-  port_ = checkPort(port);
-}
+    : SocketAddress(hostName.empty() ? hostName : checkHost(hostName), &address, port) {}
 
 InetSocketAddress::InetSocketAddress(std::string_view host, int32_t port)
     : InetSocketAddress(fromHost(trim(host), port)) {}
 
 InetSocketAddress InetSocketAddress::createUnresolved(std::string_view host, int32_t port) {
-  InetSocketAddress address(SocketAddress(kKind, checkHost(trim(host))));
-  address.port_ = checkPort(port);
-  return address;
+  return {checkHost(trim(host)), nullptr, port};
 }
 
 InetSocketAddress InetSocketAddress::parse(std::string_view text) {
@@ -142,25 +150,21 @@ InetSocketAddress InetSocketAddress::parse(std::string_view text) {
 
 std::optional<InetAddress> InetSocketAddress::getAddress() const {
   if (isUnresolved()) return std::nullopt;
-  InetAddress address;
-  address.bytes_ = ip_;
-  address.scopeId_ = scopeId_;
-  address.ipv6_ = ipVersion_ == IpVersion::kIpv6;
-  return address;
+  return ip();
 }
 
 std::string InetSocketAddress::getHostString() const {
-  return name_ || isUnresolved() ? std::string(name()) : getAddress()->getHostAddress();
+  return !name().empty() || isUnresolved() ? std::string(name()) : getAddress()->getHostAddress();
 }
 
-DomainSocketAddress::DomainSocketAddress(std::string_view path) : SocketAddress(kKind, path) {
+DomainSocketAddress::DomainSocketAddress(std::string_view path) : SocketAddress(Kind::kDomain, path) {
   constexpr size_t kMaxLength = sizeof(sockaddr_un::sun_path);
   if (path.size() > kMaxLength) reject("socket path", path, fmt::format("it is longer than {} bytes", kMaxLength));
   if (!isAbstract() && path.find('\0') != std::string_view::npos) reject("socket path", path, "it contains a NUL");
 }
 
-LocalAddress::LocalAddress(std::string_view id) : SocketAddress(kKind, lowerCase(trim(id))) {
-  if (!name_) reject("local address", id, "it is empty");
+LocalAddress::LocalAddress(std::string_view id) : SocketAddress(Kind::kLocal, lowerCase(trim(id))) {
+  if (name().empty()) reject("local address", id, "it is empty");
 }
 
 }  // namespace netty

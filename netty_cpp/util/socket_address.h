@@ -11,12 +11,18 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "netty_cpp/util/formatting.h"
 #include "netty_cpp/util/inet_address.h"
 #include "netty_cpp/util/ref.h"
 
 namespace netty {
+
+class DomainSocketAddress;
+class EmbeddedSocketAddress;
+class InetSocketAddress;
+class LocalAddress;
 
 class SocketAddress {
  public:
@@ -27,13 +33,13 @@ class SocketAddress {
 
   template <typename T>
   bool is() const {
-    return kind_ == T::kKind;
+    return kind_ == kindOf(std::type_identity<T>());
   }
 
   // A copy rather than a pointer, so that `channel.remoteAddress().as<T>()` cannot dangle.
   template <typename T>
   std::optional<T> as() const {
-    return is<T>() ? std::optional<T>(T(*this)) : std::nullopt;
+    return is<T>() ? std::optional<T>(T(CheckedKind(), *this)) : std::nullopt;
   }
 
   // "10.0.0.1:80", "[::1]:80", "example.com:80", "example.com/10.0.0.1:80" once resolved, "/run/app.sock", "@abstract",
@@ -44,18 +50,24 @@ class SocketAddress {
   bool operator==(const SocketAddress& other) const;
   size_t hashCode() const;
 
-  template <typename H>
-  friend H AbslHashValue(H state, const SocketAddress& address) {
-    return H::combine(std::move(state), address.hashCode());
-  }
+ protected:
+  enum class Kind : uint8_t { kNull, kInet, kDomain, kLocal, kEmbedded };
+  // The key to the constructor by which as() turns an address back into its subclass.
+  struct CheckedKind {
+    explicit CheckedKind() = default;
+  };
+
+  explicit SocketAddress(Kind kind, std::string_view name = {});
+  // An InetSocketAddress, which is unresolved if `ip` is null.
+  SocketAddress(std::string_view hostName, const InetAddress* ip, int32_t port);
+
+  // The host name, path or id. It is empty if there is none.
+  std::string_view name() const { return name_ ? std::string_view(name_->text) : std::string_view(); }
+  bool hasIp() const { return ipVersion_ != IpVersion::kNone; }
+  InetAddress ip() const;
+  int32_t port() const { return port_; }
 
  private:
-  friend class InetSocketAddress;
-  friend class DomainSocketAddress;
-  friend class LocalAddress;
-  friend class EmbeddedSocketAddress;
-
-  enum class Kind : uint8_t { kNull, kInet, kDomain, kLocal, kEmbedded };
   enum class IpVersion : uint8_t { kNone, kIpv4, kIpv6 };
 
   struct Name final : ReferenceCounted {
@@ -63,10 +75,12 @@ class SocketAddress {
     const std::string text;
   };
 
-  explicit SocketAddress(Kind kind, std::string_view name = {});
-  std::string_view name() const { return name_ ? std::string_view(name_->text) : std::string_view(); }
+  static constexpr Kind kindOf(std::type_identity<InetSocketAddress>) { return Kind::kInet; }
+  static constexpr Kind kindOf(std::type_identity<DomainSocketAddress>) { return Kind::kDomain; }
+  static constexpr Kind kindOf(std::type_identity<LocalAddress>) { return Kind::kLocal; }
+  static constexpr Kind kindOf(std::type_identity<EmbeddedSocketAddress>) { return Kind::kEmbedded; }
 
-  Ref<Name> name_;  // The host name, path or id, if there is one.
+  Ref<Name> name_;
   // An InetAddress's fields, unpacked so that the port and the kind can fill its padding.
   std::array<uint8_t, 16> ip_{};
   uint32_t scopeId_ = 0;
@@ -74,6 +88,11 @@ class SocketAddress {
   Kind kind_ = Kind::kNull;
   uint16_t port_ = 0;
 };
+
+template <typename H>
+H AbslHashValue(H state, const SocketAddress& address) {
+  return H::combine(std::move(state), address.hashCode());
+}
 
 // An IP address or a host name, and a port. Nothing here looks a name up. A port outside 0 to 65535, or a host that can
 // be neither a literal nor a name, throws IllegalArgumentException.
@@ -93,8 +112,8 @@ class InetSocketAddress : public SocketAddress {
   // Reads "host:port" or "[ipv6]:port". White space around either part is ignored.
   static InetSocketAddress parse(std::string_view text);
 
-  bool isUnresolved() const { return ipVersion_ == IpVersion::kNone; }
-  int32_t getPort() const { return port_; }
+  bool isUnresolved() const { return !hasIp(); }
+  int32_t getPort() const { return port(); }
 
   // Nothing while unresolved.
   std::optional<InetAddress> getAddress() const;
@@ -102,13 +121,15 @@ class InetSocketAddress : public SocketAddress {
   // The host name, or else the literal without brackets.
   std::string getHostString() const;
 
+  InetSocketAddress(CheckedKind, const SocketAddress& address) : SocketAddress(address) {}
+
  private:
-  friend class SocketAddress;
-  static constexpr Kind kKind = Kind::kInet;
-  explicit InetSocketAddress(const SocketAddress& address) : SocketAddress(address) {}
+  InetSocketAddress(std::string_view hostName, const InetAddress* ip, int32_t port)
+      : SocketAddress(hostName, ip, port) {}
 };
 
-// A Unix domain socket: a path, an abstract name (which starts with a NUL), or empty for an unnamed socket.
+// A Unix domain socket: a path, an abstract name (which starts with a NUL, and which only Linux can bind), or empty for
+// an unnamed socket.
 class DomainSocketAddress : public SocketAddress {
  public:
   // Throws IllegalArgumentException if the kernel would cut the path short.
@@ -117,10 +138,7 @@ class DomainSocketAddress : public SocketAddress {
   std::string path() const { return std::string(name()); }
   bool isAbstract() const { return name().starts_with('\0'); }
 
- private:
-  friend class SocketAddress;
-  static constexpr Kind kKind = Kind::kDomain;
-  explicit DomainSocketAddress(const SocketAddress& address) : SocketAddress(address) {}
+  DomainSocketAddress(CheckedKind, const SocketAddress& address) : SocketAddress(address) {}
 };
 
 // An endpoint of the in-process transport.
@@ -133,21 +151,15 @@ class LocalAddress : public SocketAddress {
 
   std::string id() const { return std::string(name()); }
 
- private:
-  friend class SocketAddress;
-  static constexpr Kind kKind = Kind::kLocal;
-  explicit LocalAddress(const SocketAddress& address) : SocketAddress(address) {}
+  LocalAddress(CheckedKind, const SocketAddress& address) : SocketAddress(address) {}
 };
 
 // Both ends of an EmbeddedChannel.
 class EmbeddedSocketAddress : public SocketAddress {
  public:
-  EmbeddedSocketAddress() : SocketAddress(kKind) {}
+  EmbeddedSocketAddress() : SocketAddress(Kind::kEmbedded) {}
 
- private:
-  friend class SocketAddress;
-  static constexpr Kind kKind = Kind::kEmbedded;
-  explicit EmbeddedSocketAddress(const SocketAddress& address) : SocketAddress(address) {}
+  EmbeddedSocketAddress(CheckedKind, const SocketAddress& address) : SocketAddress(address) {}
 };
 
 }  // namespace netty

@@ -13,7 +13,6 @@
 #include "gtest/gtest.h"
 #include "netty_cpp/concurrent/default_event_executor.h"
 #include "netty_cpp/concurrent/default_thread_factory.h"
-#include "netty_cpp/concurrent/internal/cpu_quota.h"
 #include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/concurrent/thread_per_task_executor.h"
 #include "netty_cpp/tests/concurrent/executor_fixture.h"
@@ -21,6 +20,7 @@
 #include "netty_cpp/tests/support/thrown.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/fast_thread_local.h"
+#include "netty_cpp/util/internal/cpu_quota.h"
 
 namespace netty::test {
 namespace {

@@ -35,7 +35,8 @@ void resolve(AddressResolver& resolver, const InetSocketAddress& name, const Cha
     }
   });
   addTidyingListener(promise, [answer = Future<Addresses>(answer)](const ChannelFuture& done) {
-    if (!answer.isSuccess() || answer.get().empty()) closeIfFailed(done);  // Otherwise the operation sees to it.
+    // After a lookup that found an address, start() closes the channel if the operation fails.
+    if (!answer.isSuccess() || answer.get().empty()) closeIfFailed(done);
   });
   // A resolver may take long, and neither a close nor a group's shutdown should wait for it.
   promise.channel().closeFuture().addListener(
@@ -54,12 +55,8 @@ void BootstrapBase::setGroup(Ref<EventExecutorChooser>& slot, EventLoopGroup& gr
   slot = group.chooser();
 }
 
-void BootstrapBase::copyTo(AbstractBootstrapConfig& config) const {
-  config.group_ = group_;
-  config.channelFactory_ = channelFactory_;
-  config.localAddress_ = localAddress_;
-  config.settings_ = settings_;
-  config.handler_ = handler_;
+AbstractBootstrapConfig BootstrapBase::commonConfig() const {
+  return {group_, channelFactory_, localAddress_, settings_, handler_};
 }
 
 std::string BootstrapBase::describe(std::string_view name, std::vector<std::string> more) const {
@@ -105,11 +102,12 @@ ChannelFuture BootstrapBase::start(const SocketAddress& address, Operation opera
   if (registered.state()->hasFailed()) return registered;
   const ChannelPromise promise = registered.channel().newPromise();
 
-  // In a task, so that handlers have had channelRegistered() before they see the operation.
+  // The operation runs in a task, so that handlers have had channelRegistered() before they see it.
   auto run = [promise, operation = std::move(operation)](std::vector<SocketAddress> addresses) {
     promise.channel().unsafe().invokeLater([promise, operation, addresses = std::move(addresses)] {
       if (!promise.isDone()) operation(promise, addresses);
-      addTidyingListener(promise, &closeIfFailed);  // Only now, so that the caller's listeners come first.
+      // This listener is added last, so that the caller's listeners hear of a failure before the channel closes.
+      addTidyingListener(promise, &closeIfFailed);
     });
   };
   Ref<AddressResolver> resolver;

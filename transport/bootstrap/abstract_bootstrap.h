@@ -49,7 +49,7 @@ class BootstrapBase {
   EventLoop& nextEventLoop() const;
 
  protected:
-  // Gets the channel's promise and at least one address, in a task on its loop.
+  // An operation runs in a task on the channel's loop, and is given its promise and at least one address.
   using Operation = std::function<void(const ChannelPromise&, const std::vector<SocketAddress>&)>;
 
   BootstrapBase() = default;
@@ -62,7 +62,7 @@ class BootstrapBase {
   // Adds the handlers.
   virtual void init(Channel& channel) const = 0;
 
-  void copyTo(AbstractBootstrapConfig& config) const;
+  AbstractBootstrapConfig commonConfig() const;
   // "NAME(localAddress: ..., handler: ...)", of those that are set and with `more` at the end.
   std::string describe(std::string_view name, std::vector<std::string> more) const;
 

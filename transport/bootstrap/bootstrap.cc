@@ -48,11 +48,9 @@ void Bootstrap::checkComplete() const {
 void Bootstrap::init(Channel& channel) const { channel.pipeline().addLast(handler_); }
 
 BootstrapConfig Bootstrap::config() const {
-  BootstrapConfig config;
-  copyTo(config);
-  config.remoteAddress_ = remoteAddress_;
-  if (resolves_) config.resolver_ = resolver_ ? resolver_ : Ref<AddressResolver>(DefaultAddressResolver::instance());
-  return config;
+  if (!resolves_) return {commonConfig(), remoteAddress_, nullptr};
+  return {commonConfig(), remoteAddress_,
+          resolver_ ? resolver_ : Ref<AddressResolver>(DefaultAddressResolver::instance())};
 }
 
 std::string Bootstrap::toString() const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "netty_cpp/transport/bootstrap/internal/channel_settings.h"
 #include "netty_cpp/transport/channel_factory.h"
@@ -9,14 +10,18 @@
 #include "netty_cpp/transport/resolver/address_resolver.h"
 
 namespace netty {
-namespace internal {
-
-class BootstrapBase;
-
-}  // namespace internal
 
 class AbstractBootstrapConfig {
  public:
+  AbstractBootstrapConfig() = default;
+  AbstractBootstrapConfig(Ref<EventExecutorChooser> group, ChannelFactory<> channelFactory, SocketAddress localAddress,
+                          internal::ChannelSettings settings, Ref<ChannelHandler> handler)
+      : group_(std::move(group)),
+        channelFactory_(std::move(channelFactory)),
+        localAddress_(std::move(localAddress)),
+        settings_(std::move(settings)),
+        handler_(std::move(handler)) {}
+
   // Throws IllegalStateException if there is none.
   EventLoopGroupView group() const { return viewOf(group_); }
   ChannelFactory<> channelFactory() const { return channelFactory_; }
@@ -31,8 +36,6 @@ class AbstractBootstrapConfig {
   static EventLoopGroupView viewOf(const Ref<EventExecutorChooser>& group);
 
  private:
-  friend class internal::BootstrapBase;
-
   Ref<EventExecutorChooser> group_;
   ChannelFactory<> channelFactory_;
   SocketAddress localAddress_;
@@ -42,19 +45,31 @@ class AbstractBootstrapConfig {
 
 class BootstrapConfig : public AbstractBootstrapConfig {
  public:
+  BootstrapConfig() = default;
+  BootstrapConfig(AbstractBootstrapConfig common, SocketAddress remoteAddress, Ref<AddressResolver> resolver)
+      : AbstractBootstrapConfig(std::move(common)),
+        remoteAddress_(std::move(remoteAddress)),
+        resolver_(std::move(resolver)) {}
+
   SocketAddress remoteAddress() const { return remoteAddress_; }
   // Null if it is disabled.
   Ref<AddressResolver> resolver() const { return resolver_; }
 
  private:
-  friend class Bootstrap;
-
   SocketAddress remoteAddress_;
   Ref<AddressResolver> resolver_;
 };
 
 class ServerBootstrapConfig : public AbstractBootstrapConfig {
  public:
+  ServerBootstrapConfig() = default;
+  ServerBootstrapConfig(AbstractBootstrapConfig common, Ref<EventExecutorChooser> childGroup,
+                        Ref<ChannelHandler> childHandler, internal::ChannelSettings childSettings)
+      : AbstractBootstrapConfig(std::move(common)),
+        childGroup_(std::move(childGroup)),
+        childHandler_(std::move(childHandler)),
+        childSettings_(std::move(childSettings)) {}
+
   EventLoopGroupView childGroup() const { return viewOf(childGroup_); }
   Ref<ChannelHandler> childHandler() const { return childHandler_; }
   template <class T>
@@ -63,8 +78,6 @@ class ServerBootstrapConfig : public AbstractBootstrapConfig {
   }
 
  private:
-  friend class ServerBootstrap;
-
   Ref<EventExecutorChooser> childGroup_;
   Ref<ChannelHandler> childHandler_;
   internal::ChannelSettings childSettings_;

@@ -12,7 +12,7 @@
 namespace netty {
 namespace {
 
-// Whatever the drain still waits for owns this, and the last to let go completes it.
+// Everything that the drain still waits for holds a Ref to this object, whose destructor completes the drain.
 struct Progress {
   explicit Progress(Promise<int32_t> done) : done(std::move(done)) {}
   ~Progress() { done.trySuccess(cut.load()); }
@@ -71,14 +71,14 @@ ChannelFuture closeAfterBacklog(Channel& server) {
 Future<int32_t> drainGracefully(Channel& server, EventLoopGroup& childGroup, Duration timeout) {
   const Promise<int32_t> done = GlobalEventExecutor::instance().newPromise<int32_t>();
   done.setUncancellable();
-  // Once the server has closed, each connection that it accepted is on its loop, or ahead of us in that loop's queue.
+  // Once the server has closed, each connection that it accepted is on its loop, or in that loop's queue already.
   closeAfterBacklog(server).addListener([loops = childGroup.chooser(), timeout,
                                          progress = std::make_shared<Progress>(done)](const ChannelFuture& closed) {
     for (const Ref<EventExecutor>& loop : loops->executors()) {
       if (loop->isShuttingDown()) continue;
       loop->executeCleanup([loop, server = Ref(closed.channel()), timeout, progress] {
         afterTurns(loop, kTurnsToRead, [loop, server, timeout, progress] {
-          if (!loop->inEventLoop()) return;  // It has ended.
+          if (!loop->inEventLoop()) return;  // The loop has ended, so this task runs on its caller.
           for (const Ref<Channel>& channel : loop.as<EventLoop>()->channels()) {
             if (channel->parent() == server && channel->isOpen()) drainConnection(*channel, timeout, progress);
           }

@@ -7,7 +7,7 @@
 namespace netty {
 namespace {
 
-// On the channel's loop, unless that has ended.
+// This runs on the channel's loop, or on the caller's thread if the loop has ended.
 void lingerAtClose(Channel& channel, Duration timeout) {
   if (channel.isActive() && channel.isRegistered()) {
     try {

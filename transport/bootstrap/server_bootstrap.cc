@@ -21,18 +21,13 @@ void ServerBootstrap::init(Channel& channel) const {
       make<internal::ServerBootstrapAcceptor>(childGroup_ ? childGroup_ : group_, childHandler_, childSettings_);
   channel.pipeline().addLast(makeInitializer([handler = handler_, acceptor = std::move(acceptor)](Channel& ch) {
     if (handler) ch.pipeline().addLast(handler);
-    // Later, so that it comes after whatever `handler` adds as the channel is registered.
+    // The acceptor is added in a task, so that it follows whatever `handler` adds as the channel is registered.
     ch.unsafe().invokeLater([&ch, acceptor] { ch.pipeline().addLast(acceptor); });
   }));
 }
 
 ServerBootstrapConfig ServerBootstrap::config() const {
-  ServerBootstrapConfig config;
-  copyTo(config);
-  config.childGroup_ = childGroup_ ? childGroup_ : group_;
-  config.childHandler_ = childHandler_;
-  config.childSettings_ = childSettings_;
-  return config;
+  return {commonConfig(), childGroup_ ? childGroup_ : group_, childHandler_, childSettings_};
 }
 
 std::string ServerBootstrap::toString() const {

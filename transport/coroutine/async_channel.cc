@@ -17,7 +17,7 @@ void checkOnLoop(Channel& channel) {
 }  // namespace
 
 Ref<AsyncChannelHandler> AsyncChannelHandler::addTo(Channel& channel, Filter accepts) {
-  // So that the end of the input can be told from a close, and still be answered.
+  // Half-closure lets the task tell the end of the input from a close, and still answer after it.
   if (channel.isOpen()) channel.config().setOption(ChannelOption::kAllowHalfClosure, true);
   Ref<AsyncChannelHandler> handler = make<AsyncChannelHandler>(accepts);
   channel.pipeline().addLast(handler);
@@ -64,7 +64,7 @@ void AsyncChannelHandler::abandon(Channel& channel) noexcept {
     self->unread_.clear();
     self->pause_.release();
     if (!self->lastWrite_ || self->awaitingWrite_) return static_cast<void>(channel.close());
-    // The peer may read only once it has finished sending.
+    // Input is discarded until the last write finishes, because the peer may read only once it has finished sending.
     if (const Ref<ChannelHandlerContext> ctx = channel.pipeline().context(self)) {
       self->discarding_ = ctx->overrideReadPauses();
       ctx->read();

@@ -112,6 +112,8 @@ class [[nodiscard]] Task {
   // For this library's own use.
   class Awaiter;
 
+  // Takes over the frame of a coroutine that has just been called. Only the frame's promise can call it.
+  explicit Task(promise_type& promise) : frame_(std::coroutine_handle<promise_type>::from_promise(promise)) {}
   Task(Task&& other) noexcept : frame_(std::exchange(other.frame_, {})) {}
   Task& operator=(Task other) noexcept {
     std::swap(frame_, other.frame_);
@@ -122,10 +124,6 @@ class [[nodiscard]] Task {
   }
 
  private:
-  friend promise_type;
-
-  explicit Task(promise_type& promise) : frame_(std::coroutine_handle<promise_type>::from_promise(promise)) {}
-
   std::coroutine_handle<promise_type> frame_;
 };
 

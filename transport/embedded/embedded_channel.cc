@@ -67,7 +67,7 @@ bool EmbeddedChannel::writeAllOutbound(std::vector<Message> messages) {
     std::vector<ChannelFuture> futures;
     futures.reserve(messages.size());
     for (Message& msg : messages) futures.push_back(channel_->write(std::move(msg)));
-    runPendingTasks();  // They may hold writes.
+    runPendingTasks();  // The pending tasks may hold writes.
     flush();
     for (const ChannelFuture& future : futures) {
       future.addListener([channel = channel_.get()](const ChannelFuture& done) {
@@ -102,7 +102,7 @@ EmbeddedChannel& EmbeddedChannel::flushInbound() {
 
 EmbeddedChannel& EmbeddedChannel::flushOutbound() {
   if (checkOpen()) {
-    runPendingTasks();  // They may hold writes.
+    runPendingTasks();  // The pending tasks may hold writes.
     flush();
   }
   checkException();

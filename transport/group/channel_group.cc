@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <atomic>
-#include <mutex>
-#include <unordered_map>
 
+#include "absl/container/flat_hash_map.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty {
 
-// It listens to each member's close future, which keeps it alive for as long as it has any.
+// Members listens to each channel's close future, and those futures keep it alive for as long as the group has
+// channels.
 class ChannelGroup::Members final : public ChannelFutureListener {
  public:
   Members(std::string name, EventExecutor& executor, bool stayClosed)
@@ -18,7 +19,7 @@ class ChannelGroup::Members final : public ChannelFutureListener {
   void operationComplete(const ChannelFuture& closed) override { take(closed.channel().id()); }
 
   Ref<Channel> take(ChannelId id) {
-    const std::lock_guard lock(mutex);
+    const internal::MutexLock lock(mutex);
     auto node = channels.extract(id);
     return node ? std::move(node.mapped()) : nullptr;
   }
@@ -27,8 +28,8 @@ class ChannelGroup::Members final : public ChannelFutureListener {
   const Ref<EventExecutor> executor;
   const bool stayClosed;
   std::atomic<bool> closed = false;
-  std::mutex mutex;
-  std::unordered_map<ChannelId, Ref<Channel>> channels;
+  internal::Mutex mutex;
+  absl::flat_hash_map<ChannelId, Ref<Channel>> channels ABSL_GUARDED_BY(mutex);
 };
 
 ChannelGroup::ChannelGroup(std::string name, EventExecutor& executor, bool stayClosed)
@@ -44,17 +45,17 @@ std::string ChannelGroup::toString() const { return fmt::format("ChannelGroup(na
 
 bool ChannelGroup::add(Channel& channel) const {
   const Ref<Members> members = members_;  // A listener may destroy this handle.
-  std::unique_lock lock(members->mutex);
+  internal::MutexLock lock(members->mutex);
   const bool added = members->channels.try_emplace(channel.id(), channel).second;
   lock.unlock();
   if (added) channel.closeFuture().addListener(members);
-  // After adding: either close() sees the member, or this sees the flag.
+  // The flag is read after the channel is added, so that a racing close() either finds the channel or is noticed here.
   if (members->stayClosed && members->closed) channel.close();
   return added;
 }
 
 bool ChannelGroup::remove(const Channel& channel) const {
-  // In this order, so that an add() in between cannot be left without its listener.
+  // The listener goes before the entry does, so that a racing add() cannot be left with an entry and no listener.
   const Ref<Channel> member = find(channel.id());
   if (!member) return false;
   member->closeFuture().removeListener(*members_);
@@ -66,20 +67,20 @@ void ChannelGroup::clear() const {
 }
 
 Ref<Channel> ChannelGroup::find(ChannelId id) const {
-  const std::lock_guard lock(members_->mutex);
+  const internal::MutexLock lock(members_->mutex);
   const auto entry = members_->channels.find(id);
   return entry != members_->channels.end() ? entry->second : nullptr;
 }
 
 int32_t ChannelGroup::size() const {
-  const std::lock_guard lock(members_->mutex);
+  const internal::MutexLock lock(members_->mutex);
   return static_cast<int32_t>(members_->channels.size());
 }
 
 std::vector<Ref<Channel>> ChannelGroup::channels(const ChannelMatcher& matcher) const {
   std::vector<Ref<Channel>> all;
   {
-    const std::lock_guard lock(members_->mutex);
+    const internal::MutexLock lock(members_->mutex);
     all.reserve(members_->channels.size());
     for (const auto& [id, channel] : members_->channels) all.push_back(channel);
   }

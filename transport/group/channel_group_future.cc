@@ -25,7 +25,7 @@ class GroupFutureState final : public internal::ExecutorState<void> {
   const std::vector<ChannelFuture> futures;
 
  private:
-  // A broadcast that races with a member's close is no news.
+  // A broadcast often races with a member's close, so that failure is not worth logging.
   void reportUnobserved(const Throwable& cause) noexcept override {
     const auto isNews = [](const ChannelFuture& each) {
       return !each.isSuccess() && !each.isCancelled() && !internal::isConnectionEnd(each.cause());

@@ -1,5 +1,7 @@
 #include "netty_cpp/transport/local/local_channel.h"
 
+#include <cassert>
+
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/util/format.h"
 
@@ -23,11 +25,13 @@ LocalChannel::LocalChannel(Channel& parent, internal::LocalConnectRequest& reque
 }
 
 void LocalChannel::doRegister() {
+  assert(eventLoop().inEventLoop());
   AbstractLocalChannel::doRegister();
   if (parent()) peerInbox_->markAccepted();
 }
 
 bool LocalChannel::doConnect(const SocketAddress& remoteAddress, const SocketAddress& localAddress) {
+  assert(eventLoop().inEventLoop());
   if (isActive()) throw AlreadyConnectedException("the channel is connected already");
   const Ref<internal::LocalInbox> server = internal::LocalInbox::findServer(asLocal(remoteAddress));
   if (!server) throw refusal(remoteAddress);
@@ -66,6 +70,7 @@ void LocalChannel::doClose() {
 }
 
 Throwable LocalChannel::doWrite(ChannelOutboundBuffer& in) {
+  assert(eventLoop().inEventLoop());
   while (Message* msg = in.current()) {
     if (!finishingWrites_ && peerInbox_->isFullFor(inbox())) {
       awaitsRoom_ = true;

@@ -11,7 +11,7 @@ void LocalServerChannel::doBind(const SocketAddress& localAddress) {
 }
 
 void LocalServerChannel::acceptBacklog() {
-  // The count keeps a flood of new connections from prolonging this.
+  // The count keeps a flood of new connections from prolonging the loop.
   for (size_t left = inbox().size(); left > 0 && isOpen(); --left) pipeline().fireChannelRead(unpack(inbox().pop()));
   pipeline().fireChannelReadComplete();
 }

@@ -13,7 +13,7 @@ namespace netty {
 namespace {
 
 template <class Value>
-void addNamed(std::map<std::string, Value>& all, std::string_view name, Value value) {
+void addNamed(absl::btree_map<std::string, Value>& all, std::string_view name, Value value) {
   if (!ByteBufUtil::isText(Unpooled::copiedBuffer(name), CharsetUtil::kUtf8)) {
     throw IllegalArgumentException("the name of a group or an allocator must be UTF-8");
   }

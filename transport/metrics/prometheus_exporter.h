@@ -7,10 +7,10 @@
 // It is a value. It may outlive its groups, but not its allocators. Once it is set up, any threads may render at once.
 #pragma once
 
-#include <map>
 #include <string>
 #include <string_view>
 
+#include "absl/container/btree_map.h"
 #include "netty_cpp/buffer/byte_buf_allocator.h"
 #include "netty_cpp/concurrent/event_executor_chooser.h"
 #include "netty_cpp/transport/event_loop.h"
@@ -29,8 +29,8 @@ class PrometheusExporter {
 
  private:
   // By their escaped names.
-  std::map<std::string, Ref<EventExecutorChooser>> groups_;
-  std::map<std::string, const ByteBufAllocator*> allocators_;
+  absl::btree_map<std::string, Ref<EventExecutorChooser>> groups_;
+  absl::btree_map<std::string, const ByteBufAllocator*> allocators_;
 };
 
 }  // namespace netty

@@ -21,7 +21,7 @@ struct Round {
       const TimePoint now = loop.now(), start = loop.meter().turnStart();
       if (start == TimePoint() || start == reported[i] || now - start < threshold) continue;
       const std::string activity = loop.meter().describeActivity();
-      if (loop.meter().turnStart() != start) continue;  // It has moved on, and that callback is innocent.
+      if (loop.meter().turnStart() != start) continue;  // The loop has begun another turn meanwhile.
       reported[i] = start;
       kLogger.warn("Loop {} of {} has been stuck for {} ms, now in {}", i, groupName, (now - start) / 1ms,
                    activity.empty() ? "a task or a listener" : activity);

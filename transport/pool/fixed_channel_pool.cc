@@ -22,7 +22,7 @@ FixedChannelPool::FixedChannelPool(const Bootstrap& bootstrap, Ref<ChannelPoolHa
 
 Future<Ref<Channel>> FixedChannelPool::acquire() {
   const ChannelResult result = newResult();
-  std::unique_lock lock(queueMutex_);
+  internal::MutexLock lock(queueMutex_);
   if (acquired_ < maxConnections_ || refusing_) {
     ++acquired_;
     lock.unlock();
@@ -67,34 +67,34 @@ void FixedChannelPool::watch(uint64_t ticket, const ChannelResult& result) {
 
 // Null if that caller has left already.
 FixedChannelPool::ChannelResult FixedChannelPool::leaveQueue(uint64_t ticket, bool withLoan) {
-  const std::lock_guard lock(queueMutex_);
+  const internal::MutexLock lock(queueMutex_);
   auto node = waiting_.extract(ticket);
   if (node && withLoan) ++acquired_;
   return node ? std::move(node.mapped()) : ChannelResult();
 }
 
 void FixedChannelPool::loanEnded() {
-  std::unique_lock lock(queueMutex_);
+  internal::MutexLock lock(queueMutex_);
   if (--acquired_ >= maxConnections_ || waiting_.empty()) return;
   ++acquired_;
   const ChannelResult next = std::move(waiting_.extract(waiting_.begin()).mapped());
   lock.unlock();
-  // In a task, since a long queue of loans that fail at once would otherwise recurse.
+  // The next loan starts in a task, since a long queue of loans that fail at once would otherwise recurse.
   next.state()->executor().executeCleanup(
       [self = Ref(*this), next] { next.isDone() ? self->loanEnded() : self->lend(next); });
 }
 
 void FixedChannelPool::close() {
   SimpleChannelPool::close();
-  std::unique_lock lock(queueMutex_);
+  internal::MutexLock lock(queueMutex_);
   refusing_ = true;
-  const std::map<uint64_t, ChannelResult> waiting = std::exchange(waiting_, {});
+  const absl::btree_map<uint64_t, ChannelResult> waiting = std::exchange(waiting_, {});
   lock.unlock();
   for (const auto& [ticket, result] : waiting) result.tryFailure(closedException());
 }
 
 int32_t FixedChannelPool::acquiredChannelCount() const {
-  const std::lock_guard lock(queueMutex_);
+  const internal::MutexLock lock(queueMutex_);
   return acquired_;
 }
 

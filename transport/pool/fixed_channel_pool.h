@@ -3,10 +3,10 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <mutex>
 
+#include "absl/container/btree_map.h"
 #include "netty_cpp/transport/pool/simple_channel_pool.h"
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty {
 
@@ -27,7 +27,7 @@ class FixedChannelPool : public SimpleChannelPool {
 
   Future<Ref<Channel>> acquire() override;
   void close() override;
-  // Those on loan, and those that are being connected or checked for a caller.
+  // Counts the channels on loan, and those that are being connected or checked for a caller.
   int32_t acquiredChannelCount() const;
 
  private:
@@ -40,11 +40,11 @@ class FixedChannelPool : public SimpleChannelPool {
   const int32_t maxConnections_;
   const int32_t maxPendingAcquires_;
 
-  mutable std::mutex queueMutex_;
-  std::map<uint64_t, ChannelResult> waiting_;
-  uint64_t lastTicket_ = 0;
-  int32_t acquired_ = 0;
-  bool refusing_ = false;
+  mutable internal::Mutex queueMutex_;
+  absl::btree_map<uint64_t, ChannelResult> waiting_ ABSL_GUARDED_BY(queueMutex_);
+  uint64_t lastTicket_ ABSL_GUARDED_BY(queueMutex_) = 0;
+  int32_t acquired_ ABSL_GUARDED_BY(queueMutex_) = 0;
+  bool refusing_ ABSL_GUARDED_BY(queueMutex_) = false;
 };
 
 }  // namespace netty

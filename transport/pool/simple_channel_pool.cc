@@ -26,7 +26,7 @@ Future<Ref<Channel>> SimpleChannelPool::acquire() {
 }
 
 void SimpleChannelPool::lend(const ChannelResult& result) {
-  std::unique_lock lock(mutex_);
+  internal::MutexLock lock(mutex_);
   const bool closed = closed_;
   Ref<Channel> channel;
   if (!idle_.empty()) {
@@ -57,7 +57,7 @@ void SimpleChannelPool::lend(const ChannelResult& result) {
 void SimpleChannelPool::handOver(Channel& channel, const ChannelResult& result) {
   try {
     handler_->channelAcquired(channel);
-    const std::lock_guard lock(mutex_);
+    const internal::MutexLock lock(mutex_);
     if (closed_) closedException().rethrow();
     lent_.insert(channel.id());
   } catch (...) {
@@ -67,13 +67,13 @@ void SimpleChannelPool::handOver(Channel& channel, const ChannelResult& result) 
   if (!result.trySuccess(Ref(channel))) release(channel);
 }
 
-// The loan ends first, so that whoever hears of it can acquire again.
+// The loan ends before the result fails, so that the result's listeners can acquire again.
 void SimpleChannelPool::failLoan(const ChannelResult& result, const Throwable& cause) {
   loanEnded();
   result.tryFailure(cause);
 }
 
-// On the channel's loop, as `then` is.
+// This runs on the channel's loop, and calls `then` there too.
 void SimpleChannelPool::checkHealth(Channel& channel, const std::function<void(bool healthy)>& then) const {
   if (!healthCheck_) return then(channel.isActive());
   try {
@@ -87,7 +87,7 @@ void SimpleChannelPool::checkHealth(Channel& channel, const std::function<void(b
 }
 
 Future<void> SimpleChannelPool::release(Channel& channel) {
-  std::unique_lock lock(mutex_);
+  internal::MutexLock lock(mutex_);
   const bool wasLent = lent_.erase(channel.id()) > 0;
   lock.unlock();
   if (!wasLent) {
@@ -109,7 +109,7 @@ void SimpleChannelPool::takeBack(Channel& channel, bool healthy, const Promise<v
   bool kept = false;
   try {
     handler_->channelReleased(channel);
-    const std::lock_guard lock(mutex_);
+    const internal::MutexLock lock(mutex_);
     kept = healthy && !closed_;
     if (kept) idle_.emplace_back(channel);
   } catch (...) {
@@ -123,7 +123,7 @@ void SimpleChannelPool::takeBack(Channel& channel, bool healthy, const Promise<v
 void SimpleChannelPool::close() { closeIdleChannels(); }
 
 void SimpleChannelPool::closeIdleChannels() {
-  std::unique_lock lock(mutex_);
+  internal::MutexLock lock(mutex_);
   closed_ = true;
   const std::deque<Ref<Channel>> idle = std::exchange(idle_, {});
   lock.unlock();

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <deque>
-#include <mutex>
-#include <unordered_set>
 
+#include "absl/container/flat_hash_set.h"
 #include "netty_cpp/transport/bootstrap/bootstrap.h"
 #include "netty_cpp/transport/pool/channel_pool.h"
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty {
 
@@ -46,10 +46,10 @@ class SimpleChannelPool : public ChannelPool {
   const bool releaseHealthCheck_;
   const bool lastRecentUsed_;
 
-  std::mutex mutex_;
-  std::deque<Ref<Channel>> idle_;
-  std::unordered_set<ChannelId> lent_;
-  bool closed_ = false;
+  internal::Mutex mutex_;
+  std::deque<Ref<Channel>> idle_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_set<ChannelId> lent_ ABSL_GUARDED_BY(mutex_);
+  bool closed_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace netty

@@ -53,7 +53,7 @@ DefaultAddressResolver::DefaultAddressResolver(int32_t maxThreads) : maxThreads_
 
 void DefaultAddressResolver::resolveAll(const InetSocketAddress& unresolved, const Promise<Addresses>& promise) {
   static ThreadFactory* const threadFactory = make<DefaultThreadFactory>("resolver").detach();
-  const std::lock_guard lock(mutex_);
+  const internal::MutexLock lock(mutex_);
   if (threads_ < maxThreads_) {
     threadFactory->newThread([self = Ref(*this)] { self->serve(); }).detach();
     ++threads_;
@@ -63,7 +63,7 @@ void DefaultAddressResolver::resolveAll(const InetSocketAddress& unresolved, con
 
 void DefaultAddressResolver::serve() {
   for (;;) {
-    std::unique_lock lock(mutex_);
+    internal::MutexLock lock(mutex_);
     if (queries_.empty()) {
       --threads_;
       return;

@@ -4,10 +4,10 @@
 
 #include <cstdint>
 #include <deque>
-#include <mutex>
 #include <utility>
 
 #include "netty_cpp/transport/resolver/address_resolver.h"
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty {
 
@@ -24,9 +24,9 @@ class DefaultAddressResolver final : public AddressResolver {
   void serve();
 
   const int32_t maxThreads_;
-  std::mutex mutex_;
-  std::deque<std::pair<InetSocketAddress, Promise<Addresses>>> queries_;
-  int32_t threads_ = 0;
+  internal::Mutex mutex_;
+  std::deque<std::pair<InetSocketAddress, Promise<Addresses>>> queries_ ABSL_GUARDED_BY(mutex_);
+  int32_t threads_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace netty

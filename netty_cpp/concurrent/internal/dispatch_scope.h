@@ -29,7 +29,7 @@ class DispatchScope {
     defer([object = std::move(object)] {});
   }
 
-  // Only where no frame of this thread uses an uncounted reference.
+  // Runs the deferred tasks. Call it only where no frame of this thread uses an uncounted reference.
   static void drain() noexcept {
     while (!deferred_.empty()) deferred_.pop()();
   }

@@ -2,11 +2,11 @@
 
 #include <condition_variable>
 #include <memory>
-#include <mutex>
 #include <thread>
 
 #include "netty_cpp/concurrent/event_executor.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/internal/mutex.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty::internal {
@@ -20,7 +20,7 @@ constinit thread_local int32_t listenerDepth = 0;
 
 // Blocked threads share a few condition variables, so that a future needs none.
 struct WaitRoom {
-  std::mutex mutex;
+  Mutex mutex;  // Guards no data: it keeps a notification from coming just before the wait.
   std::condition_variable done;
 };
 
@@ -87,7 +87,7 @@ bool FutureState::unlockAs(uint32_t status) noexcept {
   if (hasListeners) retain(HandleKind::kFuture);
   if ((flags_.fetch_xor(kLocked | status, std::memory_order_acq_rel) & kWaiters) != 0) {
     WaitRoom& room = waitRoomOf(this);
-    const std::lock_guard lock(room.mutex);
+    const MutexLock lock(room.mutex);
     room.done.notify_all();
   }
   return hasListeners;
@@ -189,7 +189,7 @@ void FutureState::withdrawListener(ListenerNode* node) noexcept {
   delete node;
 }
 
-// These two need the lock.
+// The caller of link() and unlink() holds the state's lock.
 void FutureState::link(ListenerNode* node) noexcept {
   node->previous = newestListener_ != nullptr ? newestListener_ : node;
   node->next = newestListener_ != nullptr ? newestListener_->next : node;
@@ -202,7 +202,7 @@ void FutureState::unlink(ListenerNode* node) noexcept {
   if (node == newestListener_) newestListener_ = node->previous != node ? node->previous : nullptr;
 }
 
-// This and notifyLater() give up the future's count that their caller took.
+// notifyListeners() and notifyLater() each release one future's count, which their caller has taken.
 void FutureState::notifyListeners() {
   if (listenerDepth >= kMaxListenerDepth || !executor().inEventLoop()) return notifyLater();
   notifyNow();
@@ -214,7 +214,7 @@ void FutureState::notifyLater() {
   release(HandleKind::kFuture);
 }
 
-// Oldest first. The lock must be held.
+// Takes all the listeners as a list, oldest first. The caller holds the state's lock.
 ListenerNode* FutureState::takeListeners() noexcept {
   ListenerNode* newest = std::exchange(newestListener_, nullptr);
   return newest != nullptr ? std::exchange(newest->next, nullptr) : nullptr;
@@ -251,11 +251,11 @@ bool FutureState::await(std::chrono::nanoseconds timeout) {
   if (wouldDeadlock()) throw BlockingOperationException("waiting for a future on its own executor would never end");
 
   WaitRoom& room = waitRoomOf(this);
-  std::unique_lock lock(room.mutex);
+  MutexLock lock(room.mutex);
   flags_.fetch_or(kWaiters, std::memory_order_acq_rel);
   const auto done = [this] { return isDone(); };
-  if (timeout < timeout.max() / 2) return room.done.wait_for(lock, timeout, done);
-  room.done.wait(lock, done);  // A deadline that far away would overflow the clock.
+  if (timeout < timeout.max() / 2) return room.done.wait_for(lock.native(), timeout, done);
+  room.done.wait(lock.native(), done);  // A deadline that far away would overflow the clock.
   return true;
 }
 

@@ -68,7 +68,8 @@ class FutureState : public Pooled {
   bool isUnwatched() const noexcept {
     return isSoleHandle(HandleKind::kPromise) && (flags() & (kStatusMask | kListened | kVoid)) == 0;
   }
-  // For a state that no other thread can reach. The second makes one that was unwatched as good as new.
+  // These two are for a state that no other thread can reach. reviveUnshared() makes an unwatched state pending again,
+  // so that it can serve another operation.
   void succeedUnshared() noexcept { flags_.store(kSucceeded, std::memory_order_relaxed); }
   void reviveUnshared() noexcept { flags_.store(kPending, std::memory_order_relaxed); }
 

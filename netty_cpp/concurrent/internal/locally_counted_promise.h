@@ -17,7 +17,7 @@ class LocallyCountedPromise {
   template <class F, class P, class Use>
   [[gnu::always_inline]] static F lend(P promise, Use use) {
     FutureState& state = *promise.state();
-    F future(FutureHandle::adopt(&state));  // Outlives the counting, whose end needs the state.
+    F future(FutureHandle::adopt(&state));  // Keeps the state alive for the destructor of `counting`.
     {
       const LocallyCountedPromise counting(state, kOnePromise + kOneFuture);
       const P lent(std::move(promise));

@@ -1,5 +1,7 @@
 #include "netty_cpp/concurrent/internal/scheduled_future_task.h"
 
+#include <cassert>
+
 #include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/concurrent/internal/safe_execute.h"
 
@@ -32,11 +34,13 @@ ScheduledFuture ScheduledFutureTask::start(AbstractScheduledEventExecutor& execu
 }
 
 void ScheduledFutureTask::enqueue() {
+  assert(executor_->inEventLoop());
   if (!isDone()) executor_->timers_.push(*this);
 }
 
 void ScheduledFutureTask::run() {
-  // On the stack while it runs, where cancelling cannot destroy it.
+  assert(executor_->inEventLoop());
+  // The callable moves to the stack, so that it is not destroyed if it cancels its own timer.
   AnyRunnable task = std::move(task_);
   if (repeat_ == Repeat::kNever ? !setUncancellable() : isDone()) return;
   Throwable failure;
@@ -47,7 +51,7 @@ void ScheduledFutureTask::run() {
   }
 
   if (failure || repeat_ == Repeat::kNever) {
-    task = {};  // First, so that whoever waits for the future finds the captures gone.
+    task = {};  // Whoever waits for the future must find the callable's captures destroyed.
     failure ? tryFailure(failure) : trySuccess();
   } else if (!isDone()) {
     task_ = std::move(task);

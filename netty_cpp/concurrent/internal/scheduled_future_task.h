@@ -27,9 +27,11 @@ class ScheduledFutureTask final : public TimerState {
   // The caller holds a promise handle.
   void run();
 
- private:
-  friend class TimerHeap;
+  // Where the timer stands in its TimerHeap, which keeps this up to date.
+  size_t heapIndex() const { return heapIndex_; }
+  void setHeapIndex(size_t index) { heapIndex_ = index; }
 
+ private:
   ScheduledFutureTask(AbstractScheduledEventExecutor& executor, AnyRunnable task, Duration delay, Repeat repeat,
                       Duration period);
 

@@ -53,7 +53,7 @@ size_t TaskQueue::size() noexcept {
 }
 
 int64_t TaskQueue::approximateSize() const noexcept {
-  // The list first, so that tasks on their way to it are not counted twice.
+  // The consumer's list is counted before the stack, so that tasks which are moving to the list are not counted twice.
   const int64_t collected = collectedCount_.load(std::memory_order_acquire);
   return collected + depthOf(head_.load()) + std::max<int64_t>(0, carriedDepth_.load(std::memory_order_relaxed));
 }

@@ -53,9 +53,9 @@ class TaskQueue {
   size_t size() noexcept;
 
   void closeToOrdinaryTasks() noexcept { head_.fetch_or(static_cast<uint64_t>(Kind::kOrdinary)); }
-  // Closes it to every kind, unless a task is waiting.
+  // Closes the queue to every kind of task, unless a task is waiting.
   bool closeIfEmpty() noexcept;
-  // Once it is closed: returns when no offer() that succeeded is still under way.
+  // Waits until no offer() that succeeded is still under way. The queue must be closed.
   void awaitProducers() const noexcept;
 
  private:
@@ -68,7 +68,7 @@ class TaskQueue {
   static constexpr int kDepthShift = 48;
   static constexpr int64_t kDepthLimit = 256;
   static constexpr uint64_t kDepthBits = uint64_t{kDepthLimit - 1} << kDepthShift;
-  // Wherever the queue lies, what its two sides write is then in different pairs of cache lines.
+  // This padding keeps what the producers write and what the consumer writes in different pairs of cache lines.
   using Gap = std::array<std::byte, 128>;
 
   static TaskNode* newestOf(uint64_t head) noexcept;

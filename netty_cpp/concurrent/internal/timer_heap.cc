@@ -10,12 +10,12 @@ void TimerHeap::push(ScheduledFutureTask& timer) {
 }
 
 void TimerHeap::remove(ScheduledFutureTask& timer) {
-  if (timer.heapIndex_ != kNotInHeap) removeAt(timer.heapIndex_);
+  if (timer.heapIndex() != kNotInHeap) removeAt(timer.heapIndex());
 }
 
 PromiseHandle TimerHeap::removeAt(size_t index) {
   PromiseHandle removed = std::move(entries_[index].timer);
-  ScheduledFutureTask::of(removed).heapIndex_ = kNotInHeap;
+  ScheduledFutureTask::of(removed).setHeapIndex(kNotInHeap);
   Entry last = std::move(entries_.back());
   entries_.pop_back();
   if (index < entries_.size()) settle(index, std::move(last));
@@ -38,7 +38,7 @@ void TimerHeap::settle(size_t hole, Entry entry) {
 }
 
 void TimerHeap::put(size_t index, Entry&& entry) {
-  ScheduledFutureTask::of(entry.timer).heapIndex_ = index;
+  ScheduledFutureTask::of(entry.timer).setHeapIndex(index);
   entries_[index] = std::move(entry);
 }
 

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/internal/system.h"
 
 namespace netty::internal {
 namespace {
@@ -33,12 +34,19 @@ sockaddr_in6 toIpv6(const InetAddress& ip, int32_t port) {
   return native;
 }
 
+// The BSDs and macOS keep an address's length in the address too.
+template <typename Storage>
+void recordLength(Storage& storage, size_t size) {
+  if constexpr (requires { storage.ss_len; }) storage.ss_len = static_cast<uint8_t>(size);
+}
+
 }  // namespace
 
 template <typename T>
 void NativeAddress::store(const T& native, size_t size) {
   std::memcpy(&storage_, &native, sizeof native);
   size_ = static_cast<socklen_t>(size);
+  recordLength(storage_, size);
 }
 
 template <typename T>
@@ -58,7 +66,10 @@ NativeAddress::NativeAddress(const SocketAddress& address, int socketFamily) {
       store(toIpv4(*ip, inet->getPort()));
     }
   } else if (std::optional<DomainSocketAddress> domain = address.as<DomainSocketAddress>()) {
-    // The size marks the end: an abstract name has no terminator, and Linux needs none after a path.
+    if (domain->isAbstract() && !hasAbstractSocketNames()) {
+      throw IllegalArgumentException("this system has no abstract socket names: " + address.toString());
+    }
+    // The size marks the end: an abstract name has no terminator, and the kernel needs none after a path.
     sockaddr_un native{};
     native.sun_family = AF_UNIX;
     store(native, kPathOffset + domain->path().copy(native.sun_path, sizeof native.sun_path));
@@ -82,7 +93,9 @@ SocketAddress NativeAddress::toSocketAddress() const {
     case AF_UNIX: {
       auto native = load<sockaddr_un>();
       std::string_view path(native.sun_path, std::clamp<size_t>(size_, kPathOffset, sizeof native) - kPathOffset);
-      return DomainSocketAddress(path.starts_with('\0') ? path : path.substr(0, path.find('\0')));
+      // Without abstract names, a path of NULs is that of an unnamed socket.
+      const bool isAbstract = path.starts_with('\0') && hasAbstractSocketNames();
+      return DomainSocketAddress(isAbstract ? path : path.substr(0, path.find('\0')));
     }
     default:
       return {};

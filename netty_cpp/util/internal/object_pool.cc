@@ -45,7 +45,8 @@ constinit thread_local ObjectPool::FreeList ObjectPool::lists_[kMaxSize / kStep]
 // Opens a thread's lists, and at the thread's end closes them for good: later frees go to the heap.
 class ObjectPool::ThreadOwner {
  public:
-  // By a key, since the first free may come from another key's destructor, which is too late for a thread_local's.
+  // A pthread key does the clean-up, because a thread's first free may come from another key's destructor. By then it
+  // is too late for a thread_local's destructor to run.
   static void open() {
     static pthread_key_t key;
     static const bool hasKey = pthread_key_create(&key, &close) == 0;

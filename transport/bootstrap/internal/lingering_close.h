@@ -14,7 +14,8 @@ namespace netty::internal {
 
 class LingeringClose final : public ChannelHandler {
  public:
-  // Unless the channel cannot be half closed, has no more input, or has one. On the channel's loop.
+  // Adds the handler, unless the channel cannot be half closed, has no more input, or has such a handler already. Call
+  // it on the channel's loop.
   static void addTo(Channel& channel) {
     const auto* duplex = channel.as<DuplexChannel>();
     if (duplex == nullptr || duplex->isInputShutdown() || channel.pipeline().get<LingeringClose>()) return;

@@ -16,7 +16,7 @@ void ServerBootstrapAcceptor::channelRead(ChannelHandlerContext& ctx, Message ms
   try {
     child->pipeline().addLast(childHandler_);
     childSettings_.applyTo(*child);
-    // The listener goes on first: added afterwards, it would cost the worker a second wake-up.
+    // The promise gets its listener before the child is registered, or else the child's loop would be woken twice.
     childGroup_->next().as<EventLoop>()->registerChannel(child->newPromise().addListener([](const ChannelFuture& done) {
       if (!done.isSuccess()) forceClose(done.channel(), done.cause());
     }));

@@ -1,11 +1,14 @@
 #include "netty_cpp/transport/coroutine/internal/strand.h"
 
+#include <cassert>
+
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty::internal {
 
-// Shutdown cancels timers, so one that is never due hears of it on any kind of executor.
+// Every kind of executor cancels its timers as it shuts down, so a timer that is never due tells the strand of that.
 void Strand::begin() {
+  assert(executor_->inEventLoop());
   shutdownAlarm_ = executor_->schedule([] {}, std::chrono::years(100));
   shutdownAlarm_.addListener([self = Ref(*this)](const Future<void>&) {
     if (self->shutdownAlarm_)
@@ -18,6 +21,7 @@ void Strand::end() {
 }
 
 void Strand::run(std::coroutine_handle<> coroutine) {
+  assert(executor_->inEventLoop());
   const Ref<Strand> self(*this);  // The last coroutine may hold the last count.
   for (; coroutine && budget_.hasRoom(); coroutine = std::exchange(next_, {})) {
     budget_.spend(0);
@@ -46,9 +50,10 @@ class Strand::Waker final : public ListenerNode {
 };
 
 bool Strand::suspendUntil(FutureState& future, std::coroutine_handle<> coroutine) {
+  assert(executor_->inEventLoop());
   if (future.isDone()) {
     checkOverdue();
-    continueWith(coroutine);  // By way of run(), which keeps the budget.
+    continueWith(coroutine);  // The coroutine goes on by way of run(), which enforces the turn's budget.
     return true;
   }
   if (!interruptions_.empty()) return false;
@@ -70,8 +75,9 @@ void Strand::checkInterrupted() const {
 }
 
 void Strand::interrupt(int64_t scope, const Throwable& cause) {
+  assert(executor_->inEventLoop());
   interruptions_.emplace(scope, cause);
-  // Or a future that lasts would collect a listener for each wait that timed out.
+  // The waker is withdrawn, so that a long-lived future does not collect a listener for each wait that timed out.
   if (suspended_) awaited_->withdrawListener(waker_);
   resume(wait_);
 }

@@ -12,7 +12,7 @@ namespace netty::internal {
 
 class EmbeddedEventLoop final : public AbstractScheduledEventExecutor, public EventLoop {
  public:
-  // Spans one call of the channel's. The outermost runs the tasks as it ends.
+  // An Operation spans one call to the channel. The outermost Operation runs the pending tasks as it ends.
   class Operation {
    public:
     explicit Operation(EmbeddedEventLoop& loop) : loop_(loop) { ++loop_.depth_; }

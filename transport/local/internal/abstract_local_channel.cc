@@ -1,5 +1,7 @@
 #include "netty_cpp/transport/local/internal/abstract_local_channel.h"
 
+#include <cassert>
+
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/single_thread_event_loop.h"
 #include "netty_cpp/util/format.h"
@@ -24,16 +26,18 @@ bool AbstractLocalChannel::isCompatible(EventLoop& loop) const { return loop.is<
 
 void AbstractLocalChannel::doClose() {
   state_ = State::kClosed;
-  // Only once: by a second call, another channel may have the address.
+  // The address is given up only once, because another channel may have bound it by the time of a second call.
   if (const std::optional<LocalAddress> address = std::exchange(bound_, std::nullopt)) LocalInbox::unbind(*address);
   inbox_->close();
 }
 
 void AbstractLocalChannel::doBeginRead() {
+  assert(eventLoop().inEventLoop());
   if (!std::exchange(readPending_, true)) inbox_->notifyUnlessIdle();
 }
 
 void AbstractLocalChannel::inboxChanged() {
+  assert(eventLoop().inEventLoop());
   if (!isActive() || !readPending_) return;
   int32_t count = 0;
   while (Message msg = inbox_->pop()) {

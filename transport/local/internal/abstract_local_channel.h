@@ -24,7 +24,7 @@ class AbstractLocalChannel : public AbstractChannel {
   void bindTo(const SocketAddress& address, Ref<LocalInbox> serverInbox);
   void activate() { state_ = State::kActive; }
 
-  // On the loop, after the other side has done something.
+  // The inbox calls this on the channel's loop after the peer has accepted, written, closed or made room.
   virtual void inboxChanged();
   // Turns what the inbox holds into what the pipeline gets.
   virtual Message unpack(Message msg) { return msg; }

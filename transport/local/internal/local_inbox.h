@@ -4,9 +4,9 @@
 
 #include <cstdint>
 #include <deque>
-#include <mutex>
 
 #include "netty_cpp/transport/message.h"
+#include "netty_cpp/util/internal/mutex.h"
 #include "netty_cpp/util/socket_address.h"
 
 namespace netty::internal {
@@ -21,7 +21,7 @@ class LocalInbox final : public ReferenceCounted {
     bool ended;
   };
 
-  // What a writer may leave unread, as in a socket's buffers. It goes on when half of that is left.
+  // How many bytes may lie unread before the writer must wait. The writer goes on when only half of that is left.
   static constexpr int64_t kCapacity = 1 << 20;
 
   // Gives the address bound, which for LocalAddress::any() is a new one. Throws BindException.
@@ -51,18 +51,20 @@ class LocalInbox final : public ReferenceCounted {
     int64_t size;
   };
 
-  void notify(std::unique_lock<std::mutex> lock);
-  void wakeWriter(std::unique_lock<std::mutex> lock);
+  // Runs `change` under the lock, and then notifies the reader if `change` returned true.
+  template <class Change>
+  bool update(Change change) ABSL_LOCKS_EXCLUDED(mutex_);
+  static void wakeWriter(const Ref<LocalInbox>& writer);
 
-  std::mutex mutex_;
-  std::deque<Entry> messages_;
-  int64_t bytes_ = 0;
-  Ref<LocalInbox> waitingWriter_;
-  AbstractLocalChannel* reader_ = nullptr;
-  bool notifying_ = false;
-  bool accepted_ = false;
-  bool ended_ = false;
-  bool closed_ = false;
+  Mutex mutex_;
+  std::deque<Entry> messages_ ABSL_GUARDED_BY(mutex_);
+  int64_t bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+  Ref<LocalInbox> waitingWriter_ ABSL_GUARDED_BY(mutex_);
+  AbstractLocalChannel* reader_ ABSL_GUARDED_BY(mutex_) = nullptr;
+  bool notifying_ ABSL_GUARDED_BY(mutex_) = false;
+  bool accepted_ ABSL_GUARDED_BY(mutex_) = false;
+  bool ended_ ABSL_GUARDED_BY(mutex_) = false;
+  bool closed_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace netty::internal

@@ -1,5 +1,5 @@
 // The CPU quota, read from files laid out as Linux does.
-#include "netty_cpp/concurrent/internal/cpu_quota.h"
+#include "netty_cpp/util/internal/cpu_quota.h"
 
 #include <filesystem>
 #include <fstream>

@@ -1,4 +1,4 @@
-#include "netty_cpp/concurrent/internal/cpu_quota.h"
+#include "netty_cpp/util/internal/cpu_quota.h"
 
 #include <algorithm>
 #include <fstream>
