@@ -16,11 +16,6 @@ thread_local int64_t allocations = 0;
 
 }  // namespace
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-constexpr bool kCounts = false;  // A sanitizer has its own malloc(), and turns the pools off.
-#else
-constexpr bool kCounts = true;
-
 // glibc lets a program put its own in front of these. Every `new` comes through one of them.
 extern "C" {
 void* __libc_malloc(size_t size);
@@ -33,7 +28,6 @@ void* calloc(size_t count, size_t size) { return ++allocations, __libc_calloc(co
 void* realloc(void* block, size_t size) { return ++allocations, __libc_realloc(block, size); }
 void* aligned_alloc(size_t alignment, size_t size) { return ++allocations, __libc_memalign(alignment, size); }
 }
-#endif
 
 namespace netty::test {
 namespace {
@@ -52,6 +46,12 @@ class AllocationTest : public ContractTest, public internal::SystemCalls {
   int64_t allocationsOf(const std::string& message) { return allocationsOf(message, message); }
   // The allocations of kTrips round trips, after as many to warm up.
   int64_t allocationsOf(const std::string& message, const std::string& answer) {
+    onLoop([] {
+      allocations = 0;
+      void* volatile probe = ::operator new(1);
+      ::operator delete(probe);
+      EXPECT_GT(allocations, 0) << "the counter does not see the heap";
+    });
     int64_t count = 0;
     for (int round = 0; round < 2; ++round) {
       onLoop([&] { calls = 0; });
@@ -70,7 +70,6 @@ class AllocationTest : public ContractTest, public internal::SystemCalls {
 };
 
 TEST_P(AllocationTest, AnEchoAllocatesNothing) {
-  if (!kCounts) GTEST_SKIP() << "not under a sanitizer";
   connectPeer(echoing());
   EXPECT_EQ(allocationsOf(randomBytes(64)), 0);
   EXPECT_EQ(allocationsOf(randomBytes(16'384)), 0);
@@ -83,7 +82,6 @@ TEST_P(AllocationTest, AnEchoAllocatesNothing) {
 }
 
 TEST_P(AllocationTest, ABatchOfFramesAllocatesNothingAndTakesOneReadAndOneWrite) {
-  if (!kCounts) GTEST_SKIP() << "not under a sanitizer";
   connectPeer([](Channel& ch) {
     ch.pipeline().addLast(make<LengthFieldBasedFrameDecoder>(1024, 0, 4, 0, 4), make<LengthFieldPrepender>(4),
                           make<Echo>());
@@ -93,7 +91,6 @@ TEST_P(AllocationTest, ABatchOfFramesAllocatesNothingAndTakesOneReadAndOneWrite)
 }
 
 TEST_P(AllocationTest, PipelinedRequestsAllocateNothingAndTakeOneReadAndOneWrite) {
-  if (!kCounts) GTEST_SKIP() << "not under a sanitizer";
   connectPeer([](Channel& ch) { example::serveHttp1(ch.pipeline()); });
   const std::string answer = "HTTP/1.1 200 OK\r\ncontent-type: text/plain\r\ncontent-length: 13\r\n\r\nHello, World!";
   EXPECT_EQ(allocationsOf(repeat("GET /plaintext HTTP/1.1\r\nHost: localhost\r\n\r\n", 16), repeat(answer, 16)), 0);

@@ -12,6 +12,12 @@ _WARNINGS = select({
     "//conditions:default": [],
 })
 
+# The `target_compatible_with` of a test that counts heap calls. A sanitizer has its own malloc(), and turns the pools off.
+NOT_UNDER_SANITIZERS = select({
+    "//tools/bazel:sanitizer_on": ["//tools/bazel:never"],
+    "//conditions:default": [],
+})
+
 def netty_cc_library(name, copts = [], visibility = ["//visibility:private"], **kwargs):
     """A library whose headers are included as "netty_cpp/PACKAGE/HEADER".
 

@@ -20,12 +20,9 @@ int64_t heapCalls = 0;
 
 }  // namespace
 
-// A sanitizer has its own malloc(), and turns the pools off.
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 extern "C" void* __libc_memalign(size_t alignment, size_t size);
 extern "C" void* aligned_alloc(size_t alignment, size_t size) { return ++heapCalls, __libc_memalign(alignment, size); }
 extern "C" void* malloc(size_t size) { return aligned_alloc(alignof(max_align_t), size); }
-#endif
 
 namespace netty::test {
 namespace {
@@ -45,6 +42,11 @@ struct Sink final : ChannelHandler {
 };
 
 int64_t heapCallsOfSecondPass(EmbeddedChannel& channel, ByteBuf& stream) {
+  const int64_t unprobed = heapCalls;
+  void* volatile probe = ::operator new(1);
+  ::operator delete(probe);
+  EXPECT_GT(heapCalls, unprobed) << "the counter does not see the heap";
+
   channel.freezeTime();  // Reads that end inside HTTP heads cost one timer a second.
   int64_t before = 0;
   for (int pass = 0; pass < 2; ++pass) {
@@ -58,7 +60,6 @@ int64_t heapCallsOfSecondPass(EmbeddedChannel& channel, ByteBuf& stream) {
 }
 
 TEST(FramingCostTest, EchoingFramesTakesNothingFromTheHeap) {
-  if (heapCalls == 0) GTEST_SKIP() << "not under a sanitizer";
   for (const int32_t size : {64, 5000}) {
     const auto sink = make<Sink>();
     EmbeddedChannel channel(sink, make<LengthFieldBasedFrameDecoder>(1 << 20, 0, 4, 0, 4),
@@ -71,7 +72,6 @@ TEST(FramingCostTest, EchoingFramesTakesNothingFromTheHeap) {
 }
 
 TEST(HttpCostTest, AnsweringPipelinedRequestsTakesNothingFromTheHeap) {
-  if (heapCalls == 0) GTEST_SKIP() << "not under a sanitizer";
   const auto sink = make<Sink>();
   EmbeddedChannel channel(sink, make<HttpServerCodec>(), make<HttpServerKeepAliveHandler>(),
                           make<example::HelloHandler>());
@@ -83,7 +83,6 @@ TEST(HttpCostTest, AnsweringPipelinedRequestsTakesNothingFromTheHeap) {
 }
 
 TEST(HttpCostTest, AnsweringABrowserTakesNothingFromTheHeap) {
-  if (heapCalls == 0) GTEST_SKIP() << "not under a sanitizer";
   const auto sink = make<Sink>();
   EmbeddedChannel channel(sink);
   example::serveHttp1(channel.pipeline());
@@ -103,7 +102,6 @@ TEST(HttpCostTest, AnsweringABrowserTakesNothingFromTheHeap) {
 }
 
 TEST(WebSocketCostTest, EchoingMessagesTakesNothingFromTheHeap) {
-  if (heapCalls == 0) GTEST_SKIP() << "not under a sanitizer";
   for (const int32_t size : {200, 9000}) {
     const auto sink = make<Sink>();
     EmbeddedChannel channel(sink, make<WebSocket13FrameEncoder>(false), make<WebSocket13FrameDecoder>(),
