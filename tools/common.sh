@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=$HOME/.cache/netty_cpp
 PATH=$cache/bin:$PATH
 
-all_linters=(clang-format buildifier shellcheck flake8 mypy includes headers clang-tidy)
+all_linters=(clang-format buildifier shellcheck flake8 mypy includes layers headers clang-tidy)
 cpp_files='\.(cc|h)$'
 bazel_files='(^|/)(BUILD|WORKSPACE|WORKSPACE\.bzlmod|[^/]*\.BUILD|[^/]*\.bazel|[^/]*\.bzl)$'
 

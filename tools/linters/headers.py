@@ -11,9 +11,8 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sources import ROOT, find_header, includes
+from sources import LIBRARY, ROOT, find_header, includes
 
-_LIBRARY = {"buffer", "handler", "netty.h", "netty_cpp", "transport"}
 _REQUIREMENTS = ROOT / "netty_cpp/util/requirements.h"
 _SYSTEM_HEADERS = ["sys/socket.h", "netinet/tcp.h", "syslog.h"]
 
@@ -35,7 +34,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", type=Path, nargs="+")
     files = [path.resolve() for path in parser.parse_args().files]
-    headers = [path for path in files if path.relative_to(ROOT).parts[0] in _LIBRARY and path != _REQUIREMENTS]
+    headers = [path for path in files if path.relative_to(ROOT).parts[0] in LIBRARY and path != _REQUIREMENTS]
 
     faults = [
         f"{header}: it includes no header of the project, so it must include netty_cpp/util/requirements.h\n"

@@ -6,6 +6,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PREFIX = "netty_cpp/"
+# What belongs to the library, of the things at the top of the repository.
+LIBRARY = {"buffer", "handler", "netty.h", "netty_cpp", "transport"}
 
 _INCLUDE = re.compile(r'^\s*#\s*include\s*(["<])([^">]+)[">]', re.MULTILINE)
 
