@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/tests/support/log_capture.h"
@@ -304,6 +305,17 @@ TEST(NetUtilTest, ReadsAndWritesAddresses) {
   EXPECT_EQ(NetUtil::toSocketAddressString("[::1]", 1), "[::1]:1");
   EXPECT_EQ(NetUtil::toSocketAddressString(InetSocketAddress(NetUtil::kLocalhost6, 2)), "[::1]:2");
   EXPECT_EQ(NetUtil::toSocketAddressString(InetSocketAddress("example.com", 3)), "example.com:3");
+}
+
+TEST(AbseilHashTest, AddressesAndRefsAreKeys) {
+  const absl::flat_hash_set<InetAddress> ips = {NetUtil::kLocalhost4, NetUtil::kLocalhost6,
+                                                *InetAddress::parseLiteral("::ffff:127.0.0.1")};
+  EXPECT_EQ(ips.size(), 2U);
+  const absl::flat_hash_set<InetSocketAddress> addresses = {{"Host", 1}, {"host", 1}, {"::1", 1}};
+  EXPECT_EQ(addresses.size(), 2U);
+  struct Counted final : ReferenceCounted {};
+  const Ref<Counted> one = make<Counted>();
+  EXPECT_EQ((absl::flat_hash_set<Ref<Counted>>{one, one, make<Counted>()}.size()), 2U);
 }
 
 }  // namespace
