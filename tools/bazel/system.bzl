@@ -48,6 +48,8 @@ _REPOSITORIES = {
 # Repository name: (Debian package, the program that its root package exports).
 _PROGRAMS = {"protobuf": ("protobuf-compiler", "protoc")}
 
+_NO_LIBKQUEUE = "pkg-config cannot find libkqueue. Install it, and name its folder in PKG_CONFIG_PATH."
+
 _LOAD = 'load("@rules_cc//cc:defs.bzl", "cc_library")\n'
 
 _HEADERS = """
@@ -91,6 +93,12 @@ def _link_flags(ctx, modules):
 
 def _system_library_impl(ctx):
     _, headers, targets = _REPOSITORIES[ctx.attr.library]
+
+    # After a build with libkqueue, Bazel 4 looks for its header once more in the next build without it. So fetching
+    # succeeds even if pkg-config no longer finds the library, and only using the repository fails.
+    if ctx.attr.library == "libkqueue" and ctx.execute(["pkg-config", "libkqueue"]).return_code != 0:
+        ctx.file("BUILD.bazel", "fail({})\n".format(repr(_NO_LIBKQUEUE)))
+        return
 
     # Bazel lets a compiler read only the system's headers and a repository's.
     folders = _pkg_config(ctx, "--cflags-only-I", targets.values()[0])
