@@ -9,6 +9,8 @@
 
 namespace netty {
 
+using internal::DecodeStep;
+
 // Provides out_, unless an outer call has done so.
 class ByteToMessageDecoder::OutputScope {
  public:
@@ -37,18 +39,22 @@ void ByteToMessageDecoder::decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, M
   if (in.isReadable()) decode(ctx, in, out);
 }
 
-bool ByteToMessageDecoder::decodeStep(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
+DecodeStep ByteToMessageDecoder::decodeStep(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
   const int32_t before = in.readableBytes();
   decode(ctx, in, out);
-  return cumulation_.size() != before || endStepWithoutProgress(out);
+  return cumulation_.size() != before ? DecodeStep::kAdvanced : DecodeStep::kConsumedNothing;
 }
 
-[[gnu::noinline]] bool ByteToMessageDecoder::endStepWithoutProgress(const MessageList& out) const {
-  if (out.isEmpty() || (postponed_ & kRemoval) != 0) return false;
-  throw DecoderException(internal::simpleTypeName(typeid(*this)) + "::decode() added a message but consumed no bytes");
+[[gnu::noinline]] void ByteToMessageDecoder::checkStalledStep(DecodeStep step) const {
+  if ((postponed_ & kRemoval) != 0) return;  // A decoder that removes itself may leave all of its input.
+  const auto fail = [this](const char* fault) {
+    throw DecoderException(internal::simpleTypeName(typeid(*this)) + "::decode() " + fault);
+  };
+  if (step == DecodeStep::kConsumedNothing && !out_->isEmpty()) fail("added a message but consumed no bytes");
+  if (step == DecodeStep::kChangedNothing) fail("neither consumed bytes nor changed its state");
 }
 
-// Runs decode() or decodeLast(), and then whatever had to wait for it. Returns what it threw.
+// Runs decode() or decodeLast(), and then the events that were postponed meanwhile. Returns what the call threw.
 template <class Call>
 Throwable ByteToMessageDecoder::callSubclass(ChannelHandlerContext& ctx, Call call) {
   Throwable error;
@@ -80,13 +86,18 @@ void ByteToMessageDecoder::runPostponed(ChannelHandlerContext& ctx) {
   runIf(kRemoval, [&] { handlerRemoved(ctx); });
 }
 
-// Leaves the last messages in out_, and returns the error that stopped it. `earlierError` is reported only once
-// something is found to follow it, and is otherwise returned.
+// Decodes until the input runs out or decode() throws, returns what was thrown, and leaves the last messages in out_.
+// `earlierError` goes to exceptionCaught() once a message or another error follows it, and is otherwise returned.
 Throwable ByteToMessageDecoder::decodeAvailable(ChannelHandlerContext& ctx, Throwable earlierError) {
   for (bool goOn = true; goOn && cumulation_.size() > 0;) {
     deliver(ctx);
     if (cumulation_.size() == 0) break;  // A later handler removed the decoder, or ended the input.
-    Throwable error = callSubclass(ctx, [&] { goOn = decodeStep(ctx, cumulation_.bytes(), *out_); });
+    Throwable error = callSubclass(ctx, [&] {
+      const DecodeStep step = decodeStep(ctx, cumulation_.bytes(), *out_);
+      if (step == DecodeStep::kAdvanced) return;
+      goOn = false;
+      checkStalledStep(step);
+    });
     if (earlierError && (error || !out_->isEmpty())) exceptionCaught(ctx, std::exchange(earlierError, {}));
     if (error) return error;
     if (singleDecode_ && !out_->isEmpty()) break;
@@ -97,7 +108,7 @@ Throwable ByteToMessageDecoder::decodeAvailable(ChannelHandlerContext& ctx, Thro
 inline void ByteToMessageDecoder::deliver(ChannelHandlerContext& ctx) {
   while (!out_->isEmpty()) {
     batchHadOutput_ = true;
-    ctx.fireChannelRead(internal::MessageListAccess::takeFirst(*out_));
+    ctx.fireChannelRead(out_->slots().takeFirst());
   }
 }
 
@@ -160,7 +171,7 @@ void ByteToMessageDecoder::userEventTriggered(ChannelHandlerContext& ctx, Messag
       postponed_ |= kShutdown;
       return;
     }
-    endInput(ctx, false);  // As in Netty, an exception from it takes the place of the event.
+    endInput(ctx, false);  // As in Netty, an exception from the last decoding takes the place of the event.
   }
   ctx.fireUserEventTriggered(std::move(event));
 }

@@ -20,8 +20,13 @@
 namespace netty {
 namespace internal {
 
-class FrameDecoder;
-class ReplayingDecoderBase;
+// What came of one call of a decoder's decode().
+enum class DecodeStep : uint8_t {
+  kAdvanced,         // Another call may get further.
+  kRanOut,           // A ReplayingDecoder waits for more input.
+  kConsumedNothing,  // The decoder waits for more input, and is at fault if it has added a message.
+  kChangedNothing,   // A ReplayingDecoder neither ran out nor advanced, which is a fault.
+};
 
 }  // namespace internal
 
@@ -59,17 +64,14 @@ class ByteToMessageDecoder : public ChannelInboundHandlerAdapter {
   ByteBuf& internalBuffer();
 
  private:
-  friend class internal::FrameDecoder;
-  friend class internal::ReplayingDecoderBase;
-
   class OutputScope;
-  // What happened inside decode(), and waits for it to return.
+  // These events may happen inside decode(), and then wait for decode() to return.
   enum Postponed : uint8_t { kInput = 1, kShutdown = 2, kInactive = 4, kRemoval = 8 };
 
-  // One call of decode(). True if another may get further.
-  virtual bool decodeStep(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out);
-  // False, unless it throws for a message that came from no bytes.
-  bool endStepWithoutProgress(const MessageList& out) const;
+  // Calls decode() once.
+  virtual internal::DecodeStep decodeStep(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out);
+  // Throws DecoderException if a step that did not advance shows a fault in decode().
+  void checkStalledStep(internal::DecodeStep step) const;
   // Whether decode() skips past what it throws for, so that the rest is still worth decoding when the input ends.
   virtual bool recoversFromErrors() const { return false; }
   virtual void onEndOfInput() {}

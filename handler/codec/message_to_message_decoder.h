@@ -36,7 +36,7 @@ class MessageToMessageDecoder : public ChannelInboundHandlerAdapter {
       batchHadInput_ = true;
       batchHadOutput_ |= !out.isEmpty();
     }
-    while (!out.isEmpty()) ctx.fireChannelRead(internal::MessageListAccess::takeFirst(out));
+    while (!out.isEmpty()) ctx.fireChannelRead(out.slots().takeFirst());
     if (error) error.rethrow();
   }
 

@@ -67,7 +67,7 @@ bool hasPartsInFlight(const ChannelHandlerContext& ctx) { return PartsInFlight::
 void writeParts(const ChannelHandler& encoder, ChannelHandlerContext& ctx, MessageList& parts,
                 const ChannelPromise& promise) {
   if (parts.size() == 1 && !hasPartsInFlight(ctx)) [[likely]] {
-    ctx.write(MessageListAccess::takeFirst(parts), promise);
+    ctx.write(parts.slots().takeFirst(), promise);
   } else {
     writeSeveral(encoder, ctx, parts, promise);
   }

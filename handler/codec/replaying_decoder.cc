@@ -14,11 +14,6 @@ bool ReplayingDecoderBase::attempt(ChannelHandlerContext& ctx, ByteBuf& in, Mess
   }
 }
 
-void ReplayingDecoderBase::failForNoProgress() const {
-  if ((postponed_ & kRemoval) != 0) return;
-  throw DecoderException(simpleTypeName(typeid(*this)) + "::decode() neither consumed bytes nor changed its state");
-}
-
 void ReplayingDecoderBase::decodeLast(ChannelHandlerContext& ctx, ReplayingByteBuf& in, MessageList& out) {
   if (in.isReadable()) decode(ctx, in, out);
 }

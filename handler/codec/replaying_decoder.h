@@ -30,8 +30,6 @@ class ReplayingDecoderBase : public ByteToMessageDecoder {
 
   // False if the bytes ran out.
   bool attempt(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out);
-  // Throws, unless the decoder has removed itself.
-  void failForNoProgress() const;
 
  private:
   // Override the forms that take a ReplayingByteBuf instead.
@@ -63,12 +61,12 @@ class ReplayingDecoder : public internal::ReplayingDecoderBase {
   Value state(Value newState) { return std::exchange(state_, std::move(newState)); }
 
  private:
-  bool decodeStep(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) final {
+  internal::DecodeStep decodeStep(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) final {
+    using enum internal::DecodeStep;
     const int32_t bytesBefore = in.readableBytes();
     const Value stateBefore = state_;
-    if (!attempt(ctx, in, out)) return false;
-    if (actualReadableBytes() == bytesBefore && state_ == stateBefore) failForNoProgress();
-    return true;
+    if (!attempt(ctx, in, out)) return kRanOut;
+    return actualReadableBytes() == bytesBefore && state_ == stateBefore ? kChangedNothing : kAdvanced;
   }
 
   Value state_;

@@ -20,7 +20,7 @@ class FrameDecoder : public ByteToMessageDecoder {
   virtual Message decode(ChannelHandlerContext& ctx, ByteBuf& in) = 0;
 
   [[gnu::always_inline]] void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) final {
-    MessageListAccess::addResultOf(out, [&] { return decode(ctx, in); });
+    out.slots().addResultOf([&] { return decode(ctx, in); });
   }
 
   // Skips as many of `count` bytes as have arrived, and returns how many are still to come.
@@ -31,11 +31,11 @@ class FrameDecoder : public ByteToMessageDecoder {
   }
 
  private:
-  // The base's, with decode() inline.
-  bool decodeStep(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) final {
+  // This repeats the base class's step, so that the compiler can put decode() inline.
+  DecodeStep decodeStep(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) final {
     const int32_t before = in.readableBytes();
     decode(ctx, in, out);
-    return cumulation_.size() != before || endStepWithoutProgress(out);
+    return actualReadableBytes() != before ? DecodeStep::kAdvanced : DecodeStep::kConsumedNothing;
   }
   bool recoversFromErrors() const final { return true; }
 };
