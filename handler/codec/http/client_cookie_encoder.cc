@@ -13,7 +13,8 @@ std::string ClientCookieEncoder::encode(const Cookie& cookie) const {
 
 std::string ClientCookieEncoder::encode(std::vector<Cookie> cookies) const {
   const auto depth = [](const Cookie& cookie) { return cookie.path().empty() ? SIZE_MAX : cookie.path().size(); };
-  // Not stable_sort(), inside which clang 19 finds a deprecated call in libstdc++ 12.
+  // The standard's multimap promises to keep equal keys in order. So would stable_sort(), but clang 19 finds a
+  // deprecated call inside the one of libstdc++ 12.
   std::multimap<size_t, const Cookie*, std::greater<>> ordered;
   for (const Cookie& cookie : cookies) ordered.emplace(strict_ ? depth(cookie) : 0, &cookie);
   std::string text;

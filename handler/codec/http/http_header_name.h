@@ -30,8 +30,15 @@ inline constexpr NameBits kContentTypeBit = NameBits{1} << 59;
 inline constexpr NameBits kExpectBit = NameBits{1} << 60;
 inline constexpr NameBits kHostBit = NameBits{1} << 61;
 inline constexpr NameBits kTransferEncodingBit = NameBits{1} << 62;
-// No name's: a Connection header says something other than just "keep-alive".
+// This bit belongs to no name. It is set when a Connection header says something other than just "keep-alive".
 inline constexpr NameBits kConnectionOptionsBit = NameBits{1} << 63;
+
+// The bits of one name, or of all the names in some headers, as the public classes hand them to the library.
+struct NameSummary {
+  constexpr bool hasConnectionOptions() const { return (bits & kConnectionOptionsBit) != 0; }
+
+  NameBits bits;
+};
 
 constexpr bool isOwnBit(NameBits bit) { return bit >= kConnectionBit; }
 
@@ -76,7 +83,8 @@ inline NameBits bitsOfField(NameBits nameBit, std::string_view value) {
 
 }  // namespace internal::http
 
-// It holds a view rather than being one, since the text could be changed through a base class after it was checked.
+// The class holds a string_view rather than deriving from one, since the text could be changed through a base class
+// after the check.
 class HttpHeaderName {
  public:
   // Does not compile unless the name is a token.
@@ -93,9 +101,10 @@ class HttpHeaderName {
   constexpr bool operator==(const HttpHeaderName& other) const { return text_ == other.text_; }
   constexpr bool operator==(std::string_view text) const { return text_ == text; }
 
- private:
-  friend class HttpHeaders;
+  // For HttpHeaders.
+  constexpr internal::http::NameSummary summary() const { return {bit_}; }
 
+ private:
   std::string_view text_;
   internal::http::NameBits bit_;
 };

@@ -1,7 +1,6 @@
 #include "netty_cpp/handler/codec/http/http_headers.h"
 
-#include <set>
-
+#include "absl/container/flat_hash_set.h"
 #include "netty_cpp/handler/codec/http/date_formatter.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/util/exceptions.h"
@@ -105,7 +104,7 @@ std::vector<AsciiString> HttpHeaders::getAll(std::string_view name) const {
 
 std::vector<std::string> HttpHeaders::names() const {
   std::vector<std::string> names;
-  std::set<std::string> seen;
+  absl::flat_hash_set<std::string> seen;
   for (const Entry entry : *this) {
     std::string lower(entry.name);
     std::ranges::transform(lower, lower.begin(), AsciiString::toLowerCase);

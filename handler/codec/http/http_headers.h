@@ -24,7 +24,12 @@
 namespace netty {
 namespace internal {
 
-class HttpFieldsParser;
+// Header lines that a decoder has found to be well-formed.
+struct CheckedHeaderLines {
+  const ByteBuf& input;
+  std::string_view text;  // It lies among the readable bytes of the input.
+  http::NameBits names;
+};
 
 }  // namespace internal
 
@@ -69,12 +74,12 @@ class HttpHeaders {
   std::vector<std::string> names() const;
 
   bool contains(std::string_view name) const;
-  bool contains(const HttpHeaderName& name) const { return has(name, name.bit_); }
+  bool contains(const HttpHeaderName& name) const { return has(name, name.summary().bits); }
   bool contains(std::string_view name, std::string_view value, bool ignoreCase) const;
   // The same for values that are comma-separated lists: whether one of them has this element.
   bool containsValue(std::string_view name, std::string_view value, bool ignoreCase) const;
   bool containsValue(const HttpHeaderName& name, std::string_view value, bool ignoreCase) const {
-    return (names_ & name.bit_) != 0 && containsValue(std::string_view(name), value, ignoreCase);
+    return (names_ & name.summary().bits) != 0 && containsValue(std::string_view(name), value, ignoreCase);
   }
   bool isEmpty() const { return wireText().empty(); }
   int32_t size() const;
@@ -87,15 +92,15 @@ class HttpHeaders {
   HttpHeaders& setInt(std::string_view name, int64_t value);
   HttpHeaders& addShort(std::string_view name, int16_t value) { return addInt(name, value); }
   HttpHeaders& setShort(std::string_view name, int16_t value) { return setInt(name, value); }
-  // The same, but inline, because little is left to do.
+  // These overloads are inline, because an HttpHeaderName has been checked at compile time.
   [[gnu::always_inline]] HttpHeaders& add(const HttpHeaderName& name, std::string_view value) {
-    return addValue(name, name.bit_, value);
+    return addValue(name, name.summary().bits, value);
   }
   HttpHeaders& set(const HttpHeaderName& name, std::string_view value) {
     return contains(name) ? set(std::string_view(name), value) : add(name, value);
   }
   [[gnu::always_inline]] HttpHeaders& addInt(const HttpHeaderName& name, int64_t value) {
-    return append(name, name.bit_, Decimal(value).view());
+    return append(name, name.summary().bits, Decimal(value).view());
   }
   HttpHeaders& setInt(const HttpHeaderName& name, int64_t value) {
     return contains(name) ? setInt(std::string_view(name), value) : addInt(name, value);
@@ -117,10 +122,14 @@ class HttpHeaders {
   // One "name: value" to a line.
   std::string toString() const;
 
- private:
-  friend class HttpUtil;
-  friend class internal::HttpFieldsParser;
+  // These two are for the library's codecs.
+  internal::http::NameSummary summary() const { return {names_}; }
+  void assign(const internal::CheckedHeaderLines& lines) {
+    lines_.assign(lines.input, lines.text);
+    names_ = lines.names;
+  }
 
+ private:
   using NameBits = internal::http::NameBits;
 
   class Decimal {
@@ -136,7 +145,6 @@ class HttpHeaders {
   bool has(std::string_view name, NameBits bit) const {
     return (names_ & bit) != 0 && (internal::http::isOwnBit(bit) || find(name).has_value());
   }
-  bool hasConnectionOptions() const { return (names_ & internal::http::kConnectionOptionsBit) != 0; }
   std::optional<std::string_view> find(std::string_view name) const;
   // The lines that are worth searching for that name: all or none.
   std::string_view linesFor(std::string_view name) const;
@@ -167,6 +175,8 @@ class HttpHeaders::Iterator {
   using value_type = Entry;
   using difference_type = ptrdiff_t;
 
+  explicit Iterator(const HttpHeaders& headers) : snapshot_(headers), rest_(headers.wireText()) {}
+
   Entry operator*() const {
     std::string_view rest = rest_;
     return takeEntry(rest);
@@ -179,9 +189,6 @@ class HttpHeaders::Iterator {
   bool operator==(std::default_sentinel_t) const { return rest_.empty(); }
 
  private:
-  friend class HttpHeaders;
-  explicit Iterator(const HttpHeaders& headers) : snapshot_(headers), rest_(headers.wireText()) {}
-
   HttpHeaders snapshot_;
   std::string_view rest_;
 };

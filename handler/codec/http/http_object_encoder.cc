@@ -5,6 +5,7 @@
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_header_values.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_wire_text.h"
 #include "netty_cpp/transport/unix/default_file_region.h"
 
 namespace netty {
@@ -151,7 +152,7 @@ int32_t HttpObjectEncoder::capacityFor(size_t lineAndFields, const Parts& parts)
 }
 
 void HttpObjectEncoder::putAfterLine(char* next, std::string_view fields, std::string_view body) {
-  put(put(put(put(next, kCrlf), fields), kCrlf), body);
+  putAfterFirstLine(next, fields, body);
 }
 
 void HttpObjectEncoder::finishHead(ChannelHandlerContext& ctx, const Parts& parts, ByteBuf& buffer,

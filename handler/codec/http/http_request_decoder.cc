@@ -1,6 +1,7 @@
 #include "netty_cpp/handler/codec/http/http_request_decoder.h"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "netty_cpp/buffer/unpooled.h"
@@ -80,6 +81,7 @@ void HttpRequestDecoder::timeHead(ChannelHandlerContext& ctx) {
 }
 
 void HttpRequestDecoder::checkHeadTime(ChannelHandlerContext& ctx) {
+  assert(ctx.executor().inEventLoop());
   headTimer_ = {};
   timeHead(ctx);
   try {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_wire_text.h"
 
 namespace netty {
 namespace {
@@ -24,14 +25,14 @@ void HttpRequestEncoder::encodeMessage(ChannelHandlerContext& ctx, const Parts& 
   if (request == nullptr) throw EncoderException("HttpRequestEncoder was given a message that is not an HttpRequest");
   const std::string_view uri = request->uri();
   const size_t gap = missingPathIndex(uri);
-  const HttpVersion version = request->protocolVersion();
   const std::string_view pieces[] = {
       request->method().asciiName(),         " ", uri.substr(0, gap), gap != uri.npos ? "/" : "",
-      uri.substr(std::min(gap, uri.size())), " ", version.view()};
-  size_t lineSize = 0;
+      uri.substr(std::min(gap, uri.size())), " "};
+  size_t lineSize = internal::http::kVersionSize;
   for (const std::string_view piece : pieces) lineSize += piece.size();
   const auto writeLine = [&](char* next) {
     for (const std::string_view piece : pieces) next = internal::http::put(next, piece);
+    internal::http::putVersion(next, request->protocolVersion());
   };
   encodeHead(ctx, parts, lineSize, writeLine, request->headers(), false, out);
 }

@@ -1,7 +1,7 @@
 #include "netty_cpp/handler/codec/http/http_response_encoder.h"
 
 #include "netty_cpp/handler/codec/http/http_header_names.h"
-#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
+#include "netty_cpp/handler/codec/http/internal/http_wire_text.h"
 
 namespace netty {
 namespace {
@@ -27,17 +27,14 @@ void HttpResponseEncoder::encodeMessage(ChannelHandlerContext& ctx, const Parts&
   const int32_t code = status.code();
   const internal::HttpMethodKind request = status.isInterim() ? kOther : takeRequest(ctx);
 
-  const std::string_view reason = status.reasonPhrase();
-  const size_t lineSize = std::string_view("HTTP/1.1 200 ").size() + reason.size();
+  const size_t lineSize = internal::http::sizeOfStatusLine(status);
   const auto writeLine = [&](char* next) {
-    using internal::http::put;
-    const HttpVersion version = parts.message.protocolVersion();
-    put(put(put(put(next, version.view()), " "), {status.codeText_.data(), status.codeText_.size()}), reason);
+    internal::http::putStatusLine(next, parts.message.protocolVersion(), status);
   };
   const bool dropBody = request == kHead || status.isContentAlwaysEmpty() || code == 205;
   const bool opensTunnel = request == kConnect && status.codeClass() == HttpStatusClass::kSuccess;
   switched_ = code == 101 || opensTunnel;
-  // The answer to HEAD, and a 304, describe the body that they leave out. These must not mention one.
+  // The answer to HEAD, and a 304, describe the body that they leave out. The responses below must not mention a body.
   const bool hidesFraming = code < 200 || code == 204 || code == 205 || opensTunnel;
   const HttpHeaders edited = hidesFraming ? withoutFraming(*response) : HttpHeaders();
   encodeHead(ctx, parts, lineSize, writeLine, hidesFraming ? edited : parts.message.headers(), dropBody, out);

@@ -16,8 +16,6 @@ class HttpResponseEncoder : public HttpObjectEncoder {
   bool hasSwitchedProtocol() const override { return switched_; }
 
  private:
-  friend class HttpServerCodec;
-
   // Called once for each response that is not an interim one.
   virtual internal::HttpMethodKind takeRequest(ChannelHandlerContext& ctx) { return internal::HttpMethodKind::kOther; }
 

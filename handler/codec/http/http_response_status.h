@@ -9,6 +9,17 @@
 #include "netty_cpp/util/ascii_string.h"
 
 namespace netty {
+namespace internal {
+
+// A status code as it stands in a status line: three digits and a space.
+struct StatusCodeText {
+  constexpr explicit StatusCodeText(int32_t code) : chars{digit(code / 100), digit(code / 10), digit(code), ' '} {}
+  static constexpr char digit(int32_t number) { return static_cast<char>('0' + number % 10); }
+
+  std::array<char, 4> chars;
+};
+
+}  // namespace internal
 
 enum class HttpStatusClass : uint8_t { kUnknown, kInformational, kSuccess, kRedirection, kClientError, kServerError };
 
@@ -37,7 +48,7 @@ class HttpResponseStatus {
 
   int32_t code() const { return code_; }
   const AsciiString& reasonPhrase() const { return reason_; }
-  HttpStatusClass codeClass() const { return static_cast<HttpStatusClass>(code_ < 600 ? codeText_[0] - '0' : 0); }
+  HttpStatusClass codeClass() const { return static_cast<HttpStatusClass>(code_ < 600 ? codeText_.chars[0] - '0' : 0); }
   // 1xx other than 101: the request's real response is still to come.
   bool isInterim() const { return code_ < 200 && code_ != 101; }
   // 1xx, 204 and 304 end with their headers, whatever those say.
@@ -46,22 +57,16 @@ class HttpResponseStatus {
 
   bool operator==(const HttpResponseStatus& other) const { return code_ == other.code_; }
 
+  // For the library's encoder.
+  internal::StatusCodeText codeText() const { return codeText_; }
+
  private:
-  friend class HttpResponseEncoder;
-
-  // As in a status line: three digits and a space.
-  using CodeText = std::array<char, 4>;
-  static constexpr CodeText textOf(int32_t code) {
-    const auto digit = [code](int32_t place) { return static_cast<char>('0' + code / place % 10); };
-    return {digit(100), digit(10), digit(1), ' '};
-  }
-
   constexpr HttpResponseStatus(std::string_view literal, int32_t code)
       : reason_(AsciiString::cached(literal)), code_(code) {}
 
   AsciiString reason_;
   int32_t code_;
-  CodeText codeText_ = textOf(code_);
+  internal::StatusCodeText codeText_{code_};
 };
 
 }  // namespace netty

@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "netty_cpp/handler/codec/http/http_header_names.h"
+#include "netty_cpp/handler/codec/http/internal/http_wire_text.h"
 #include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/transport/internal/in_place_write.h"
 #include "netty_cpp/transport/read_pause.h"
 #include "netty_cpp/util/internal/argument_checks.h"
 
@@ -16,14 +18,16 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
  public:
   using HttpRequestDecoder::HttpRequestDecoder;
 
-  internal::HttpMethodKind takeRequest(ChannelHandlerContext& ctx) {
+  [[gnu::always_inline]] internal::HttpMethodKind takeRequest(ChannelHandlerContext& ctx) {
     const internal::HttpMethodKind kind = unanswered_.poll();
     if (paused_) resumeLater(ctx);
     return kind;
   }
 
+  bool awaitsOnlyOrdinaryAnswers() const { return unanswered_.hasOnlyOthers(); }
+
   void channelReadComplete(ChannelHandlerContext& ctx) override {
-    // The base class would ask for more input, having had no message from this.
+    // During a pause the base class would ask for more input, because the read has given it no message.
     paused_ ? void(ctx.fireChannelReadComplete()) : HttpRequestDecoder::channelReadComplete(ctx);
   }
 
@@ -43,7 +47,7 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
   }
 
   int32_t maxUnanswered = kDefaultMaxPipelinedRequests;
-  const Encoder* encoder = nullptr;  // The codec owns both.
+  const Encoder* encoder = nullptr;  // The codec owns both halves.
 
  private:
   bool owesResponse() const;
@@ -64,7 +68,7 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
   bool handleHeadTimeout(ChannelHandlerContext& ctx) override {
     if (owesResponse()) return false;
     if (std::exchange(gaveUp_, true)) return true;
-    // The encoder shares this context, so the answer does not pass it.
+    // The encoder shares this context, so the answer does not pass the encoder and is written as bytes.
     constexpr std::string_view kAnswer =
         "HTTP/1.1 408 Request Timeout\r\ncontent-length: 0\r\nconnection: close\r\n\r\n";
     ctx.writeAndFlush(Unpooled::copiedBuffer(kAnswer)).addListener(kCloseGracefully);
@@ -99,7 +103,7 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
     if (!pause_) pause_ = ctx.pauseReading();
   }
 
-  // In a task, so that a handler gets no request from inside its own write().
+  // Decoding resumes in a task, so that a handler gets no request from inside its own write().
   [[gnu::noinline]] void resumeLater(ChannelHandlerContext& ctx) {
     if (std::exchange(resumeQueued_, true)) return;
     ctx.executor().executeCleanup(ctx.pin([this, &ctx] { resume(ctx); }));
@@ -127,12 +131,13 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
 
   internal::HttpMethodQueue unanswered_;
   internal::HttpMethodKind latest_ = internal::HttpMethodKind::kOther;
-  ReadPause pause_;  // It outlasts paused_ while the held requests are decoded, since they may fill the queue again.
+  // The pause outlasts paused_ while the held requests are decoded, since those requests may fill the queue again.
+  ReadPause pause_;
   bool paused_ = false;
   bool upgradeWaits_ = false;
   bool gaveUp_ = false;
   bool resumeQueued_ = false;
-  // What is owed when the pause ends.
+  // These say which events of the end of the input must be fired when the pause ends.
   bool shutdownHeld_ = false;
   bool lastReadHeld_ = false;
 };
@@ -143,10 +148,38 @@ class HttpServerCodec::Encoder final : public HttpResponseEncoder {
 
   using HttpResponseEncoder::isInMessage;
 
+  // Nearly every response is whole and short, and touches none of the rules for HEAD, CONNECT, chunks or statuses
+  // without a body. This writes such a response in one step, with the bytes that write() would give. It returns false,
+  // and has done nothing, for any other response.
+  bool writeIfOrdinary(ChannelHandlerContext& ctx, const FullHttpResponse& response, const ChannelPromise& promise) {
+    using namespace internal::http;
+    const HttpResponseStatus& status = response.status();
+    const HttpHeaders& headers = response.headers();
+    if (internal::hasPartsInFlight(ctx) || isInMessage() || hasSwitchedProtocol() ||
+        !decoder_.awaitsOnlyOrdinaryAnswers() || status.isContentAlwaysEmpty() || status.code() == 205 ||
+        headers.contains(HttpHeaderNames::kTransferEncoding) || !response.trailingHeaders().isEmpty() ||
+        !response.content().isValid()) {
+      return false;
+    }
+    const std::string_view fields = headers.wireText(), body = response.content().readableView();
+    const size_t size = sizeOfStatusLine(status) + fields.size() + 2 * kCrlf.size() + body.size();
+    if (size > internal::kMaxMergedWrite) return false;
+    const HttpVersion version = response.protocolVersion();
+    try {
+      decoder_.takeRequest(ctx);
+      internal::InPlaceWrite::write(ctx, static_cast<int32_t>(size), promise, [&](std::byte* room) {
+        putAfterFirstLine(putStatusLine(reinterpret_cast<char*>(room), version, status), fields, body);
+      });
+    } catch (...) {
+      internal::currentAs<EncoderException>().rethrow();
+    }
+    return true;
+  }
+
  private:
   internal::HttpMethodKind takeRequest(ChannelHandlerContext& ctx) override { return decoder_.takeRequest(ctx); }
 
-  Decoder& decoder_;  // The codec owns both.
+  Decoder& decoder_;  // The codec owns both halves.
 };
 
 bool HttpServerCodec::Decoder::owesResponse() const { return unanswered_.size() > 0 || encoder->isInMessage(); }
@@ -154,6 +187,12 @@ bool HttpServerCodec::Decoder::owesResponse() const { return unanswered_.size() 
 HttpServerCodec::HttpServerCodec(const HttpDecoderConfig& config) {
   const auto decoder = make<Decoder>(config);
   init(decoder, make<Encoder>(*decoder));
+}
+
+[[gnu::flatten]] void HttpServerCodec::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
+  const auto* response = outbound_.added ? msg.as<FullHttpResponse>() : nullptr;
+  if (response != nullptr && static_cast<Encoder&>(outboundHandler()).writeIfOrdinary(ctx, *response, promise)) return;
+  outbound_.target().write(ctx, std::move(msg), promise);
 }
 
 HttpServerCodec::Decoder& HttpServerCodec::decoder() const { return static_cast<Decoder&>(inboundHandler()); }

@@ -34,6 +34,7 @@ class HttpServerCodec : public CombinedChannelDuplexHandler<HttpRequestDecoder, 
   int32_t maxPipelinedRequests() const;
 
   void upgradeFrom(ChannelHandlerContext& ctx) override { ctx.pipeline().removeIfExists(*this); }
+  void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;
 
  private:
   class Decoder;

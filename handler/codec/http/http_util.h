@@ -18,7 +18,7 @@ class HttpUtil {
   // By the Connection header, or else by the message's version.
   static bool isKeepAlive(const HttpMessage& message) {
     const HttpHeaders& headers = message.headers();
-    if (headers.hasConnectionOptions()) return optionsKeepAlive(message);
+    if (headers.summary().hasConnectionOptions()) return optionsKeepAlive(message);
     return message.protocolVersion().isKeepAliveDefault() || headers.contains(HttpHeaderNames::kConnection);
   }
   // Keeps the header's other options, such as "upgrade".

@@ -29,9 +29,6 @@ class HttpVersion {
   auto operator<=>(const HttpVersion&) const = default;
 
  private:
-  friend class HttpRequestEncoder;
-  friend class HttpResponseEncoder;
-
   constexpr HttpVersion(char majorDigit, char minorDigit)
       : text_{'H', 'T', 'T', 'P', '/', majorDigit, '.', minorDigit} {}
   std::string_view view() const { return {text_, sizeof text_}; }

@@ -1,8 +1,8 @@
 #include "netty_cpp/handler/codec/http/server_cookie_decoder.h"
 
-#include <map>
 #include <utility>
 
+#include "absl/container/btree_map.h"
 #include "netty_cpp/handler/codec/http/internal/cookie_syntax.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 
@@ -18,7 +18,7 @@ std::vector<Cookie> ServerCookieDecoder::decodeAll(std::string_view header) cons
 }
 
 std::vector<Cookie> ServerCookieDecoder::decode(std::string_view header) const {
-  std::map<std::string, Cookie> firsts;
+  absl::btree_map<std::string, Cookie> firsts;
   for (Cookie& cookie : decodeAll(header)) firsts.try_emplace(std::string(cookie.name()), std::move(cookie));
   std::vector<Cookie> cookies;
   cookies.reserve(firsts.size());

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
-#include <set>
 
+#include "absl/container/flat_hash_set.h"
 #include "netty_cpp/handler/codec/http/date_formatter.h"
 #include "netty_cpp/handler/codec/http/internal/cookie_syntax.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
@@ -38,7 +38,7 @@ std::string ServerCookieEncoder::encode(const Cookie& cookie) const {
 
 std::vector<std::string> ServerCookieEncoder::encode(const std::vector<Cookie>& cookies) const {
   std::vector<std::string> headers;
-  std::set<std::string_view> seen;
+  absl::flat_hash_set<std::string_view> seen;
   for (auto cookie = cookies.rbegin(); cookie != cookies.rend(); ++cookie) {
     if (!strict_ || seen.insert(cookie->name()).second) headers.push_back(encode(*cookie));
   }

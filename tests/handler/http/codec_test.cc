@@ -453,6 +453,24 @@ TEST(HttpHeadTimeoutTest, ItCanBeSetAndADecoderOnItsOwnReportsIt) {
   EXPECT_THROW(make<HttpServerCodec>(HttpDecoderConfig{.requestHeadTimeout = -1s}), IllegalArgumentException);
 }
 
+// The codec has a shorter way to write ordinary responses, which a lone encoder lacks.
+TEST(HttpServerCodecTest, ItWritesTheSameBytesAsALoneEncoder) {
+  HttpProbe codec(make<HttpServerCodec>());
+  HttpProbe encoder(make<HttpResponseEncoder>());
+  for (const int32_t code : {200, 100, 200, 204, 205, 304, 404, 999, 101, 200}) {
+    for (const size_t size : {0, 1, 13, 900, 1024, 1025}) {
+      for (const bool isChunked : {false, true}) {
+        const Ref<FullHttpResponse> response = responseOf(std::string(size, 'x'), code);
+        response->setProtocolVersion(size == 13 ? HttpVersion::kHttp10 : HttpVersion::kHttp11);
+        HttpUtil::setTransferEncodingChunked(*response, isChunked);
+        if (size == 1) response->trailingHeaders().add("checksum", "1");
+        codec.feed(kGet);
+        EXPECT_EQ(codec.send(response), encoder.send(response)) << code << " with " << size << " bytes";
+      }
+    }
+  }
+}
+
 TEST(HttpServerCodecTest, RemovingItWhilePausedHandsTheRestOnAndReadsAgain) {
   const auto codec = make<HttpServerCodec>();
   codec->setMaxPipelinedRequests(1);

@@ -77,7 +77,8 @@ class AnswersInTurn : public Base {
 
   bool mustWait(const Message& msg) const { return order_.hasUnfinished() && answersItself(msg); }
 
-  // In a task, so that the answer follows the write that let it go, and no handler gets input inside its own write().
+  // The held input is read in a task, so that the answer follows the write that ended the wait, and so that no
+  // handler gets input inside its own write().
   [[gnu::noinline]] void resumeLater(ChannelHandlerContext& ctx) {
     runNextTurn(ctx, [this, &ctx] { resume(ctx, Manner::kInTurn); });
   }

@@ -42,9 +42,8 @@ class HttpFieldsParser {
   // After parse() was true: replaces `headers` with the fields, which may share the bytes of `in`.
   void copyTo(HttpHeaders& headers, const ByteBuf& in, const HttpLineScanner& scanner) const {
     const int32_t length = size_ + 2 * count_;
-    headers.lines_.assign(in,
-                          {in.readableView().data() + scanner.position() - 2 - length, static_cast<size_t>(length)});
-    headers.names_ = names_;
+    const char* start = in.readableView().data() + scanner.position() - 2 - length;
+    headers.assign({in, {start, static_cast<size_t>(length)}, names_});
   }
 
   // What the fields say about the body.

@@ -15,9 +15,11 @@ enum class HttpMethodKind : char { kOther, kHead, kConnect };
 class HttpMethodQueue {
  public:
   int64_t size() const { return size_; }
+  // Whether every request in the queue is kOther.
+  bool hasOnlyOthers() const { return kinds_.empty(); }
 
   // `text` is a method, or a request line.
-  static HttpMethodKind kindOf(std::string_view text) {
+  [[gnu::always_inline]] static HttpMethodKind kindOf(std::string_view text) {
     const auto startsWithWord = [text](std::string_view word) {
       return text.starts_with(word) && (text.size() == word.size() || text[word.size()] == ' ');
     };
@@ -41,7 +43,7 @@ class HttpMethodQueue {
     if (std::ssize(kinds_) == first_) kinds_.erase(0, std::exchange(first_, 0));
   }
 
-  // kOther if there is none.
+  // Removes the oldest request. An empty queue gives kOther.
   HttpMethodKind poll() {
     if (size_ > 0) --size_;
     if (kinds_.empty()) return HttpMethodKind::kOther;
@@ -51,7 +53,7 @@ class HttpMethodQueue {
   }
 
  private:
-  std::string kinds_;  // Those past its end are kOther, so it is nearly always empty.
+  std::string kinds_;  // Requests past the string's end are kOther, so the string is nearly always empty.
   int64_t first_ = 0;
   int64_t size_ = 0;
 };
