@@ -1,10 +1,11 @@
 #include "netty_cpp/handler/codec/compression/zlib_encoder.h"
 
+#include <cassert>
 #include <chrono>
 #include <utility>
 
 #include "netty_cpp/buffer/unpooled.h"
-#include "netty_cpp/transport/internal/channel_timer.h"
+#include "netty_cpp/handler/codec/internal/await_at_most.h"
 
 namespace netty {
 namespace {
@@ -20,9 +21,18 @@ void ZlibEncoder::write(ChannelHandlerContext& ctx, Message msg, const ChannelPr
 }
 
 ChannelFuture ZlibEncoder::finish(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
+  assert(ctx.executor().inEventLoop());
   ByteBuf end = deflater_ ? deflater_->finish(ctx.alloc()) : Unpooled::emptyBuffer();
   deflater_.reset();
   return ctx.writeAndFlush(std::move(end), promise);
+}
+
+bool ZlibEncoder::isClosed() const {
+#ifndef NDEBUG
+  const Ref<ChannelHandlerContext> ctx = context_.lock();
+  assert(!ctx || ctx->executor().inEventLoop());
+#endif
+  return !deflater_;
 }
 
 ChannelFuture ZlibEncoder::close() {
@@ -35,15 +45,9 @@ ChannelFuture ZlibEncoder::close() {
 }
 
 void ZlibEncoder::close(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
-  const ChannelFuture sent = finish(ctx, ctx.newPromise());
-  const auto closeNow = [&ctx, promise] {
+  internal::awaitAtMost(ctx, finish(ctx, ctx.newPromise()), kCloseTimeout, [&ctx, promise] {
     if (!promise.isDone()) ctx.close(promise);
-  };
-  const ScheduledFuture timer = sent.isDone() ? ScheduledFuture() : internal::scheduleFor(ctx, closeNow, kCloseTimeout);
-  sent.addListener(ctx.pin([closeNow, timer](const ChannelFuture&) {
-    if (timer) timer.cancel();
-    closeNow();
-  }));
+  });
 }
 
 }  // namespace netty

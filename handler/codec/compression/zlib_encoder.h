@@ -27,8 +27,8 @@ class ZlibEncoder : public ChannelOutboundHandlerAdapter {
   // Ends the stream, but not the channel: later writes pass through as they are. Any thread may call it while the
   // handler is in a pipeline.
   ChannelFuture close();
-  // On the handler's executor.
-  bool isClosed() const { return !deflater_; }
+  // Call it on the handler's executor.
+  bool isClosed() const;
 
   bool isSharable() const final { return false; }
   void handlerAdded(ChannelHandlerContext& ctx) override { context_.set(ctx); }

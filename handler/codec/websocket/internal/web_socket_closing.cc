@@ -1,23 +1,17 @@
 #include "netty_cpp/handler/codec/websocket/internal/web_socket_closing.h"
 
+#include "netty_cpp/handler/codec/internal/await_at_most.h"
 #include "netty_cpp/handler/codec/websocket/close_web_socket_frame.h"
 #include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/channel.h"
-#include "netty_cpp/transport/internal/channel_timer.h"
 
 namespace netty::internal {
 
 void closeAfterFrame(ChannelHandlerContext& ctx, const ChannelFuture& sent, std::optional<Duration> patience,
                      const ChannelPromise& promise) {
-  const Ref<ChannelHandlerContext> context = ctx;
-  ScheduledFuture timer;
-  if (patience && !sent.isDone()) {
-    timer = scheduleFor(ctx, [&ctx, promise] { ctx.close(promise); }, *patience);
-  }
-  sent.addListener([context, promise, timer](const ChannelFuture& done) {
-    if (timer) timer.cancel();
-    if (promise.isDone()) return;  // The timer has closed the channel.
-    done.isSuccess() ? closeGracefullyFrom(*context, promise) : void(context->close(promise));
+  awaitAtMost(ctx, sent, patience, [&ctx, sent, promise] {
+    if (promise.isDone()) return;
+    sent.isSuccess() ? closeGracefullyFrom(ctx, promise) : void(ctx.close(promise));
   });
 }
 

@@ -1,5 +1,6 @@
 #include "netty_cpp/handler/codec/websocket/internal/web_socket_protocol_handler.h"
 
+#include <cassert>
 #include <utility>
 
 #include "netty_cpp/concurrent/promise_notifier.h"
@@ -26,8 +27,11 @@ void WebSocketProtocolHandler::addValidator(ChannelHandlerContext& ctx, bool clo
 }
 
 void WebSocketProtocolHandler::beginHandshakeTimeout(ChannelHandlerContext& ctx, Message event) {
-  if (ctx.isRemoved()) return;  // Nothing would end it.
-  auto expire = [&ctx, event = std::move(event)]() mutable { ctx.fireUserEventTriggered(std::move(event)).close(); };
+  if (ctx.isRemoved()) return;  // No later callback would cancel the timer.
+  auto expire = [&ctx, event = std::move(event)]() mutable {
+    assert(ctx.executor().inEventLoop());
+    ctx.fireUserEventTriggered(std::move(event)).close();
+  };
   handshakeTimer_ = scheduleFor(ctx, std::move(expire), handshakeTimeout_);
 }
 
