@@ -1,5 +1,7 @@
 #include "netty_cpp/handler/ssl/sni_handler.h"
 
+#include <cassert>
+
 #include "netty_cpp/handler/ssl/internal/tls_record.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
@@ -50,6 +52,7 @@ void SniHandler::start(ChannelHandlerContext& ctx) {
   mustRead_ = ctx.overrideReadPauses();
   if (timeout_ > Duration()) {
     auto expire = [this, &ctx] {
+      assert(ctx.executor().inEventLoop());
       fail(ctx, SslHandshakeTimeoutException(state_ == State::kReading ? "the ClientHello did not come in time"
                                                                        : "the mapping did not answer in time"));
     };

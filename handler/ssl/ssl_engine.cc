@@ -7,8 +7,8 @@
 namespace netty {
 
 X509* SSLSession::peerOrThrow() const {
-  if (!peer_) throw SSLPeerUnverifiedException("the peer has sent no certificate");
-  return peer_.get();
+  if (!outcome_.peerCertificate) throw SSLPeerUnverifiedException("the peer has sent no certificate");
+  return outcome_.peerCertificate.get();
 }
 
 std::string SSLSession::getPeerPrincipal() const {

@@ -16,40 +16,52 @@ struct x509_st;
 namespace netty {
 namespace internal {
 
-class OpenSslEngine;
+// What an SSLSession reports.
+struct HandshakeOutcome {
+  std::string protocol = "NONE";
+  std::string cipherSuite = "SSL_NULL_WITH_NULL_NULL";
+  std::shared_ptr<x509_st> peerCertificate;
+  bool resumed = false;
+};
+
+// What an SSLEngine knows before its handshake.
+struct TlsEndpoint {
+  bool isClient;
+  std::string peerHost;
+  int32_t peerPort;
+};
 
 }  // namespace internal
 
 // What a handshake agreed on. A value.
 class SSLSession {
  public:
+  SSLSession() = default;
+  // For the library's engine.
+  explicit SSLSession(internal::HandshakeOutcome outcome) : outcome_(std::move(outcome)) {}
+
   // As in "TLSv1.3" and "TLS_AES_128_GCM_SHA256".
-  const std::string& getProtocol() const { return protocol_; }
-  const std::string& getCipherSuite() const { return cipherSuite_; }
-  bool isResumed() const { return resumed_; }
+  const std::string& getProtocol() const { return outcome_.protocol; }
+  const std::string& getCipherSuite() const { return outcome_.cipherSuite; }
+  bool isResumed() const { return outcome_.resumed; }
   // The subject of the peer's certificate, as in "CN=example.com", and that certificate in PEM. These throw
   // SSLPeerUnverifiedException if it sent none.
   std::string getPeerPrincipal() const;
   std::string getPeerCertificate() const;
 
  private:
-  friend class internal::OpenSslEngine;
-
   x509_st* peerOrThrow() const;
 
-  std::string protocol_ = "NONE";
-  std::string cipherSuite_ = "SSL_NULL_WITH_NULL_NULL";
-  std::shared_ptr<x509_st> peer_;
-  bool resumed_ = false;
+  internal::HandshakeOutcome outcome_;
 };
 
-// It is part of its SslHandler.
+// An SSLEngine is part of its SslHandler, and lives as long as the handler.
 class SSLEngine {
  public:
-  bool getUseClientMode() const { return isClient_; }
+  bool getUseClientMode() const { return endpoint_.isClient; }
   // As given to newHandler().
-  const std::string& getPeerHost() const { return peerHost_; }
-  int32_t getPeerPort() const { return peerPort_; }
+  const std::string& getPeerHost() const { return endpoint_.peerHost; }
+  int32_t getPeerPort() const { return endpoint_.peerPort; }
 
   // Until the handshake has succeeded, a session whose protocol is "NONE".
   SSLSession getSession() const { return isEstablished() ? session_ : SSLSession(); }
@@ -57,17 +69,20 @@ class SSLEngine {
   std::string getApplicationProtocol() const { return isEstablished() ? applicationProtocol_ : ""; }
   bool isEstablished() const { return established_.load(std::memory_order_acquire); }
 
- private:
-  friend class internal::OpenSslEngine;
-
-  SSLEngine(bool isClient, std::string peerHost, int32_t peerPort)
-      : isClient_(isClient), peerPort_(peerPort), peerHost_(std::move(peerHost)) {}
+ protected:
+  explicit SSLEngine(internal::TlsEndpoint endpoint) : endpoint_(std::move(endpoint)) {}
   ~SSLEngine() = default;
 
-  const bool isClient_;
-  std::atomic<bool> established_ = false;  // Once set, the last two members no longer change.
-  const int32_t peerPort_;
-  const std::string peerHost_;
+  // Shows the result of the handshake to all threads. The engine calls this once.
+  void establish(SSLSession session, std::string applicationProtocol) {
+    session_ = std::move(session);
+    applicationProtocol_ = std::move(applicationProtocol);
+    established_.store(true, std::memory_order_release);
+  }
+
+ private:
+  const internal::TlsEndpoint endpoint_;
+  std::atomic<bool> established_ = false;  // Once this is set, the two members below no longer change.
   SSLSession session_;
   std::string applicationProtocol_;
 };

@@ -1,7 +1,10 @@
-// The handshake and reading. Writing and closing are in ssl_handler_outbound.cc.
 #include "netty_cpp/handler/ssl/ssl_handler.h"
 
+#include <cassert>
+
 #include "netty_cpp/concurrent/global_event_executor.h"
+#include "netty_cpp/concurrent/promise_notifier.h"
+#include "netty_cpp/handler/codec/internal/await_at_most.h"
 #include "netty_cpp/handler/ssl/internal/open_ssl_engine.h"
 #include "netty_cpp/handler/ssl/internal/tls_record.h"
 #include "netty_cpp/transport/channel.h"
@@ -33,7 +36,7 @@ class LateBoundState final : public internal::TypedState<Ref<Channel>> {
 
  private:
   LateBoundState() { setUncancellable(); }
-  // An event has told the pipeline, and peers must not be able to fill the log.
+  // An event has told the pipeline of the failure, and peers must not be able to fill the log.
   void reportUnobserved(const Throwable&) noexcept override {}
 
   Ref<EventExecutor> owned_;
@@ -45,12 +48,20 @@ Duration checkTimeout(Duration timeout) {
   return timeout;
 }
 
+// Runs a step of close() when the future is done, which may be at once. A timeout of zero means no limit.
+template <class AnyFuture, class Action>
+void awaitInClose(ChannelHandlerContext& ctx, const AnyFuture& future, Duration timeout, Action action) {
+  if (future.isDone()) return action();
+  internal::awaitAtMost(ctx, future, timeout > Duration() ? std::optional(timeout) : std::nullopt, std::move(action));
+}
+
 }  // namespace
 
 SslHandler::SslHandler(std::unique_ptr<internal::OpenSslEngine> engine, bool startTls)
     : engine_(std::move(engine)),
       handshake_(LateBoundState::newPromise()),
       inboundClosed_(LateBoundState::newPromise()),
+      writer_(*engine_, [this](ChannelHandlerContext& ctx, const Throwable& cause) { fail(ctx, cause); }),
       plainFlushPending_(startTls) {}
 
 SslHandler::~SslHandler() = default;
@@ -84,6 +95,7 @@ void SslHandler::startHandshake(ChannelHandlerContext& ctx) {
   try {
     if (const Duration timeout = handshakeTimeout_; timeout > Duration()) {
       auto expire = [this, &ctx, timeout] {
+        assert(ctx.executor().inEventLoop());
         if (!handshakeTimer_) return;
         const auto millis = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::nanoseconds(timeout)).count();
         fail(ctx, SslHandshakeTimeoutException("the handshake took more than " + std::to_string(millis) + " ms"));
@@ -95,13 +107,14 @@ void SslHandler::startHandshake(ChannelHandlerContext& ctx) {
   } catch (...) {
     return fail(ctx, Throwable::current());
   }
-  if (writeEngineOutput(ctx)) ctx.flush();
+  if (writer_.writeEngineOutput(ctx)) ctx.flush();
   if (!ctx.channel().config().isAutoRead()) ctx.read();
 }
 
-// One record a call, so that the messages of earlier ones are delivered before this one's events.
+// Each call decrypts one record, so that the plain text of earlier records is delivered before this record's events.
 void SslHandler::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
-  // A peer that has not waited for the go-ahead must not get the first secret in its place.
+  // With StartTLS, the first flush is the go-ahead and is not encrypted. If the peer begins its handshake without
+  // waiting for the go-ahead, the first flush may hold a secret instead, so it must be encrypted after all.
   plainFlushPending_ = false;
   startHandshake(ctx);
   if (failed_ || engine_->isInboundDone()) {
@@ -121,18 +134,18 @@ void SslHandler::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& ou
     cause.rethrow();
   }
 
-  const bool answered = writeEngineOutput(ctx);
+  const bool answered = writer_.writeEngineOutput(ctx);
   if (engine_->isEstablished() && !handshake_.isDone()) {
     endHandshake(ctx, {});
-    sendFlushed(ctx);
-  } else if (queue_.hasFlushed() && engine_->canWrap()) {
-    sendFlushed(ctx);
+    writer_.sendFlushed(ctx);
+  } else if (writer_.hasFlushed() && engine_->canWrap()) {
+    writer_.sendFlushed(ctx);
   } else if (answered) {
     ctx.flush();
   }
   if (engine_->isInboundDone()) {
     endInbound(ctx, {});
-    if (!engine_->allowsHalfClosure()) sendCloseNotify(ctx);
+    if (!engine_->allowsHalfClosure()) writer_.sendCloseNotify(ctx);
   }
 }
 
@@ -140,18 +153,19 @@ void SslHandler::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& ou
 void SslHandler::decodeLast(ChannelHandlerContext& ctx, ByteBuf& /*in*/, MessageList& out) {
   while (!out.isEmpty()) ctx.fireChannelRead(out.poll());
   if (!handshake_.isDone()) fail(ctx, ClosedChannelException("the connection ended during the TLS handshake"));
-  if (!ctx.channel().isActive()) refuseWrites(ClosedChannelException("the channel is closed"));
+  if (!ctx.channel().isActive()) writer_.refuseNewAndQueuedWrites(ClosedChannelException("the channel is closed"));
   endInbound(ctx, ClosedChannelException("the connection ended without close_notify"));
 }
 
 void SslHandler::handlerRemoved0(ChannelHandlerContext& ctx) {
   failed_ = removed_ = true;
+  writer_.stop();
   context_.keep();
   for (; uncountedRefs_ > 0; --uncountedRefs_) internal::RefAccess::retain(ctx.channel());
   const Throwable cause = ctx.channel().isOpen() ? Throwable(SSLException("the SslHandler was removed"))
                                                  : Throwable(ClosedChannelException("the channel is closed"));
   endHandshake(ctx, cause);
-  refuseWrites(cause);
+  writer_.refuseNewAndQueuedWrites(cause);
   inboundClosed_.tryFailure(cause);
 }
 
@@ -189,11 +203,54 @@ bool SslHandler::complete(ChannelHandlerContext& ctx, const Promise<Ref<Channel>
 
 void SslHandler::fail(ChannelHandlerContext& ctx, const Throwable& cause) {
   if (std::exchange(failed_, true)) return;
-  if (!writeRefusal_) writeRefusal_ = cause;
-  if (writeEngineOutput(ctx)) ctx.flush();  // The alert.
+  writer_.stop();
+  writer_.refuseNewWrites(cause);
+  if (writer_.writeEngineOutput(ctx)) ctx.flush();  // The output is an alert for the peer.
   endHandshake(ctx, cause);
-  queue_.fail(cause);
+  writer_.refuseNewAndQueuedWrites(cause);
   ctx.close();
+}
+
+void SslHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
+  writer_.write(ctx, std::move(msg), promise);
+}
+
+void SslHandler::flush(ChannelHandlerContext& ctx) {
+  writer_.markFlushed();
+  if (plainFlushPending_ && writer_.hasFlushed()) {
+    plainFlushPending_ = false;
+    writer_.sendUnencrypted(ctx);
+    if (ctx.channel().isActive()) startHandshake(ctx);
+  } else {
+    writer_.sendFlushed(ctx);
+  }
+}
+
+ChannelFuture SslHandler::closeOutbound() {
+  const Ref<ChannelHandlerContext> ctx = context_.lock();
+  if (!ctx) throw IllegalStateException("the SslHandler is not in a pipeline yet");
+  const ChannelPromise result = ctx->newPromise();
+  auto send = [self = Ref(*this), ctx, result] {
+    self->writer_.sendCloseNotify(*ctx).addListener(make<PromiseNotifier<>>(false, result));
+  };
+  EventExecutor& executor = ctx->executor();
+  executor.inEventLoop() ? send() : executor.execute(std::move(send));
+  return result;
+}
+
+void SslHandler::close(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
+  if (!promise.setUncancellable()) return;
+  auto closeChannel = [context = Ref(ctx), promise] { context->close(promise); };
+  if (!ctx.channel().isActive() || !engine_->isEstablished() || failed_) return closeChannel();
+
+  const ChannelFuture sent = writer_.sendCloseNotify(ctx);
+  awaitInClose(ctx, sent, closeNotifyFlushTimeout_, [self = Ref(*this), &ctx, sent, closeChannel] {
+    const Duration timeout = self->closeNotifyReadTimeout_;
+    if (timeout == Duration() || !sent.isSuccess()) return closeChannel();
+    self->mustRead_ = ctx.overrideReadPauses();
+    ctx.read();
+    awaitInClose(ctx, self->sslCloseFuture(), timeout, closeChannel);
+  });
 }
 
 }  // namespace netty

@@ -17,7 +17,7 @@
 #include "netty_cpp/concurrent/scheduled_future.h"
 #include "netty_cpp/handler/codec/byte_to_message_decoder.h"
 #include "netty_cpp/handler/ssl/internal/encrypting_handler.h"
-#include "netty_cpp/handler/ssl/internal/plain_text_queue.h"
+#include "netty_cpp/handler/ssl/internal/tls_writer.h"
 #include "netty_cpp/handler/ssl/ssl_completion_events.h"
 #include "netty_cpp/handler/ssl/ssl_engine.h"
 #include "netty_cpp/handler/ssl/ssl_exceptions.h"
@@ -61,7 +61,6 @@ class SslHandler final : public ByteToMessageDecoder, public internal::Encryptin
   void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override;
 
  private:
-  // In ssl_handler.cc: the handshake and reading.
   void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override;
   void decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override;
   void handlerRemoved0(ChannelHandlerContext& ctx) override;
@@ -71,21 +70,12 @@ class SslHandler final : public ByteToMessageDecoder, public internal::Encryptin
   bool complete(ChannelHandlerContext& ctx, const Promise<Ref<Channel>>& promise, const Throwable& cause);
   void fail(ChannelHandlerContext& ctx, const Throwable& cause);
 
-  // In ssl_handler_outbound.cc: writing and closing.
-  bool writeEngineOutput(ChannelHandlerContext& ctx);
-  void sendFlushed(ChannelHandlerContext& ctx);
-  size_t wrapOneRecord();
-  void refuseWrites(const Throwable& cause);
-  ChannelFuture sendCloseNotify(ChannelHandlerContext& ctx);
-
   const std::unique_ptr<internal::OpenSslEngine> engine_;
   const Promise<Ref<Channel>> handshake_;
   const Promise<Ref<Channel>> inboundClosed_;
   internal::WeakContext context_;
   ReadPauseOverride mustRead_;  // During the handshake, and while a close waits for the peer's close_notify.
-  internal::PlainTextQueue queue_;
-  Throwable writeRefusal_;
-  ChannelFuture closeNotifySent_;
+  internal::TlsWriter writer_;
   ScheduledFuture handshakeTimer_;
   std::atomic<Duration> handshakeTimeout_ = kDefaultHandshakeTimeout;
   std::atomic<Duration> closeNotifyFlushTimeout_ = Duration(std::chrono::seconds(3));

@@ -3,14 +3,14 @@
 namespace netty::internal {
 
 void ClientSessionCache::put(const std::string& server, Owned<SSL_SESSION> session) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   eraseLocked(server);
   index_.emplace(server, oldestFirst_.emplace(oldestFirst_.end(), server, std::move(session)));
   if (index_.size() > capacity_) eraseLocked(oldestFirst_.front().first);
 }
 
 Owned<SSL_SESSION> ClientSessionCache::take(const std::string& server) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const auto found = index_.find(server);
   if (found == index_.end()) return nullptr;
   SSL_SESSION* session = found->second->second.get();

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <list>
-#include <mutex>
 #include <string>
-#include <unordered_map>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "netty_cpp/handler/ssl/internal/open_ssl_support.h"
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty::internal {
 
@@ -22,12 +22,12 @@ class ClientSessionCache {
  private:
   using Entries = std::list<std::pair<std::string, Owned<SSL_SESSION>>>;
 
-  void eraseLocked(const std::string& server);
+  void eraseLocked(const std::string& server) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const size_t capacity_;
-  std::mutex mutex_;
-  Entries oldestFirst_;
-  std::unordered_map<std::string, Entries::iterator> index_;
+  Mutex mutex_;
+  Entries oldestFirst_ ABSL_GUARDED_BY(mutex_);  // A list, because the index holds iterators into it.
+  absl::flat_hash_map<std::string, Entries::iterator> index_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace netty::internal

@@ -22,7 +22,7 @@ void clearErrors() {
 
 OpenSslEngine::OpenSslEngine(NativeSslContext& context, ByteBufAllocator& alloc, std::string_view peerHost,
                              int32_t peerPort)
-    : SSLEngine(context.isClient(), std::string(peerHost), peerPort),
+    : SSLEngine({context.isClient(), std::string(peerHost), peerPort}),
       context_(context),
       alloc_(alloc),
       ssl_(checkOpenSsl(SSL_new(context.native()), "cannot make a TLS connection")) {
@@ -138,15 +138,14 @@ void OpenSslEngine::continueHandshake() {
   if (!getUseClientMode()) SSL_write(ssl, "", 0);
 #endif
 
-  session_.protocol_ = SSL_get_version(ssl);
-  session_.cipherSuite_ = standardNameOf(SSL_get_current_cipher(ssl));
-  session_.resumed_ = SSL_session_reused(ssl) == 1;
-  session_.peer_ = Owned<X509>(SSL_get_peer_certificate(ssl));
   const uint8_t* protocol = nullptr;
   unsigned size = 0;
   SSL_get0_alpn_selected(ssl, &protocol, &size);
-  applicationProtocol_.assign(protocol, protocol + size);
-  established_.store(true, std::memory_order_release);
+  establish(SSLSession(HandshakeOutcome{.protocol = SSL_get_version(ssl),
+                                        .cipherSuite = std::string(standardNameOf(SSL_get_current_cipher(ssl))),
+                                        .peerCertificate = Owned<X509>(SSL_get_peer_certificate(ssl)),
+                                        .resumed = SSL_session_reused(ssl) == 1}),
+            std::string(protocol, protocol + size));
 }
 
 ByteBuf OpenSslEngine::unwrap(std::span<const std::byte> record) {
