@@ -1,5 +1,7 @@
 #include "netty_cpp/handler/codec/http2/http2_frame_codec.h"
 
+#include <cassert>
+
 #include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
 #include "netty_cpp/handler/codec/http2/internal/http2_session.h"
 #include "netty_cpp/handler/codec/internal/joined_promise.h"
@@ -75,7 +77,8 @@ void Http2FrameCodec::channelReadComplete(ChannelHandlerContext& ctx) {
   ctx.fireChannelReadComplete();
   const bool hadInput = std::exchange(reading_, false);
   send(ctx, Urgency::kWhileWritable);
-  // No stream can ask for this, and each needs it, also for the window updates that let it write.
+  // No stream can ask the connection to read, yet every stream needs input, if only the window updates that let it
+  // write.
   if (hadInput && !ctx.channel().config().isAutoRead()) ctx.read();
 }
 
@@ -93,9 +96,10 @@ void Http2FrameCodec::userEventTriggered(ChannelHandlerContext& ctx, Message eve
 }
 
 void Http2FrameCodec::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
+  assert(ctx.executor().inEventLoop());
   auto* frame = msg.as<Http2Frame>();
   if (frame == nullptr) {
-    // In order, as when an empty buffer is written in order to close in its listener.
+    // The frames before this message go first, since a program may write an empty buffer and close in its listener.
     writeOutput(ctx, Urgency::kAtOnce);
     ctx.write(std::move(msg), promise);
   } else if (promise.setUncancellable() && (!frame->is<Http2DataFrame>() || admitsData(ctx, promise))) {
@@ -123,7 +127,7 @@ bool Http2FrameCodec::admitsData(ChannelHandlerContext& ctx, const ChannelPromis
 // Only the peer's window updates let waiting data go, and whoever paused may be waiting for that very data to be sent.
 // The pause of an earlier handler, such as a traffic shaper, ends by itself and is respected.
 void Http2FrameCodec::readWhileDataWaits(ChannelHandlerContext& ctx) {
-  mustRead_.release();  // First, since an override hides the pauses.
+  mustRead_.release();  // The override is released first, since it would hide the pauses from the tests below.
   const bool waits = session_->queuedBytes() > 0;
   const bool isPaused = waits && ctx.channel().isReadPaused();
   if (!isPaused) eventsInPause_ = 0;
@@ -136,11 +140,11 @@ void Http2FrameCodec::flush(ChannelHandlerContext& ctx) {
   if (!reading_) send(ctx, Urgency::kWhileWritable);
 }
 
-// True if it stopped because the channel is unwritable.
+// Returns true if the writing stopped because the channel is unwritable.
 bool Http2FrameCodec::writeOutput(ChannelHandlerContext& ctx, Urgency urgency) {
   while (!outputEnded_ && ctx.channel().isActive()) {
     if (urgency == Urgency::kWhileWritable && !ctx.channel().isWritable()) return true;
-    std::optional<Http2Session::Output> output = session_->takeOutput(ctx.alloc());
+    std::optional<internal::Http2Output::Batch> output = session_->takeOutput(ctx.alloc());
     if (!output) break;
     ctx.write(std::move(output->bytes), internal::promiseForAll(ctx, std::move(output->promises)));
   }
@@ -183,14 +187,14 @@ void Http2FrameCodec::send(ChannelHandlerContext& ctx, Urgency urgency) {
 
 void Http2FrameCodec::fireEvents(ChannelHandlerContext& ctx) {
   if (std::exchange(firing_, true)) return;
-  while (std::optional<Http2Session::Event> event = session_->nextEvent()) {
+  while (std::optional<internal::Http2Event> event = session_->nextEvent()) {
     if (mustRead_) ++eventsInPause_;
     try {
       if (auto* frame = std::get_if<Ref<Http2Frame>>(&*event)) {
         ctx.fireChannelRead(std::move(*frame));
       } else if (auto* change = std::get_if<Http2FrameStreamEvent>(&*event)) {
         ctx.fireUserEventTriggered(std::move(*change));
-      } else if (const auto* write = std::get_if<Http2Session::FailedWrite>(&*event)) {
+      } else if (const auto* write = std::get_if<internal::Http2FailedWrite>(&*event)) {
         internal::refuseLateWrite(write->promise, write->cause);
       } else {
         ctx.fireExceptionCaught(std::get<Throwable>(*event));

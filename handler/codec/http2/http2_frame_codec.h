@@ -20,6 +20,11 @@
 #include "netty_cpp/transport/read_pause.h"
 
 namespace netty {
+namespace internal {
+
+class Http2Session;
+
+}  // namespace internal
 
 class Http2FrameCodec final : public ChannelDuplexHandler {
  public:

@@ -5,25 +5,19 @@
 
 #include "netty_cpp/handler/codec/http/http_header_name.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
+#include "netty_cpp/handler/codec/http2/internal/http2_fields.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {
 
 namespace http = internal::http;
 
-AsciiString Http2Headers::lowerCaseOf(std::string_view name) {
-  if (std::ranges::none_of(name, [](char c) { return c >= 'A' && c <= 'Z'; })) return AsciiString(name);
-  std::string lowerCase(name);
-  std::ranges::transform(lowerCase, lowerCase.begin(), AsciiString::toLowerCase);
-  return AsciiString(lowerCase);
-}
-
 Http2Headers::Entry Http2Headers::checkedEntry(std::string_view name, std::string_view value) {
   value = http::trim(value);
   if (!http::isToken(name.substr(name.starts_with(':') ? 1 : 0))) {
     throw IllegalArgumentException(http::excerpt(name) + " is not a header's name");
   }
-  AsciiString lowerCase = lowerCaseOf(name);
+  AsciiString lowerCase = internal::lowerCaseOf(name);
   if (!http::isFieldText(value)) {
     throw IllegalArgumentException("the value of " + lowerCase.toString() + " has a control character");
   }
@@ -40,15 +34,10 @@ bool Http2Headers::isConnectionSpecific(std::string_view name, std::string_view 
          spells(name, "transfer-encoding") || spells(name, "upgrade");
 }
 
-const AsciiString* Http2Headers::find(std::string_view name) const {
-  for (const Entry& entry : entries_) {
-    if (entry.name.contentEqualsIgnoreCase(name)) return &entry.value;
-  }
-  return nullptr;
-}
+bool Http2Headers::contains(std::string_view name) const { return internal::findField(*this, name) != nullptr; }
 
 std::optional<AsciiString> Http2Headers::get(std::string_view name) const {
-  const AsciiString* value = find(name);
+  const AsciiString* value = internal::findField(*this, name);
   return value != nullptr ? std::optional(*value) : std::nullopt;
 }
 
@@ -73,15 +62,15 @@ Http2Headers& Http2Headers::set(std::string_view name, std::string_view value) {
 }
 
 Http2Headers& Http2Headers::remove(std::string_view name) {
-  const AsciiString kept(name);  // It may be the name of an entry that goes.
+  const AsciiString kept(name);  // The argument may point into an entry that is erased.
   std::erase_if(entries_, [&](const Entry& entry) { return entry.name.contentEqualsIgnoreCase(kept); });
   return *this;
 }
 
-void Http2Headers::append(AsciiString&& name, AsciiString&& value) {
+void Http2Headers::append(internal::CheckedHttp2Field&& field) {
   constexpr size_t kUsualCount = 10;
   if (entries_.empty()) entries_.reserve(kUsualCount);
-  entries_.push_back({std::move(name), std::move(value)});
+  entries_.push_back({std::move(field.name), std::move(field.value)});
 }
 
 void Http2Headers::insert(Entry entry) {

@@ -14,7 +14,11 @@
 namespace netty {
 namespace internal {
 
-class Http2Session;
+// A field that is known to be fit for HTTP/2, with its name in lower case.
+struct CheckedHttp2Field {
+  AsciiString name;
+  AsciiString value;
+};
 
 }  // namespace internal
 
@@ -28,7 +32,7 @@ class Http2Headers {
   // Names match in any case.
   std::optional<AsciiString> get(std::string_view name) const;
   std::vector<AsciiString> getAll(std::string_view name) const;
-  bool contains(std::string_view name) const { return find(name) != nullptr; }
+  bool contains(std::string_view name) const;
   bool isEmpty() const { return entries_.empty(); }
   int32_t size() const { return static_cast<int32_t>(entries_.size()); }
   // Valid until the next change.
@@ -53,21 +57,15 @@ class Http2Headers {
   Http2Headers& path(std::string_view value) { return set(":path", value); }
   Http2Headers& status(std::string_view value) { return set(":status", value); }
 
-  // Those that RFC 9113, section 8.2.2, forbids.
+  // Whether RFC 9113, section 8.2.2, forbids the field.
   static bool isConnectionSpecific(std::string_view name, std::string_view value);
 
- private:
-  friend class Http2StreamFrameToHttpObjectCodec;
-  friend struct HttpConversionUtil;
-  friend class internal::Http2Session;
+  // For the library's codecs, which know that the field belongs at the end.
+  void append(internal::CheckedHttp2Field&& field);
 
-  // Valid until the next change.
-  const AsciiString* find(std::string_view name) const;
+ private:
   static Entry checkedEntry(std::string_view name, std::string_view value);
   void insert(Entry entry);
-  // For a field that is known to be fit for HTTP/2, and to belong at the end.
-  void append(AsciiString&& name, AsciiString&& value);
-  static AsciiString lowerCaseOf(std::string_view name);
 
   internal::PooledVector<Entry> entries_;
 };

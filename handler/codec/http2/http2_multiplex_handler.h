@@ -12,15 +12,10 @@
 
 #include "netty_cpp/handler/codec/http2/http2_frame_codec.h"
 #include "netty_cpp/handler/codec/http2/http2_stream_channel.h"
-#include "netty_cpp/handler/codec/http2/internal/pooled_containers.h"
+#include "netty_cpp/handler/codec/http2/internal/http2_children.h"
 #include "netty_cpp/transport/bootstrap/abstract_bootstrap.h"
 
 namespace netty {
-namespace internal {
-
-class MultiplexedChannel;
-
-}  // namespace internal
 
 class Http2MultiplexHandler final : public ChannelInboundHandlerAdapter {
  public:
@@ -41,25 +36,17 @@ class Http2MultiplexHandler final : public ChannelInboundHandlerAdapter {
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override;
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override;
 
- private:
-  friend class Http2StreamChannelBootstrap;
-  friend class internal::MultiplexedChannel;
-  using Child = Ref<internal::MultiplexedChannel>;
+  // For the library's stream channels and their bootstrap.
+  internal::Http2Children& children() { return children_; }
 
-  // Not registered yet. A null stream asks for a new one.
-  Ref<Http2StreamChannel> newChild(ChannelHandlerContext& ctx, Ref<Http2FrameStream> stream);
-  Child childOf(const Ref<Http2FrameStream>& stream) const;
-  std::vector<Child> children() const;
+ private:
+  using Child = internal::Http2Children::Child;
+
   void accept(ChannelHandlerContext& ctx, const Ref<Http2FrameStream>& stream);
-  void streamClosed(const Child& child);
-  // For a child that closes after its stream has.
-  void forget(const internal::MultiplexedChannel& child);
 
   Ref<ChannelHandler> inboundStreamHandler_;
-  Ref<Http2FrameCodec> codec_;
-  internal::PooledMap<const Http2FrameStream*, Child> children_;
-  std::vector<Child> reading_;
-  std::vector<Child> awaitingReader_;  // A server's, with the oldest first.
+  internal::Http2Children children_;
+  std::vector<Child> reading_;  // The children that have had frames in the connection's present read.
 };
 
 }  // namespace netty

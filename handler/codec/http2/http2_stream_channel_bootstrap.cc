@@ -27,11 +27,11 @@ Ref<Http2StreamChannel> Http2StreamChannelBootstrap::openOnLoop() const {
   if (!connection_->isOpen()) throw ClosedChannelException("the connection is closed");
   const Ref<ChannelHandlerContext> ctx = connection_->pipeline().context<Http2MultiplexHandler>();
   if (!ctx) throw IllegalStateException("the connection has no Http2MultiplexHandler");
-  Ref<Http2StreamChannel> child = ctx->handler().as<Http2MultiplexHandler>()->newChild(*ctx, nullptr);
+  Ref<Http2StreamChannel> child = ctx->handler().as<Http2MultiplexHandler>()->children().add(*ctx, nullptr);
   try {
     settings_.applyTo(*child);
     if (handler_) child->pipeline().addLast(handler_);
-    // On the loop it is done at once.
+    // On the loop, the registration is complete when the call returns.
     if (const Throwable cause = connection_->eventLoop().registerChannel(*child).cause()) cause.rethrow();
   } catch (...) {
     child->unsafe().closeForcibly(child->voidPromise());

@@ -6,6 +6,7 @@
 #include "netty_cpp/handler/codec/http/http_util.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/handler/codec/http2/http_conversion_util.h"
+#include "netty_cpp/handler/codec/http2/internal/http2_fields.h"
 #include "netty_cpp/handler/ssl/internal/encrypting_handler.h"
 #include "netty_cpp/transport/channel.h"
 
@@ -46,7 +47,7 @@ void Http2StreamFrameToHttpObjectCodec::decode(ChannelHandlerContext& ctx, Http2
   }
   const Http2HeadersFrame& head = *frame.as<Http2HeadersFrame>();
   const Http2Headers& headers = head.headers();
-  const AsciiString* kind = headers.find(isServer_ ? ":method" : ":status");
+  const AsciiString* kind = internal::findField(headers, isServer_ ? ":method" : ":status");
   if (kind == nullptr) {
     Ref<LastHttpContent> last = LastHttpContent::emptyLastContent();
     HttpConversionUtil::addHttp2ToHttpHeaders(headers, last->trailingHeaders());

@@ -6,6 +6,7 @@
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
 #include "netty_cpp/handler/codec/http/http_response.h"
+#include "netty_cpp/handler/codec/http2/internal/http2_fields.h"
 
 namespace netty {
 namespace {
@@ -36,10 +37,8 @@ void addRequestLine(const HttpRequest& request, std::string_view defaultScheme, 
   to.path(target.empty() || target.starts_with('?') ? "/" + std::string(target) : std::string(target));
 }
 
-}  // namespace
-
 // HttpHeaders has checked the characters already.
-void HttpConversionUtil::addRegularHeaders(const HttpHeaders& from, Http2Headers& to) {
+void addRegularHeaders(const HttpHeaders& from, Http2Headers& to) {
   const bool hasConnection = from.contains(HttpHeaderNames::kConnection);
   for (const auto [name, value] : from) {
     if (name.size() == 2 && AsciiString::contentEqualsIgnoreCase(name, "te")) {
@@ -47,10 +46,12 @@ void HttpConversionUtil::addRegularHeaders(const HttpHeaders& from, Http2Headers
     } else if (!Http2Headers::isConnectionSpecific(name, value) && !isExtension(name) &&
                !internal::http::spells(name, "host") &&
                !(hasConnection && from.containsValue(HttpHeaderNames::kConnection, name, true))) {
-      to.append(Http2Headers::lowerCaseOf(name), AsciiString(value));
+      to.append({internal::lowerCaseOf(name), AsciiString(value)});
     }
   }
 }
+
+}  // namespace
 
 Http2Headers HttpConversionUtil::toHttp2Headers(const HttpMessage& message, std::string_view defaultScheme) {
   Http2Headers headers;
@@ -59,7 +60,7 @@ Http2Headers HttpConversionUtil::toHttp2Headers(const HttpMessage& message, std:
     if (response->status() == HttpResponseStatus::kSwitchingProtocols) {
       throw IllegalArgumentException("HTTP/2 cannot switch protocols");
     }
-    headers.append(AsciiString::cached(":status"), AsciiString(std::to_string(response->status().code())));
+    headers.append({AsciiString::cached(":status"), AsciiString(std::to_string(response->status().code()))});
   }
   addRegularHeaders(message.headers(), headers);
   return headers;
@@ -72,7 +73,7 @@ Http2Headers HttpConversionUtil::toHttp2Headers(const HttpHeaders& headers) {
 }
 
 void HttpConversionUtil::addHttp2ToHttpHeaders(const Http2Headers& from, HttpHeaders& to) {
-  const AsciiString* authority = from.find(":authority");
+  const AsciiString* authority = internal::findField(from, ":authority");
   if (authority) to.add(HttpHeaderNames::kHost, *authority);
   std::string cookies;
   for (const auto& [name, value] : from) {
@@ -83,7 +84,7 @@ void HttpConversionUtil::addHttp2ToHttpHeaders(const Http2Headers& from, HttpHea
     }
   }
   if (!cookies.empty()) to.add(HttpHeaderNames::kCookie, cookies);
-  if (const AsciiString* scheme = from.find(":scheme")) to.add(Extension::kScheme, *scheme);
+  if (const AsciiString* scheme = internal::findField(from, ":scheme")) to.add(Extension::kScheme, *scheme);
 }
 
 }  // namespace netty

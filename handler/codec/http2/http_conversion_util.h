@@ -23,9 +23,6 @@ struct HttpConversionUtil {
   static Http2Headers toHttp2Headers(const HttpHeaders& headers);
   // :authority becomes Host, and cookies are joined into one header.
   static void addHttp2ToHttpHeaders(const Http2Headers& from, HttpHeaders& to);
-
- private:
-  static void addRegularHeaders(const HttpHeaders& from, Http2Headers& to);
 };
 
 }  // namespace netty

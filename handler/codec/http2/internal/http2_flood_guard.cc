@@ -28,10 +28,10 @@ void Http2FloodGuard::onFrame(const nghttp2_frame_hd& header, size_t queuedContr
   }
 }
 
-void Http2FloodGuard::onReset(std::chrono::steady_clock::time_point now) {
+void Http2FloodGuard::onReset() {
   if (!options_.isServer) return;
-  if (now >= resetWindowEnd_) {
-    resetWindowEnd_ = now + options_.resetWindow;
+  if (now_ >= resetWindowEnd_) {
+    resetWindowEnd_ = now_ + options_.resetWindow;
     resets_ = 0;
   }
   checkCount(++resets_, options_.maxResets, "streams were reset in a short time");

@@ -20,11 +20,14 @@ class Http2FloodGuard {
   explicit Http2FloodGuard(const Http2Options& options) : options_(options) {}
 
   void onFrame(const nghttp2_frame_hd& header, size_t queuedControlFrames);
-  // One that the peer sent or provoked.
-  void onReset(std::chrono::steady_clock::time_point now);
+  // Resets count as happening at the time of the latest input.
+  void onInput(std::chrono::steady_clock::time_point now) { now_ = now; }
+  // Counts a RST_STREAM that the peer has sent or provoked.
+  void onReset();
 
  private:
   const Http2Options& options_;
+  std::chrono::steady_clock::time_point now_;
   std::chrono::steady_clock::time_point resetWindowEnd_ = std::chrono::steady_clock::time_point::min();
   int32_t resets_ = 0;
   int32_t emptyDataFrames_ = 0;

@@ -1,5 +1,7 @@
 #include "netty_cpp/handler/codec/http2/internal/multiplexed_channel.h"
 
+#include <cassert>
+
 #include "netty_cpp/handler/codec/codec_exceptions.h"
 #include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
 
@@ -43,6 +45,7 @@ void MultiplexedChannel::doBind(const SocketAddress& /*localAddress*/) {
 }
 
 bool MultiplexedChannel::frameArrived(Ref<Http2StreamFrame> frame) {
+  assert(connection_->executor().inEventLoop());
   const bool isFirst = !std::exchange(inConnectionRead_, true);
   if (!isOpen()) return isFirst;
   gotEnd_ = endsStream(*frame);
@@ -76,6 +79,7 @@ void MultiplexedChannel::connectionReadComplete() {
 }
 
 void MultiplexedChannel::doBeginRead() {
+  assert(connection_->executor().inEventLoop());
   readPending_ = true;
   deliver();
 }
@@ -110,7 +114,7 @@ void MultiplexedChannel::deliver() {
 
 void MultiplexedChannel::filterOutboundMessage(Message& msg) {
   if (msg.is<Http2HeadersFrame>() || msg.is<Http2DataFrame>() || msg.is<Http2ResetFrame>()) return;
-  // It sends nothing, but its future says when what came before has been sent.
+  // An empty buffer sends nothing, but its future says when what came before has been sent.
   if (const auto* bytes = msg.as<ByteBuf>(); bytes != nullptr && !bytes->isReadable()) return;
   throw UnsupportedMessageTypeException(
       "a stream writes HEADERS, DATA and RST_STREAM frames, and no encoder turned this " + typeName(msg.type()) +
@@ -118,6 +122,7 @@ void MultiplexedChannel::filterOutboundMessage(Message& msg) {
 }
 
 Throwable MultiplexedChannel::doWrite(ChannelOutboundBuffer& in) {
+  assert(connection_->executor().inEventLoop());
   passWrites(in, kMaxInFlight);
   closeIfDone();
   return {};
@@ -168,8 +173,8 @@ void MultiplexedChannel::completeWrites() {
   closeIfDone();
 }
 
-// What follows would leave a hole in the stream. But a whole message that has come, such as the refusal of an upload,
-// can still be read.
+// Writes after a failed one would leave a hole in the stream, so the output ends. But a whole message that has come,
+// such as the refusal of an upload, can still be read.
 void MultiplexedChannel::writeFailed(const Throwable& cause) {
   if (std::exchange(writeFailed_, true) || !isOpen()) return;
   const bool isWhole = streamClosed_ || (gotEnd_ && !isServer_);
@@ -208,7 +213,8 @@ void MultiplexedChannel::doClose() {
   if (!open_.exchange(false)) return;
   unread_.clear();
   if (streamClosed_) {
-    if (const Ref<ChannelHandler> owner = connection_->handler()) owner.as<Http2MultiplexHandler>()->forget(*this);
+    if (const Ref<ChannelHandler> owner = connection_->handler())
+      owner.as<Http2MultiplexHandler>()->children().forget(*this);
     return;
   }
   // A server that has answered may say that it needs no more of the request (RFC 9113, section 8.1).

@@ -21,7 +21,8 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
   bool isOpen() const override { return open_; }
   bool isActive() const override { return open_; }
 
-  // For each frame of a read of the connection, and then once. The first is true if it is the first of that read.
+  // The handler calls frameArrived() for each frame of a read of the connection, and then connectionReadComplete()
+  // once. frameArrived() returns true for the first frame of a read.
   bool frameArrived(Ref<Http2StreamFrame> frame);
   void connectionReadComplete();
   // Before streamClosed(), if the stream did not end well.

@@ -1,7 +1,7 @@
-// Frames as lines for an Http2FrameLogger.
+#include "netty_cpp/handler/codec/http2/internal/http2_frame_log.h"
+
 #include <span>
 
-#include "netty_cpp/handler/codec/http2/internal/http2_session.h"
 #include "netty_cpp/util/format.h"
 
 namespace netty::internal {
@@ -39,11 +39,10 @@ std::string describe(const nghttp2_frame& frame) {
 
 }  // namespace
 
-void Http2Session::log(std::string_view direction, const nghttp2_frame& frame) const {
-  const std::optional<Http2FrameLogger>& logger = options_.frameLogger;
-  if (!logger || !logger->isEnabled()) return;
-  InternalLogger(logger->name())
-      .log(logger->level(), "[id: 0x{}] {} {}", channelId_ ? channelId_->asShortText() : "", direction,
+void Http2FrameLog::log(std::string_view direction, const nghttp2_frame& frame) const {
+  if (!logger_->isEnabled()) return;
+  InternalLogger(logger_->name())
+      .log(logger_->level(), "[id: 0x{}] {} {}", channelId_ ? channelId_->asShortText() : "", direction,
            describe(frame));
 }
 

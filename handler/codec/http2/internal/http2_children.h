@@ -1,0 +1,45 @@
+// Http2Children keeps the stream channels of one connection alive until they close. The Http2MultiplexHandler owns the
+// table. A bootstrap adds children to it, and a child that outlives its stream removes itself. For the channel's loop.
+#pragma once
+
+#include <vector>
+
+#include "netty_cpp/handler/codec/http2/http2_frame_codec.h"
+#include "netty_cpp/handler/codec/http2/http2_stream_channel.h"
+#include "netty_cpp/handler/codec/http2/internal/pooled_containers.h"
+
+namespace netty::internal {
+
+class MultiplexedChannel;
+
+class Http2Children {
+ public:
+  using Child = Ref<MultiplexedChannel>;
+
+  Http2Children();
+  ~Http2Children();
+
+  // The table can make children from attach() until closeAll().
+  void attach(Ref<Http2FrameCodec> codec) { codec_ = std::move(codec); }
+  void closeAll();
+  bool isServer() const { return codec_ && codec_->isServer(); }
+
+  // Makes a child that is not registered yet. `ctx` is the handler's context, and a null stream asks for a new one.
+  Ref<Http2StreamChannel> add(ChannelHandlerContext& ctx, Ref<Http2FrameStream> stream);
+  // Null if the stream has no child.
+  Child of(const Ref<Http2FrameStream>& stream) const;
+  // This is a copy, since whatever is done to one child may add or close others.
+  std::vector<Child> all() const;
+
+  // Tells the child that its stream has closed. The table keeps the child for as long as the child stays open.
+  void streamClosed(const Child& child);
+  // Removes a child that closes after its stream has.
+  void forget(const MultiplexedChannel& child);
+
+ private:
+  Ref<Http2FrameCodec> codec_;
+  PooledMap<const Http2FrameStream*, Child> children_;
+  std::vector<Child> awaitingReader_;  // A server's children that outlive their streams, with the oldest first.
+};
+
+}  // namespace netty::internal

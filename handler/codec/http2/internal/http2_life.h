@@ -1,0 +1,45 @@
+// Http2Life, the state of one HTTP/2 session. A session only ever moves down this list, and may skip any state:
+//
+//   State        Takes new   Reads, and     Asks nghttp2   Is entered when
+//                streams     takes writes   for output
+//   kOpen        yes         yes            yes
+//   kGoingAway   no          yes            yes            the application has written a GOAWAY, or closes or drains
+//   kFailed      no          no             yes            the connection has had an error, or the transport has gone
+//   kUnusable    no          no             no             nghttp2 has had a fatal error, and may only be deleted
+#pragma once
+
+#include <cstdint>
+
+#include "netty_cpp/util/requirements.h"
+
+namespace netty::internal {
+
+class Http2Life {
+ public:
+  enum class State : uint8_t { kOpen, kGoingAway, kFailed, kUnusable };
+
+  // This is the only transition. It returns false, and changes nothing, if the session has already come that far.
+  bool advanceTo(State next) {
+    if (next <= state_) return false;
+    state_ = next;
+    return true;
+  }
+
+  bool hasFailed() const { return state_ >= State::kFailed; }
+  bool isUnusable() const { return state_ == State::kUnusable; }
+
+  // Decides on a stream that the peer has opened.
+  bool accept(int32_t streamId) {
+    if (state_ != State::kOpen) return false;
+    lastAccepted_ = streamId;
+    return true;
+  }
+  // The stream that a GOAWAY names.
+  int32_t lastAccepted() const { return lastAccepted_; }
+
+ private:
+  State state_ = State::kOpen;
+  int32_t lastAccepted_ = 0;
+};
+
+}  // namespace netty::internal

@@ -1,0 +1,58 @@
+#include "netty_cpp/handler/codec/http2/internal/http2_stream_table.h"
+
+#include <atomic>
+
+#include "netty_cpp/transport/write_buffer_water_mark.h"
+
+namespace netty::internal {
+namespace {
+
+using Change = Http2FrameStreamEvent::Type;
+
+std::atomic<uint64_t> lastSerial = 0;
+
+}  // namespace
+
+Http2StreamTable::Http2StreamTable(Http2EventQueue& events) : events_(events), serial_(++lastSerial) {}
+
+void Http2StreamTable::openForPeer(int32_t id) {
+  const Ref<Http2Stream>& opened = streams_[id] = newStream();
+  opened->open(id);
+  opened->begun = true;
+  events_.addChange(opened, Change::kOpened);
+}
+
+void Http2StreamTable::openOwn(Http2Stream& stream, int32_t id) {
+  stream.open(id);
+  streams_[id] = stream;
+}
+
+void Http2StreamTable::close(Http2Stream& stream) {
+  Ref<Http2Stream> kept = stream;
+  stream.close();
+  streams_.erase(stream.id());
+  queuedBytes_ -= std::exchange(stream.queuedBytes, 0);
+  for (; !stream.writes.empty(); stream.writes.pop_front())
+    events_.addWriteToClosedStream(stream.writes.front().promise);
+  events_.addChange(std::move(kept), Change::kClosed);
+}
+
+void Http2StreamTable::report(Http2Stream& stream, Http2Error error, const std::string& why) {
+  events_.addFailure(Http2FrameStreamException(stream, error, why));
+}
+
+void Http2StreamTable::closeAll() {
+  while (!streams_.empty()) close(*streams_.begin()->second);
+}
+
+void Http2StreamTable::addQueuedBytes(Http2Stream& stream, int64_t count) {
+  const WriteBufferWaterMark marks;
+  stream.queuedBytes += count;
+  queuedBytes_ += count;
+  const bool writable = stream.isWritable() ? stream.queuedBytes <= marks.high() : stream.queuedBytes < marks.low();
+  if (writable == stream.isWritable()) return;
+  stream.setWritable(writable);
+  events_.addChange(stream, Change::kWritability);
+}
+
+}  // namespace netty::internal

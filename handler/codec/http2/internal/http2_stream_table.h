@@ -1,0 +1,83 @@
+// Http2StreamTable holds the live streams of one session, and counts the data that waits in them. It tells the pipeline
+// when a stream's life or writability changes. One thread at a time, but for newStream().
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "netty_cpp/handler/codec/http2/internal/http2_events.h"
+
+namespace netty::internal {
+
+class Http2Stream final : public Http2FrameStream {
+ public:
+  struct Write {
+    std::optional<Http2Headers> headers;
+    ByteBuf data;  // Unless there are headers.
+    bool endStream;
+    ChannelPromise promise;
+  };
+
+  explicit Http2Stream(uint64_t table) : table(table) {}
+
+  void open(int32_t id) {
+    id_ = id;
+    state_ = State::kOpen;
+  }
+  void endLocal() { state_ = state_ == State::kOpen ? State::kHalfClosedLocal : State::kClosed; }
+  void endRemote() { state_ = state_ == State::kOpen ? State::kHalfClosedRemote : State::kClosed; }
+  void close() { state_ = State::kClosed; }
+  void setWritable(bool writable) { writable_ = writable; }
+  // Queues a write of headers that nghttp2 has been given. nghttp2 has its own copy of the headers.
+  void noteSubmittedHeaders(bool endStream, const ChannelPromise& promise) {
+    writes.push_back({Http2Headers(), {}, endStream, promise});
+    submitted = true;
+    endWritten = endStream;
+  }
+
+  const uint64_t table;  // The serial number of the Http2StreamTable that made the stream.
+  // nghttp2 is given one write at a time, because it would let headers overtake the data before them.
+  PooledDeque<Write> writes;
+  int64_t queuedBytes = 0;
+  bool submitted = false;   // Whether nghttp2 has been given the first of the writes.
+  bool dataDone = false;    // Whether the DATA frame on its way out is the last of what was submitted.
+  bool endWritten = false;  // Whether the application has written the end of the stream.
+  bool resetAtEnd = false;  // Whether a RST_STREAM with NO_ERROR waits for the last write to be sent.
+  bool begun = false;       // Whether the peer knows of the stream.
+};
+
+class Http2StreamTable {
+ public:
+  explicit Http2StreamTable(Http2EventQueue& events);
+
+  // An idle stream, which is not in the table until it is opened.
+  Ref<Http2Stream> newStream() const { return make<Http2Stream>(serial_); }
+  bool hasMade(const Http2Stream& stream) const { return stream.table == serial_; }
+
+  void openForPeer(int32_t id);
+  void openOwn(Http2Stream& stream, int32_t id);
+  // Fails the stream's writes and removes the stream, so that whatever nghttp2 says of it later is ignored.
+  void close(Http2Stream& stream);
+  // Reports an error of the stream to the pipeline. The stream stays open.
+  void report(Http2Stream& stream, Http2Error error, const std::string& why);
+  void closeAll();
+
+  // Null unless the stream is live.
+  Http2Stream* find(int32_t id) const {
+    const auto found = streams_.find(id);
+    return found == streams_.end() ? nullptr : found->second.get();
+  }
+  bool isEmpty() const { return streams_.empty(); }
+
+  // The count is negative for data that has been sent.
+  void addQueuedBytes(Http2Stream& stream, int64_t count);
+  int64_t queuedBytes() const { return queuedBytes_; }
+
+ private:
+  Http2EventQueue& events_;
+  const uint64_t serial_;  // This tells the table's streams from those of other connections.
+  PooledMap<int32_t, Ref<Http2Stream>> streams_;
+  int64_t queuedBytes_ = 0;
+};
+
+}  // namespace netty::internal

@@ -1,0 +1,247 @@
+#include "netty_cpp/handler/codec/http2/internal/http2_writer.h"
+
+#include <algorithm>
+
+#include "netty_cpp/handler/codec/codec_exceptions.h"
+#include "netty_cpp/util/format.h"
+
+namespace netty::internal {
+namespace {
+
+constexpr int32_t kFrameHeaderSize = Http2CodecUtil::kFrameHeaderLength;
+
+}  // namespace
+
+void Http2Writer::write(Http2Frame& frame, const ChannelPromise& promise) {
+  if (connection_.life.hasFailed()) {
+    connection_.events.addWriteToClosedConnection(promise);
+  } else if (auto* streamFrame = frame.as<Http2StreamFrame>()) {
+    writeToStream(*streamFrame, promise);
+  } else {
+    writeToConnection(frame);
+    output_.addPromise(promise);
+  }
+}
+
+void Http2Writer::goAway() {
+  if (!connection_.life.advanceTo(Http2Life::State::kGoingAway)) return;
+  nghttp2_submit_goaway(connection_.nghttp2.get(), NGHTTP2_FLAG_NONE, connection_.life.lastAccepted(), NGHTTP2_NO_ERROR,
+                        nullptr, 0);
+}
+
+void Http2Writer::writeToConnection(Http2Frame& frame) {
+  if (const auto* settings = frame.as<Http2SettingsFrame>()) {
+    connection_.nghttp2.submitSettings(settings->settings());
+  } else if (const auto* ping = frame.as<Http2PingFrame>(); ping && !ping->ack()) {
+    ByteBuf content = Unpooled::buffer(sizeof(int64_t));
+    content.writeLong(ping->content());
+    Nghttp2Session::checked(
+        nghttp2_submit_ping(connection_.nghttp2.get(), NGHTTP2_FLAG_NONE, bytesOf(content.readableView())),
+        frame.name());
+  } else if (const auto* goAway = frame.as<Http2GoAwayFrame>()) {
+    const std::string_view text = goAway->content().readableView();
+    Nghttp2Session::checked(
+        nghttp2_submit_goaway(connection_.nghttp2.get(), NGHTTP2_FLAG_NONE, connection_.life.lastAccepted(),
+                              goAway->errorCode(), bytesOf(text), text.size()),
+        frame.name());
+    connection_.life.advanceTo(Http2Life::State::kGoingAway);
+    if (goAway->error() != Http2Error::kNoError) ++queuedOwnGoAways_;
+  } else {
+    throw UnsupportedMessageTypeException(fmt::format("the codec writes this {} by itself", frame.name()));
+  }
+}
+
+void Http2Writer::writeToStream(Http2StreamFrame& frame, const ChannelPromise& promise) {
+  auto* stream = frame.stream().as<Http2Stream>();
+  if (stream == nullptr || !connection_.streams.hasMade(*stream)) {
+    throw IllegalArgumentException(fmt::format("the {} frame has no stream of this connection", frame.name()));
+  }
+  const int32_t id = stream->id();
+  const bool isLive = connection_.streams.find(id) != nullptr;
+  const auto* headers = frame.as<Http2HeadersFrame>();
+  const auto* data = frame.as<Http2DataFrame>();
+
+  if (const auto* update = frame.as<Http2WindowUpdateFrame>()) {
+    if (update->windowSizeIncrement() < 0) throw IllegalArgumentException("a window cannot shrink");
+    if (isLive)
+      Nghttp2Session::checked(
+          nghttp2_session_consume_stream(connection_.nghttp2.get(), id, update->windowSizeIncrement()), frame.name());
+    if (!promise.isVoid()) output_.addPromise(promise);
+  } else if (const auto* resetFrame = frame.as<Http2ResetFrame>()) {
+    stream->resetAtEnd = resetFrame->error() == Http2Error::kNoError && stream->endWritten && !stream->writes.empty();
+    if (isLive && !stream->resetAtEnd) resetOwn(*stream, resetFrame->error());
+    if (stream->state() == Http2Stream::State::kIdle) connection_.streams.close(*stream);
+    output_.addPromise(promise);
+  } else if (headers == nullptr && data == nullptr) {
+    throw UnsupportedMessageTypeException(fmt::format("the codec cannot write {}", frame.name()));
+  } else if (stream->state() == Http2Stream::State::kIdle) {
+    if (headers == nullptr) throw IllegalStateException("a stream must start with headers");
+    if (connection_.options.isServer) throw IllegalStateException("a server cannot open a stream");
+    if (nghttp2_session_check_request_allowed(connection_.nghttp2.get()) == 0) {
+      throw Http2FrameStreamException(*stream, Http2Error::kRefusedStream, "this connection takes no new streams");
+    }
+    connection_.streams.openOwn(*stream,
+                                connection_.nghttp2.submitHeaders(-1, headers->headers(), headers->isEndStream()));
+    stream->noteSubmittedHeaders(headers->isEndStream(), promise);
+  } else if (!isLive) {
+    connection_.events.addWriteToClosedStream(promise);
+  } else if (stream->endWritten) {
+    throw IllegalStateException(fmt::format("{} was written after the end of stream {}", frame.name(), id));
+  } else if (headers != nullptr && !stream->submitted && stream->writes.empty()) {
+    connection_.nghttp2.submitHeaders(id, headers->headers(), headers->isEndStream());
+    stream->noteSubmittedHeaders(headers->isEndStream(), promise);
+  } else {
+    stream->writes.push_back(
+        headers != nullptr ? Http2Stream::Write{headers->headers(), {}, headers->isEndStream(), promise}
+                           : Http2Stream::Write{std::nullopt, data->content().retain(), data->isEndStream(), promise});
+    stream->endWritten = stream->writes.back().endStream;
+    if (data != nullptr) connection_.streams.addQueuedBytes(*stream, data->content().readableBytes());
+    submitNext(*stream);
+  }
+}
+
+void Http2Writer::resetOwn(Http2Stream& stream, Http2Error error) {
+  connection_.nghttp2.submitReset(stream.id(), error);
+  if (stream.begun) ++queuedOwnResets_;
+  connection_.streams.close(stream);
+}
+
+void Http2Writer::submitNext(Http2Stream& stream) {
+  while (!stream.submitted && !stream.writes.empty()) {
+    const Http2Stream::Write& next = stream.writes.front();
+    if (next.headers) {
+      connection_.nghttp2.submitHeaders(stream.id(), *next.headers, next.endStream);
+    } else if (next.data.isReadable() || next.endStream) {
+      const nghttp2_data_provider provider{{.ptr = this}, &onReadData};
+      Nghttp2Session::checked(
+          nghttp2_submit_data(connection_.nghttp2.get(), NGHTTP2_FLAG_END_STREAM, stream.id(), &provider), "DATA");
+    } else {
+      finishFirstWrite(stream);  // An empty frame is not sent, because peers count such frames as a flood.
+      continue;
+    }
+    stream.submitted = true;
+  }
+}
+
+void Http2Writer::finishFirstWrite(Http2Stream& stream) {
+  output_.addPromise(std::move(stream.writes.front().promise));
+  stream.writes.pop_front();
+}
+
+ssize_t Http2Writer::onReadData(nghttp2_session*, int32_t id, uint8_t*, size_t size, uint32_t* flags,
+                                nghttp2_data_source* source, void*) noexcept {
+  auto& self = *static_cast<Http2Writer*>(source->ptr);
+  return self.connection_.nghttp2.runCallback([&] { return self.readData(id, size, *flags); });
+}
+
+// Fills one DATA frame from the writes at the front, as far as the next headers. The data goes straight to its place in
+// the output, not through nghttp2's buffer, and sendData() follows at once with the frame's header.
+ssize_t Http2Writer::readData(int32_t id, size_t size, uint32_t& flags) {
+  Http2Stream* stream = connection_.streams.find(id);
+  if (stream == nullptr) return NGHTTP2_ERR_DEFERRED;
+  const int64_t room = kFrameHeaderSize + std::min<int64_t>(stream->queuedBytes, static_cast<int64_t>(size));
+  std::byte* into = output_.withRoom(room).writableSpan().data() + kFrameHeaderSize;
+  flags |= NGHTTP2_DATA_FLAG_NO_COPY;
+  size_t filled = 0;
+  bool ended = false;
+  const auto hasData = [stream] { return !stream->writes.empty() && !stream->writes.front().headers; };
+  while (hasData()) {
+    ByteBuf& data = stream->writes.front().data;
+    const size_t count = std::min<size_t>(data.readableBytes(), size - filled);
+    data.readBytes(std::span(into + filled, count));
+    filled += count;
+    if (data.isReadable()) break;
+    ended = stream->writes.front().endStream;
+    finishFirstWrite(*stream);
+  }
+  if (!hasData()) flags |= NGHTTP2_DATA_FLAG_EOF | (ended ? 0 : NGHTTP2_DATA_FLAG_NO_END_STREAM);
+  stream->dataDone = !hasData();
+  connection_.streams.addQueuedBytes(*stream, -static_cast<int64_t>(filled));
+  return static_cast<ssize_t>(filled);
+}
+
+int Http2Writer::sendData(nghttp2_frame* /*frame*/, const uint8_t* header, size_t size, nghttp2_data_source*) {
+  ByteBuf& bytes = output_.bytes();
+  bytes.writeBytes({header, kFrameHeaderSize});
+  bytes.writerIndex(bytes.writerIndex() + static_cast<int32_t>(size));
+  return output_.isFull() ? NGHTTP2_ERR_PAUSE : 0;
+}
+
+int Http2Writer::onFrameSent(const nghttp2_frame* frame) {
+  connection_.log.sent(*frame);
+  const int32_t id = frame->hd.stream_id;
+  const uint8_t type = frame->hd.type;
+  Http2Stream* stream = connection_.streams.find(id);
+  if (type == NGHTTP2_HEADERS) connection_.nghttp2.noteHeadersLeftQueue();
+
+  if (type == NGHTTP2_RST_STREAM) {
+    resetSent();
+  } else if (type == NGHTTP2_GOAWAY && frame->goaway.error_code != NGHTTP2_NO_ERROR) {
+    goAwaySent(frame->goaway);
+  } else if (stream == nullptr) {
+    // These headers are the reader's 431, after which the rest of the request is not wanted.
+    if (type == NGHTTP2_HEADERS && connection_.options.isServer &&
+        nghttp2_session_get_stream_remote_close(connection_.nghttp2.get(), id) == 0) {
+      connection_.nghttp2.submitReset(id, Http2Error::kNoError);
+    }
+  } else if (type == NGHTTP2_HEADERS || (type == NGHTTP2_DATA && stream->dataDone)) {
+    if (type == NGHTTP2_HEADERS) finishFirstWrite(*stream);
+    if ((frame->hd.flags & NGHTTP2_FLAG_END_STREAM) != 0) stream->endLocal();
+    stream->begun = true;
+    stream->submitted = false;
+    submitNext(*stream);
+    if (stream->resetAtEnd && stream->state() == Http2Stream::State::kHalfClosedLocal)
+      resetOwn(*stream, Http2Error::kNoError);
+  }
+  return 0;
+}
+
+// A reset that the application did not ask for was provoked by the peer, and counts against the peer's limit.
+void Http2Writer::resetSent() {
+  if (queuedOwnResets_ > 0) return void(--queuedOwnResets_);
+  try {
+    connection_.guard.onReset();
+  } catch (const Http2Exception& tooMany) {
+    // The exception must not fail the callback, because that would lose this frame's bytes and end the sending.
+    if (!connection_.life.advanceTo(Http2Life::State::kFailed)) return;
+    nghttp2_session_terminate_session2(connection_.nghttp2.get(), connection_.life.lastAccepted(),
+                                       static_cast<uint32_t>(tooMany.error()));
+    connection_.events.addFailure(tooMany);
+  }
+}
+
+// nghttp2 reports most of the peer's faults in no other way than by sending a GOAWAY with an error code.
+void Http2Writer::goAwaySent(const nghttp2_goaway& goAway) {
+  if (queuedOwnGoAways_ > 0) return void(--queuedOwnGoAways_);
+  if (!connection_.life.advanceTo(Http2Life::State::kFailed)) return;
+  const std::string_view why = textOf(goAway.opaque_data, goAway.opaque_data_len);
+  connection_.events.addFailure(Http2Exception(static_cast<Http2Error>(goAway.error_code),
+                                               fmt::format("{}: {}", nghttp2_http2_strerror(goAway.error_code), why)));
+}
+
+int Http2Writer::onFrameNotSent(const nghttp2_frame* frame, int error) {
+  if (frame->hd.type != NGHTTP2_HEADERS) return 0;
+  connection_.nghttp2.noteHeadersLeftQueue();
+  Http2Stream* stream = connection_.streams.find(frame->hd.stream_id);
+  if (stream == nullptr) return 0;
+  const Http2Error code =
+      error == NGHTTP2_ERR_START_STREAM_NOT_ALLOWED ? Http2Error::kRefusedStream : Http2Error::kInternalError;
+  connection_.streams.report(*stream, code, fmt::format("cannot write HEADERS: {}", nghttp2_strerror(error)));
+  stream->begun ? resetOwn(*stream, code) : connection_.streams.close(*stream);
+  return 0;
+}
+
+void Http2Writer::fillOutput() {
+  while (!output_.isFull()) {
+    const uint8_t* data = nullptr;
+    const ssize_t size = nghttp2_session_mem_send(connection_.nghttp2.get(), &data);
+    if (size == 0) return;
+    if (size < 0) {
+      if (const Throwable thrown = connection_.nghttp2.takeThrown()) thrown.rethrow();
+      throw Http2Exception(Http2Error::kInternalError, nghttp2_strerror(static_cast<int>(size)));
+    }
+    output_.withRoom(size).writeBytes(std::as_bytes(std::span(data, size)));
+  }
+}
+
+}  // namespace netty::internal

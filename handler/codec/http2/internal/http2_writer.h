@@ -1,0 +1,49 @@
+// Http2Writer turns the application's frames into bytes. write() queues a frame, in its stream or in nghttp2. Later,
+// fillOutput() has nghttp2 serialise whatever the peer's windows allow, and nghttp2 calls back for each frame's data
+// and to say what became of the frame. The writer then gives nghttp2 the stream's next write. One thread at a time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "netty_cpp/handler/codec/http2/internal/http2_connection.h"
+#include "netty_cpp/handler/codec/http2/internal/http2_output.h"
+
+namespace netty::internal {
+
+class Http2Writer {
+ public:
+  Http2Writer(Http2Connection& connection, Http2Output& output) : connection_(connection), output_(output) {}
+
+  // Throws if the frame cannot be written, and otherwise takes the promise on.
+  void write(Http2Frame& frame, const ChannelPromise& promise);
+  // Queues a GOAWAY with NO_ERROR, unless the session is already going away.
+  void goAway();
+  // Adds frames to the output until it is full or nothing more may be sent. If this throws, nghttp2 is unusable.
+  void fillOutput();
+
+  // These are nghttp2's callbacks. Each gives zero or one of nghttp2's codes.
+  int sendData(nghttp2_frame* frame, const uint8_t* header, size_t size, nghttp2_data_source*);
+  int onFrameSent(const nghttp2_frame* frame);
+  int onFrameNotSent(const nghttp2_frame* frame, int error);
+
+ private:
+  void writeToConnection(Http2Frame& frame);
+  void writeToStream(Http2StreamFrame& frame, const ChannelPromise& promise);
+  void resetOwn(Http2Stream& stream, Http2Error error);
+  void submitNext(Http2Stream& stream);
+  void finishFirstWrite(Http2Stream& stream);
+  static ssize_t onReadData(nghttp2_session*, int32_t id, uint8_t*, size_t size, uint32_t* flags,
+                            nghttp2_data_source* source, void*) noexcept;
+  ssize_t readData(int32_t id, size_t size, uint32_t& flags);
+  void resetSent();
+  void goAwaySent(const nghttp2_goaway& goAway);
+
+  Http2Connection& connection_;
+  Http2Output& output_;
+  // nghttp2 also queues these two kinds of frame by itself, for the peer's faults. The counts tell ours from those.
+  size_t queuedOwnResets_ = 0;
+  size_t queuedOwnGoAways_ = 0;
+};
+
+}  // namespace netty::internal
