@@ -1,6 +1,7 @@
 #include "netty_cpp/handler/timeout/idle_state_handler.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "netty_cpp/buffer/composite_byte_buf.h"
 #include "netty_cpp/transport/internal/handler_timer.h"
@@ -75,6 +76,7 @@ void IdleStateHandler::channelIdle(ChannelHandlerContext& ctx, const IdleStateEv
 void IdleStateHandler::start(ChannelHandlerContext& ctx) {
   if (clock_ || stopped_) return;
   clock_ = ctx.executor();
+  ctx_ = &ctx;
   for (const IdleState state : {kReaderIdle, kWriterIdle, kAllIdle}) {
     watch(state).lastActivity.store(clock_->now(), kRelaxed);
     if (watch(state).limit > 0s) schedule(ctx, state, watch(state).limit);
@@ -83,9 +85,15 @@ void IdleStateHandler::start(ChannelHandlerContext& ctx) {
 
 void IdleStateHandler::stop() {
   stopped_ = true;
+  ctx_ = nullptr;
   for (Watch& each : watches_) {
     if (each.timer) std::exchange(each.timer, {}).cancel();
   }
+}
+
+void IdleStateHandler::resetTimeout(IdleState direction) {
+  assert(ctx_ == nullptr || ctx_->executor().inEventLoop());
+  restart(direction);
 }
 
 void IdleStateHandler::restart(IdleState direction) {
@@ -103,8 +111,9 @@ void IdleStateHandler::schedule(ChannelHandlerContext& ctx, IdleState state, Dur
   watch(state).timer = internal::scheduleFor(ctx, [this, &ctx, state] { check(ctx, state); }, delay);
 }
 
-// Activity moves no timer: the timer finds out here that it is early, and waits for the rest.
+// Activity moves no timer. A timer finds out here that it has fired early, and is set again for the time that is left.
 void IdleStateHandler::check(ChannelHandlerContext& ctx, IdleState state) {
+  assert(ctx.executor().inEventLoop());
   if (stopped_ || !ctx.channel().isOpen()) return;
   Watch& due = watch(state);
   if (reading_ && state != kWriterIdle) return schedule(ctx, state, due.limit);

@@ -33,8 +33,8 @@ class IdleStateHandler : public ChannelDuplexHandler {
   int64_t getWriterIdleTimeInMillis() const { return millisOf(IdleState::kWriterIdle); }
   int64_t getAllIdleTimeInMillis() const { return millisOf(IdleState::kAllIdle); }
   // Start the time again, as if the channel had just read or written. Call them on the handler's executor.
-  void resetReadTimeout() { restart(IdleState::kReaderIdle); }
-  void resetWriteTimeout() { restart(IdleState::kWriterIdle); }
+  void resetReadTimeout() { resetTimeout(IdleState::kReaderIdle); }
+  void resetWriteTimeout() { resetTimeout(IdleState::kWriterIdle); }
 
   void handlerAdded(ChannelHandlerContext& ctx) override;
   void handlerRemoved(ChannelHandlerContext& ctx) override { stop(); }
@@ -67,13 +67,15 @@ class IdleStateHandler : public ChannelDuplexHandler {
   bool watches(IdleState direction);
   void start(ChannelHandlerContext& ctx);
   void stop();
+  void resetTimeout(IdleState direction);
   void restart(IdleState direction);
   void noteActivity(IdleState direction);
   void schedule(ChannelHandlerContext& ctx, IdleState state, Duration delay);
   void check(ChannelHandlerContext& ctx, IdleState state);
 
   std::array<Watch, 3> watches_;
-  Ref<EventExecutor> clock_;  // Set once started.
+  Ref<EventExecutor> clock_;              // Set once started.
+  ChannelHandlerContext* ctx_ = nullptr;  // Set from start() until stop(), to check the thread of a reset.
   const bool observeOutput_;
   bool stopped_ = false;
   bool reading_ = false;

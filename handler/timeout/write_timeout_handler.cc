@@ -1,6 +1,7 @@
 #include "netty_cpp/handler/timeout/write_timeout_handler.h"
 
 #include <algorithm>
+#include <cassert>
 #include <string>
 #include <utility>
 
@@ -16,7 +17,10 @@ void WriteTimeoutHandler::write(ChannelHandlerContext& ctx, Message msg, const C
     return;
   }
   const ChannelPromise watched = promise.unvoid();
-  auto expire = [this, &ctx, write = ChannelFuture(watched)] { check(ctx, write); };
+  auto expire = [this, &ctx, write = ChannelFuture(watched)] {
+    assert(ctx.executor().inEventLoop());
+    check(ctx, write);
+  };
   const ScheduledFuture timer = internal::scheduleFor(ctx, std::move(expire), std::max<Duration>(timeout_, 1ms));
   internal::addTidyingListener(watched, [timer](const ChannelFuture&) { timer.cancel(); });
   ctx.write(std::move(msg), watched);

@@ -46,34 +46,34 @@ int64_t AbstractTrafficShapingHandler::calculateSize(const Message& msg) {
 }
 
 Ref<internal::ShapedChannel> AbstractTrafficShapingHandler::stateOf(const ChannelHandlerContext& ctx) {
-  const std::lock_guard lock(channelsMutex_);
+  const internal::MutexLock lock(channelsMutex_);
   const auto found = channels_.find(&ctx);
   return found != channels_.end() ? found->second : nullptr;
 }
 
 void AbstractTrafficShapingHandler::handlerAdded(ChannelHandlerContext& ctx) {
-  counter_.start(ctx.executor());
+  ledger_.start(ctx.executor());
   auto state = make<internal::ShapedChannel>(ctx, writabilityIndex_, queuedBytes_);
-  const std::lock_guard lock(channelsMutex_);
+  const internal::MutexLock lock(channelsMutex_);
   channels_.emplace(&ctx, std::move(state));
 }
 
 void AbstractTrafficShapingHandler::handlerRemoved(ChannelHandlerContext& ctx) {
   const Ref<internal::ShapedChannel> state = stateOf(ctx);
   if (state) state->stop();
-  const std::lock_guard lock(channelsMutex_);
+  const internal::MutexLock lock(channelsMutex_);
   channels_.erase(&ctx);
 }
 
 void AbstractTrafficShapingHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
-  const Duration wait = counter_.account(&TrafficCounter::State::read, calculateSize(msg), maxTime_);
+  const Duration wait = ledger_.account(&internal::TrafficLedger::State::read, calculateSize(msg), maxTime_);
   if (wait >= kMinWait) stateOf(ctx)->pauseReading(wait);
   ctx.fireChannelRead(std::move(msg));
 }
 
 void AbstractTrafficShapingHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
   const int64_t size = calculateSize(msg);
-  const Duration wait = counter_.account(&TrafficCounter::State::written, size, maxTime_);
+  const Duration wait = ledger_.account(&internal::TrafficLedger::State::written, size, maxTime_);
   const Ref<internal::ShapedChannel> state = stateOf(ctx);
   state->write(std::move(msg), promise, size, wait >= kMinWait ? wait : Duration());
   if (wait > maxWriteDelay_.load() || state->queuedBytes() > maxWriteSize_ || isTooMuchInTotal(queuedBytes_)) {

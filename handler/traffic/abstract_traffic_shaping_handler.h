@@ -9,11 +9,11 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
-#include <mutex>
 #include <unordered_map>
 
 #include "netty_cpp/handler/traffic/traffic_counter.h"
 #include "netty_cpp/transport/channel_duplex_handler.h"
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty {
 namespace internal {
@@ -30,10 +30,10 @@ class AbstractTrafficShapingHandler : public ChannelDuplexHandler {
   TrafficCounter& trafficCounter() { return counter_; }
 
   void configure(int64_t writeLimit, int64_t readLimit);
-  int64_t getWriteLimit() const { return counter_.snapshot().written.limit; }
-  void setWriteLimit(int64_t limit) { counter_.setLimit(&TrafficCounter::State::written, limit); }
-  int64_t getReadLimit() const { return counter_.snapshot().read.limit; }
-  void setReadLimit(int64_t limit) { counter_.setLimit(&TrafficCounter::State::read, limit); }
+  int64_t getWriteLimit() const { return ledger_.snapshot().written.limit; }
+  void setWriteLimit(int64_t limit) { ledger_.setLimit(&internal::TrafficLedger::State::written, limit); }
+  int64_t getReadLimit() const { return ledger_.snapshot().read.limit; }
+  void setReadLimit(int64_t limit) { ledger_.setLimit(&internal::TrafficLedger::State::read, limit); }
   Duration getCheckInterval() const { return counter_.checkInterval(); }
   void setCheckInterval(Duration interval) { counter_.configure(interval); }
 
@@ -64,20 +64,22 @@ class AbstractTrafficShapingHandler : public ChannelDuplexHandler {
   // Whether this many queued bytes, of all the handler's channels, should make the writer pause.
   virtual bool isTooMuchInTotal(int64_t queuedBytes) const { return false; }
 
-  void startCounter(EventExecutor& clock) { counter_.start(clock); }
+  void startCounter(EventExecutor& clock) { ledger_.start(clock); }
   int64_t totalQueuedBytes() const { return queuedBytes_; }
 
  private:
   Ref<internal::ShapedChannel> stateOf(const ChannelHandlerContext& ctx);
 
-  TrafficCounter counter_;
+  internal::TrafficLedger ledger_;
+  TrafficCounter counter_{ledger_};
   const int32_t writabilityIndex_;
   std::atomic<Duration> maxTime_{Duration()};
   std::atomic<Duration> maxWriteDelay_{Duration(std::chrono::seconds(4))};
   std::atomic<int64_t> maxWriteSize_ = 4 * 1024 * 1024;
   std::atomic<int64_t> queuedBytes_ = 0;
-  std::mutex channelsMutex_;
-  std::unordered_map<const ChannelHandlerContext*, Ref<internal::ShapedChannel>> channels_;
+  internal::Mutex channelsMutex_;
+  std::unordered_map<const ChannelHandlerContext*, Ref<internal::ShapedChannel>> channels_
+      ABSL_GUARDED_BY(channelsMutex_);
 };
 
 }  // namespace netty

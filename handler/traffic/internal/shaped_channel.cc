@@ -1,5 +1,6 @@
 #include "netty_cpp/handler/traffic/internal/shaped_channel.h"
 
+#include <cassert>
 #include <utility>
 
 #include "netty_cpp/transport/internal/handler_timer.h"
@@ -8,7 +9,13 @@ namespace netty::internal {
 
 void ShapedChannel::replaceTimer(ScheduledFuture& timer, Duration delay, Action action) {
   if (timer) timer.cancel();
-  timer = scheduleFor(ctx_, [self = Ref(*this), action] { (*self.*action)(); }, delay);
+  timer = scheduleFor(
+      ctx_,
+      [self = Ref(*this), action] {
+        assert(self->ctx_.executor().inEventLoop());
+        (*self.*action)();
+      },
+      delay);
 }
 
 void ShapedChannel::pauseReading(Duration wait) {
@@ -34,7 +41,7 @@ void ShapedChannel::write(Message msg, const ChannelPromise& promise, int64_t si
   queuedBytes_ += size;
   totalQueuedBytes_ += size;
   writes_.add(std::move(msg), promise);
-  writes_.markFlushed();  // It is sent when it is due, whether or not a flush comes.
+  writes_.markFlushed();  // The write is sent when it is due, whether or not a flush comes.
 }
 
 void ShapedChannel::sendDue() {

@@ -1,23 +1,23 @@
-#include "netty_cpp/handler/traffic/traffic_counter.h"
+#include "netty_cpp/handler/traffic/internal/traffic_ledger.h"
 
 #include <algorithm>
 #include <string>
 
 #include "netty_cpp/util/exceptions.h"
 
-namespace netty {
+namespace netty::internal {
 
 using namespace std::chrono_literals;
 
-void TrafficCounter::start(EventExecutor& clock) {
-  const std::lock_guard lock(mutex_);
+void TrafficLedger::start(EventExecutor& clock) {
+  const MutexLock lock(mutex_);
   if (clock_) return;
   clock_ = clock;
   state_.intervalStart = state_.read.paidUntil = state_.written.paidUntil = clock.now();
 }
 
 // Ends the intervals that are over, and returns the time.
-TrafficCounter::TimePoint TrafficCounter::advanceLocked() const {
+TrafficLedger::TimePoint TrafficLedger::advanceLocked() const {
   if (!clock_) return {};
   const TimePoint now = clock_->now();
   const int64_t ended = state_.interval > 0s ? (now - state_.intervalStart) / state_.interval : 0;
@@ -30,42 +30,42 @@ TrafficCounter::TimePoint TrafficCounter::advanceLocked() const {
   return now;
 }
 
-TrafficCounter::State TrafficCounter::snapshot() const {
-  const std::lock_guard lock(mutex_);
+TrafficLedger::State TrafficLedger::snapshot() const {
+  const MutexLock lock(mutex_);
   advanceLocked();
   return state_;
 }
 
-int64_t TrafficCounter::perSecond(int64_t bytes) const {
-  const double seconds = std::chrono::duration<double>(checkInterval()).count();
+int64_t TrafficLedger::perSecond(int64_t bytes) const {
+  const double seconds = std::chrono::duration<double>(snapshot().interval).count();
   return seconds > 0 ? static_cast<int64_t>(static_cast<double>(bytes) / seconds) : 0;
 }
 
-void TrafficCounter::resetCumulativeTime() {
-  const std::lock_guard lock(mutex_);
+void TrafficLedger::resetTotals() {
+  const MutexLock lock(mutex_);
   state_.read.total = state_.written.total = 0;
 }
 
-void TrafficCounter::configure(Duration checkInterval) {
+void TrafficLedger::setInterval(Duration checkInterval) {
   if (checkInterval < 0s) throw IllegalArgumentException("checkInterval is negative");
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   state_.intervalStart = advanceLocked();
   state_.interval = checkInterval;
 }
 
-void TrafficCounter::setLimit(Which which, int64_t bytesPerSecond) {
+void TrafficLedger::setLimit(Which which, int64_t bytesPerSecond) {
   if (bytesPerSecond < 0) {
     throw IllegalArgumentException("a traffic limit must be at least 0, not " + std::to_string(bytesPerSecond));
   }
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   Direction& direction = state_.*which;
   // What was owed at the old rate is not held against the new one.
   if (direction.limit != bytesPerSecond) direction.paidUntil = advanceLocked();
   direction.limit = bytesPerSecond;
 }
 
-Duration TrafficCounter::account(Which which, int64_t bytes, Duration maxCost) {
-  const std::lock_guard lock(mutex_);
+Duration TrafficLedger::account(Which which, int64_t bytes, Duration maxCost) {
+  const MutexLock lock(mutex_);
   const TimePoint now = advanceLocked();
   Direction& direction = state_.*which;
   direction.total += bytes;
@@ -79,4 +79,4 @@ Duration TrafficCounter::account(Which which, int64_t bytes, Duration maxCost) {
   return std::max<Duration>(direction.paidUntil - now, 0s);
 }
 
-}  // namespace netty
+}  // namespace netty::internal
