@@ -33,6 +33,10 @@ class ByteBuf : public internal::AbstractByteBuf<ByteBuf> {
   // A released buffer, to be assigned to. For a usable one with no bytes, see Unpooled::emptyBuffer().
   ByteBuf() = default;
 
+  // For the library's allocators. The buffer becomes the first owner of storage that has just been opened.
+  ByteBuf(internal::BufferStorage& storage, int32_t capacity, int32_t maxCapacity) noexcept
+      : AbstractByteBuf(capacity, maxCapacity), storage_(&storage), data_(storage.data()) {}
+
   ByteBuf(ByteBuf&& other) noexcept
       : AbstractByteBuf(other), storage_(std::exchange(other.storage_, nullptr)), data_(other.data_) {}
 
@@ -86,13 +90,7 @@ class ByteBuf : public internal::AbstractByteBuf<ByteBuf> {
  private:
   template <class Buffer>
   friend class internal::AbstractByteBuf;
-  friend class internal::BufferSource;
-  friend class internal::BufferStorage;
   friend class CompositeByteBuf;
-
-  // The first owner of `storage`.
-  ByteBuf(internal::BufferStorage& storage, int32_t capacity, int32_t maxCapacity) noexcept
-      : AbstractByteBuf(capacity, maxCapacity), storage_(&storage), data_(storage.data()) {}
 
   // One more owner of `storage`.
   ByteBuf(const AbstractByteBuf& state, internal::BufferStorage& storage, std::byte* data) noexcept

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <mutex>
 #include <new>
 
 #include "netty_cpp/buffer/internal/size_classes.h"
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty::internal {
 
@@ -30,12 +30,12 @@ constexpr size_t kFirstBlockOffset = 2 * kCacheLine - sizeof(Block);
 static_assert(sizeof(Slab) <= kFirstBlockOffset);
 
 struct alignas(kCacheLine) SlabList {
-  std::mutex mutex;
-  Slab* first = nullptr;
-  Slab* last = nullptr;
-  size_t bytes = 0;
+  Mutex mutex;
+  Slab* first ABSL_GUARDED_BY(mutex) = nullptr;
+  Slab* last ABSL_GUARDED_BY(mutex) = nullptr;
+  size_t bytes ABSL_GUARDED_BY(mutex) = 0;
 
-  void pushFront(Slab& slab) {
+  void pushFront(Slab& slab) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
     slab.previous = nullptr;
     slab.next = first;
     (first != nullptr ? first->previous : last) = &slab;
@@ -43,7 +43,7 @@ struct alignas(kCacheLine) SlabList {
     bytes += slab.size;
   }
 
-  void remove(Slab& slab) {
+  void remove(Slab& slab) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
     (slab.previous != nullptr ? slab.previous->next : first) = slab.next;
     (slab.next != nullptr ? slab.next->previous : last) = slab.previous;
     bytes -= slab.size;
@@ -52,10 +52,10 @@ struct alignas(kCacheLine) SlabList {
 
 struct Pool {
   SlabList withRoom[kSizeClassCount];  // Full slabs are in no list.
-  SlabList spares;                     // Locked after one of the above, never before.
+  SlabList spares;                     // This list is locked after one of the above, never before.
 };
 
-// Never destroyed, since buffers may be released during exit.
+// The pool is never destroyed, since buffers may be released during exit.
 Pool& pool() {
   static Pool& instance = *new Pool;
   return instance;
@@ -85,7 +85,7 @@ bool hasRoom(const Slab& slab, size_t stride) { return slab.returned.count > 0 |
 
 void* takeSpare(size_t size) {
   SlabList& spares = pool().spares;
-  const std::lock_guard lock(spares.mutex);
+  const MutexLock lock(spares.mutex);
   for (Slab* slab = spares.first; slab != nullptr; slab = slab->next) {
     if (slab->size != size) continue;
     spares.remove(*slab);
@@ -100,7 +100,7 @@ Slab& newSlab(size_t stride) {
   if (memory == nullptr) {
     memory = map(size);
 #ifdef MADV_NOHUGEPAGE
-    madvise(memory, size, MADV_NOHUGEPAGE);  // Or one small buffer could make 2 MiB resident.
+    madvise(memory, size, MADV_NOHUGEPAGE);  // Otherwise one small buffer could make 2 MiB resident.
 #endif
   }
   return *new (memory) Slab{.size = size, .uncut = kFirstBlockOffset, .returned = {}};
@@ -109,7 +109,7 @@ Slab& newSlab(size_t stride) {
 // Drops the oldest spares until at most `limit` bytes of them are left.
 void trimSpares(size_t limit) noexcept {
   SlabList& spares = pool().spares;
-  std::unique_lock lock(spares.mutex);
+  MutexLock lock(spares.mutex);
   while (spares.bytes > limit) {
     Slab& oldest = *spares.last;
     spares.remove(oldest);
@@ -133,7 +133,7 @@ Block& cut(Slab& slab, size_t stride) {
 void SlabPool::take(int sizeClass, int32_t count, BlockList& list) {
   const size_t stride = strideOf(sizeClass);
   SlabList& slabs = pool().withRoom[sizeClass];
-  const std::lock_guard lock(slabs.mutex);
+  const MutexLock lock(slabs.mutex);
   if (slabs.first == nullptr) slabs.pushFront(newSlab(stride));
   for (; count > 0 && slabs.first != nullptr; --count) {
     Slab& slab = *slabs.first;
@@ -147,7 +147,7 @@ void SlabPool::give(int sizeClass, BlockList& list, int32_t keep) noexcept {
   const size_t stride = strideOf(sizeClass);
   SlabList& slabs = pool().withRoom[sizeClass];
   bool emptiedAny = false;
-  std::unique_lock lock(slabs.mutex);
+  MutexLock lock(slabs.mutex);
   while (list.count > keep) {
     Block& block = list.pop();
     Slab& slab = *block.slab;
@@ -155,8 +155,9 @@ void SlabPool::give(int sizeClass, BlockList& list, int32_t keep) noexcept {
     slab.returned.push(block);
     if (--slab.lent > 0) continue;
     slabs.remove(slab);
-    const std::lock_guard sparesLock(pool().spares.mutex);
-    pool().spares.pushFront(slab);
+    SlabList& spares = pool().spares;
+    const MutexLock sparesLock(spares.mutex);
+    spares.pushFront(slab);
     emptiedAny = true;
   }
   lock.unlock();

@@ -3,9 +3,10 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <mutex>
 #include <new>
 #include <utility>
+
+#include "netty_cpp/util/internal/mutex.h"
 
 namespace netty::internal {
 namespace {
@@ -24,9 +25,9 @@ int32_t fullLimitOf(int sizeClass) { return std::min(kMaxBinBytes / sizeOfClass(
 }  // namespace
 
 struct ThreadCache::Registry {
-  std::mutex mutex;
-  ThreadCache* first = nullptr;
-  Tally orphaned[2];  // Counted by threads that have no cache, or no longer have one.
+  Mutex mutex;
+  ThreadCache* first ABSL_GUARDED_BY(mutex) = nullptr;
+  Tally orphaned[2] ABSL_GUARDED_BY(mutex);  // Threads count here if they have no cache, or no longer have one.
   // A key's destructor runs after those of thread_local objects, which may own buffers, and not at all during exit().
   pthread_key_t key = {};
   bool hasKey = pthread_key_create(&key, &ThreadCache::detach) == 0;
@@ -49,7 +50,7 @@ ThreadCache* ThreadCache::attach() noexcept {
     delete cache;
     return nullptr;
   }
-  const std::lock_guard lock(all.mutex);
+  const MutexLock lock(all.mutex);
   cache->next_ = std::exchange(all.first, cache);
   return current_ = cache;
 }
@@ -59,7 +60,7 @@ void ThreadCache::detach(void* /*cache*/) noexcept {
   threadIsEnding = true;
   ThreadCache* cache = std::exchange(current_, nullptr);
   Registry& all = registry();
-  const std::lock_guard lock(all.mutex);
+  const MutexLock lock(all.mutex);
   for (int kind = 0; kind < 2; ++kind) all.orphaned[kind].add(cache->tallies_[kind].read());
   ThreadCache** link = &all.first;
   while (*link != cache) link = &(*link)->next_;
@@ -101,8 +102,9 @@ void ThreadCache::give(Block& block) noexcept {
 
 void ThreadCache::count(MemoryKind kind, Usage change) noexcept {
   if (ThreadCache* cache = attach()) return cache->tallies_[static_cast<int>(kind)].add(change);
-  const std::lock_guard lock(registry().mutex);
-  registry().orphaned[static_cast<int>(kind)].add(change);
+  Registry& all = registry();
+  const MutexLock lock(all.mutex);
+  all.orphaned[static_cast<int>(kind)].add(change);
 }
 
 void ThreadCache::overflow(int sizeClass) noexcept {
@@ -128,7 +130,7 @@ void ThreadCache::shrink(int sizeClass, int32_t keep) noexcept {
 
 Usage ThreadCache::total(MemoryKind kind) {
   Registry& all = registry();
-  const std::lock_guard lock(all.mutex);
+  const MutexLock lock(all.mutex);
   Usage sum = all.orphaned[static_cast<int>(kind)].read();
   for (const ThreadCache* cache = all.first; cache != nullptr; cache = cache->next_) {
     const Usage share = cache->tallies_[static_cast<int>(kind)].read();
