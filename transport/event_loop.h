@@ -29,9 +29,10 @@ class EventLoop : public virtual EventExecutor, public virtual EventLoopGroup {
   EventLoop();
   ~EventLoop() override;
 
-  // A loop calls the first when it wakes, and the second before it waits again.
+  // A loop begins a turn when it wakes, and ends the turn before it waits again.
   void beginTurn(std::chrono::steady_clock::time_point now) { meter_.beginTurn(now); }
-  void endTurn() { meter_.endTurn(now()); }
+  void endTurn() { endTurn(now()); }
+  void endTurn(std::chrono::steady_clock::time_point now) { meter_.endTurn(now); }
   void endLastTurn() { meter_.stop(now()); }
 
   // On the loop's thread. The channels leave in later tasks.

@@ -46,8 +46,10 @@ ChunkedFile::ChunkedFile(const std::string& path, int64_t offset, int64_t length
 Message ChunkedFile::readChunk(ByteBufAllocator& allocator) {
   if (isEndOfInput()) return {};
   ByteBuf chunk = allocator.buffer(static_cast<int32_t>(std::min<int64_t>(chunkSize_, end_ - offset_)));
-  const ssize_t count =
-      TEMP_FAILURE_RETRY(::pread(file_.intValue(), chunk.writableSpan().data(), chunk.capacity(), offset_));
+  ssize_t count = 0;
+  do {
+    count = ::pread(file_.intValue(), chunk.writableSpan().data(), chunk.capacity(), offset_);
+  } while (count < 0 && errno == EINTR);
   if (count < 0) failCall("pread", path_);
   if (count == 0) throw IOException(fmt::format("{} has no byte {}, but should reach {}", path_, offset_, end_));
   offset_ += count;

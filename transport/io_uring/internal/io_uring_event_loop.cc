@@ -43,14 +43,13 @@ void IoUringEventLoop::run() {
 }
 
 void IoUringEventLoop::runOneTurn(KernelTime& kernelTime) {
-  endTurn();
   const TimePoint entered = now();
+  endTurn(entered);
   enter();
   const TimePoint ioStart = now();
   beginTurn(ioStart - kernelTime.workBetween(entered, ioStart));
   const bool hasIo = !ready_.empty();
   serveChannels();
-  ring_->buffers().replenish();
   DispatchScope::drain();
   if (hasIo) {
     runAllTasks(hasTasks() || hasScheduledTasks() ? Duration(now() - ioStart) : Duration());

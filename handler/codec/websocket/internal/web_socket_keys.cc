@@ -1,6 +1,7 @@
 #include "netty_cpp/handler/codec/websocket/internal/web_socket_keys.h"
 
 #include <sys/random.h>
+#include <unistd.h>
 
 #include <bit>
 #include <cerrno>
@@ -20,15 +21,12 @@ constexpr size_t kEncodedKeyLength = 24;
 
 template <size_t kSize>
 std::array<char, kSize> randomBytes() {
-  // Up to 256 bytes, getrandom() gives all or nothing.
+  // getentropy() gives up to 256 bytes in one call.
   static thread_local std::array<char, 256> pool;
   static thread_local size_t left = 0;
-  while (left < kSize) {
-    if (getrandom(pool.data(), pool.size(), 0) == std::ssize(pool)) {
-      left = pool.size();
-    } else if (errno != EINTR) {
-      throw IOException("getrandom", {errno, std::generic_category()});
-    }
+  if (left < kSize) {
+    if (::getentropy(pool.data(), pool.size()) != 0) throw IOException("getentropy", {errno, std::generic_category()});
+    left = pool.size();
   }
   left -= kSize;
   std::array<char, kSize> bytes;
