@@ -54,14 +54,19 @@ Throwable datagramFailure(std::string_view call, const SocketAddress& address, i
 
 DatagramCore::DatagramCore() : SocketCore(Socket::newUdp(), Framing::kMessages) {}
 
-void DatagramCore::doBind(const SocketAddress& localAddress) {
+void DatagramCore::bindSocket(const SocketAddress& localAddress) {
   socket().bind(localAddress);
+  isBoundToOneAddress_ = !localAddress.as<InetSocketAddress>()->getAddress()->isAnyLocalAddress();
+}
+
+void DatagramCore::doBind(const SocketAddress& localAddress) {
+  bindSocket(localAddress);
   activate(socket().localAddress(), {});
 }
 
 bool DatagramCore::doConnect(const SocketAddress& remoteAddress, const SocketAddress& localAddress) {
   if (isConnected()) throw AlreadyConnectedException("the channel is connected already");
-  if (localAddress) socket().bind(localAddress);
+  if (localAddress) bindSocket(localAddress);
   socket().connect(remoteAddress);
   activate(socket().localAddress(), socket().connectedTo(remoteAddress));
   return true;
@@ -69,6 +74,9 @@ bool DatagramCore::doConnect(const SocketAddress& remoteAddress, const SocketAdd
 
 void DatagramCore::doDisconnect() {
   if (!isConnected()) return;
+  if (isBoundToOneAddress_ && !os::kDisconnectKeepsLocalAddress) {
+    throw UnsupportedOperationException("on this system, a disconnect would open the channel to every local address");
+  }
   if (const int result = os::disconnect(socket().fd()); result < 0) socketFailure("disconnect", {}, -result).rethrow();
   // Linux has now also given up the port, if it was one that Linux had picked.
   if (const auto now = socket().localAddress().as<InetSocketAddress>().value(); now.getPort() == 0) {
@@ -108,7 +116,7 @@ SocketCore::Input DatagramCore::readOnce(RecvByteBufAllocator::Handle& handle, T
 
 void DatagramCore::receiveBatch(int32_t room) {
   unsafe().assertOnLoop();
-  const size_t wanted = isAutoReading() ? os::kMaxDatagramsInCall : 1;
+  const size_t wanted = isAutoReading() ? os::kMaxDatagramsInReceive : 1;
   Batch batch;
   for (size_t i = 0; i < wanted; ++i) batch.add(landingSlot(i), NativeAddress());
   const int count = os::receiveDatagrams(socket().fd(), batch.datagrams());

@@ -14,6 +14,7 @@ class DatagramCore : public SocketCore, public DatagramChannel {
   DatagramCore();
 
  private:
+  void bindSocket(const SocketAddress& localAddress);
   void receiveBatch(int32_t room);
   void serveRestOfBatch();
   int sendBatch(ChannelOutboundBuffer& in);
@@ -28,6 +29,7 @@ class DatagramCore : public SocketCore, public DatagramChannel {
   Throwable doWrite(ChannelOutboundBuffer& in) final;
 
   std::deque<Message> received_;  // The packets and Throwables of the last batch that have not been delivered yet.
+  bool isBoundToOneAddress_ = false;
   bool batchWasFull_ = false;
   bool restIsScheduled_ = false;
 };

@@ -1,5 +1,7 @@
 #include "netty_cpp/transport/socket/internal/stream_core.h"
 
+#include <fcntl.h>
+
 #include <cerrno>
 #include <vector>
 
@@ -162,7 +164,10 @@ AnyRunnable StreamCore::prepareToClose() {
   finishWritesIfInListener(*this, socket());
   if (config().getSoLinger() <= 0) return {};
   doDeregister();
-  return [fd = socket().detach()]() mutable { fd.close(); };
+  return [fd = socket().detach()]() mutable {
+    ::fcntl(fd.intValue(), F_SETFL, 0);  // The BSDs linger only for a blocking socket.
+    fd.close();
+  };
 }
 
 }  // namespace netty::internal

@@ -49,15 +49,18 @@ PeerCredentials peerCredentialsOf(const Socket& socket);
 void hearOwnGroupsOnly(Socket& socket);
 // Lets a connected UDP socket hear from anybody again.
 int disconnect(int socket);
+// Whether a socket that was bound to one local address still is afterwards.
+extern const bool kDisconnectKeepsLocalAddress;
 
 inline constexpr size_t kMaxDatagramsInCall = 16;
+extern const size_t kMaxDatagramsInReceive;
 
 struct Datagram {
   msghdr header{};
   size_t receivedBytes = 0;
 };
 
-// Each takes up to kMaxDatagramsInCall datagrams and gives how many it has dealt with, or fails if that is none.
+// Each takes up to its limit of datagrams and gives how many it has dealt with, or fails if that is none.
 int sendDatagrams(int socket, std::span<Datagram> datagrams);
 int receiveDatagrams(int socket, std::span<Datagram> datagrams);
 

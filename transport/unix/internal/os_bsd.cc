@@ -26,6 +26,9 @@ int forEachDatagram(std::span<Datagram> datagrams, Call call) {
 
 const int kNoPushOption = TCP_NOPUSH;
 const bool kIpv6SocketsTakeIpv4Options = false;
+const bool kDisconnectKeepsLocalAddress = false;
+// A call that fails also clears the socket's error, so a batch would lose an error that came after its first datagram.
+const size_t kMaxDatagramsInReceive = 1;
 
 bool isPassingAcceptError(int error) { return error == EAGAIN || error == ECONNABORTED || error == EINTR; }
 
@@ -36,16 +39,15 @@ void hearOwnGroupsOnly(Socket&) {}
 int disconnect(int socket) {
   const sockaddr none{.sa_len = sizeof(sockaddr), .sa_family = AF_UNSPEC, .sa_data = {}};
   const int result = orErrno(::connect(socket, &none, sizeof none));
-  return result == -EAFNOSUPPORT || result == -EINVAL ? 0 : result;
+  return result == -EAFNOSUPPORT || result == -EADDRNOTAVAIL || result == -EINVAL ? 0 : result;
 }
 
 int sendDatagrams(int socket, std::span<Datagram> datagrams) {
   return forEachDatagram(datagrams, [&](msghdr& header) { return ::sendmsg(socket, &header, kSendFlags); });
 }
 
-// A call that fails also clears the socket's error, so a batch would lose an error that came after its first datagram.
 int receiveDatagrams(int socket, std::span<Datagram> datagrams) {
-  return forEachDatagram(datagrams.first(1), [&](msghdr& header) { return ::recvmsg(socket, &header, 0); });
+  return forEachDatagram(datagrams, [&](msghdr& header) { return ::recvmsg(socket, &header, 0); });
 }
 
 }  // namespace netty::internal::os

@@ -29,6 +29,8 @@ const int kReceiveDescriptorFlags = MSG_CMSG_CLOEXEC;
 const int kLingerOption = SO_LINGER;
 const int kNoPushOption = TCP_CORK;
 const bool kIpv6SocketsTakeIpv4Options = true;
+const bool kDisconnectKeepsLocalAddress = true;
+const size_t kMaxDatagramsInReceive = kMaxDatagramsInCall;
 
 int openSocket(int family, int type) { return orErrno(::socket(family, type | kSocketFlags, 0)); }
 
