@@ -116,7 +116,7 @@ TEST_F(BootstrapTest, RegistrationRunsInNettysOrder) {
 TEST_F(BootstrapTest, AChannelOnTheWrongKindOfLoopNamesBoth) {
   EmbeddedChannel embedded;
   const ChannelFuture future = client(recording()).clone(embedded.eventLoop()).registerChannel().await();
-  EXPECT_STREQ(future.cause().what(), "a NioSocketChannel cannot be registered with a EmbeddedEventLoop");
+  EXPECT_STREQ(future.cause().what(), "this NioSocketChannel cannot be registered with that EmbeddedEventLoop");
   EXPECT_EQ(outcomeOf(future.channel().closeFuture()), "ok");
 }
 

@@ -52,8 +52,8 @@ Registration::Moves& Registration::moves() {
 
 void Registration::start(EventLoop& loop, const ChannelPromise& promise) {
   if (Channel& channel = unsafe_.channel(); !unsafe_.steps().isCompatible(loop)) {
-    promise.tryFailure(IllegalStateException("a " + simpleTypeName(typeid(channel)) + " cannot be registered with a " +
-                                             simpleTypeName(typeid(loop))));
+    promise.tryFailure(IllegalStateException("this " + simpleTypeName(typeid(channel)) +
+                                             " cannot be registered with that " + simpleTypeName(typeid(loop))));
     return;
   }
   // Under the lock, closeForcibly() finds either a channel that has a loop or one that it can condemn.

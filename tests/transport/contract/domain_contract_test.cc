@@ -110,6 +110,17 @@ TEST_P(DomainContract, WhatTheListenerOfADescriptorWritesIsSentBeforeItsClose) {
   EXPECT_THAT(events.await("removed"), testing::ContainsRegex("FileDescriptor.*FileDescriptor.*read:z"));
 }
 
+TEST_P(DomainContract, AFullBacklogAndAClosedChannelAreNamed) {
+  const RawSocket listener = RawSocket::listen(transport.freeAddress(), 0);
+  peer = RawSocket::connect(listener.address());
+  const ChannelFuture refused = client([](Channel&) {}).connect(listener.address());
+  ASSERT_EQ(outcomeOf(refused), "ConnectException");
+  EXPECT_THAT(refused.cause().what(), HasSubstr("backlog is full"));
+  refused.channel().closeFuture().sync();
+  EXPECT_THAT(thrownBy([&] { refused.channel().as<DomainSocketChannel>()->peerCredentials(); }),
+              HasSubstr("the channel is closed"));
+}
+
 INSTANTIATE_TEST_SUITE_P(, DomainContract, testing::ValuesIn(Transport::domainSockets()),
                          testing::PrintToStringParamName());
 

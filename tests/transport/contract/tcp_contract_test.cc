@@ -97,6 +97,18 @@ TEST_P(TcpContract, AConnectMovesToAnotherLoop) {
   EXPECT_EQ(outcomeOf(connected), "ok");
 }
 
+TEST_P(TcpContract, APeerThatClosesWithoutWaitingForItsReplyIsNoError) {
+  connectPeer([&](Channel& ch) {
+    recording()(ch);
+    echoing()(ch);
+  });
+  onLoop([&] {
+    peer.send("x");
+    peer.close();
+  });
+  EXPECT_THAT(events.await("removed"), testing::AllOf(StartsWith("read:x"), Not(HasSubstr("exception"))));
+}
+
 TEST_P(TcpContract, AResetClosesThatChannelOnly) {
   const RawSocket bystander = RawSocket::connect(listen(echoing()));
   connectPeer(recording());

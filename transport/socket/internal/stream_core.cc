@@ -89,6 +89,10 @@ StreamCore::Received StreamCore::receiveDescriptors() {
   char byte = 0;
   std::vector<FileDescriptor> descriptors;
   const ssize_t count = receiveWithDescriptors(socket().fd(), byte, descriptors);
+  if (count == -EMFILE) {
+    throw SocketException("receiving a descriptor, which is now lost,",
+                          std::make_error_code(std::errc::too_many_files_open));
+  }
   if (count <= 0) return {count};
   if (descriptors.empty()) deliver(std::move(alloc().buffer(1).writeByte(byte)));
   for (FileDescriptor& descriptor : descriptors) deliver(std::move(descriptor));
@@ -102,7 +106,12 @@ void StreamCore::errorReady() {
   if (const int error = socket().takeError()) inputFailedWith(error);
 }
 
-void StreamCore::inputFailedWith(int error) { inputFailed(socketFailure("recv", remoteAddress(), error)); }
+void StreamCore::inputFailedWith(int error) {
+  // A peer that has closed answers our last writes with a reset. Only the wait for those writes keeps the channel open
+  // to see that, and their futures tell of a failure.
+  if (unsafe().has(Unsafe::kClosesAfterFlush)) return unsafe().close(voidPromise());
+  inputFailed(socketFailure("recv", remoteAddress(), error));
+}
 
 void StreamCore::inputFailed(const Throwable& cause) {
   pipeline().fireExceptionCaught(cause);

@@ -17,7 +17,8 @@ namespace {
 
 [[noreturn]] void failChannel(std::string_view call, std::string_view argument, int error) {
   const std::string what = fmt::format("{}({})", call, argument);
-  if (error == EBADF) throw ChannelException(what + " failed", ClosedChannelException("the channel is closed"));
+  if (error == EBADF)
+    throw ChannelException(what + " failed: the channel is closed", ClosedChannelException("the channel is closed"));
   throw ChannelException(IOException(what, {error, std::generic_category()}));
 }
 
@@ -29,6 +30,8 @@ Throwable socketFailure(std::string_view call, const SocketAddress& address, int
   if (call == "bind" || call == "listen") return BindException(what, code);
   if (call != "connect") return SocketException(what, code);
   if (error == EISCONN) return AlreadyConnectedException(what + ": the channel is connected already");
+  if (error == EAGAIN && address.is<DomainSocketAddress>())
+    return ConnectException(what + ", whose backlog is full,", code);
   if (error == EHOSTUNREACH || error == ENETUNREACH) return NoRouteToHostException(what, code);
   return ConnectException(what, code);
 }
