@@ -58,8 +58,10 @@ bool InetAddress::isLinkLocalAddress() const {
 bool InetAddress::isMulticastAddress() const { return ipv6_ ? bytes_[0] == 0xff : (bytes_[0] & 0xf0) == 0xe0; }
 
 std::string InetAddress::getHostAddress() const {
+  // The error of each connection that a peer resets names that peer, and inet_ntop() goes through sprintf().
+  if (!ipv6_) return fmt::format("{}.{}.{}.{}", bytes_[0], bytes_[1], bytes_[2], bytes_[3]);
   char text[INET6_ADDRSTRLEN];
-  inet_ntop(ipv6_ ? AF_INET6 : AF_INET, bytes_.data(), text, sizeof text);
+  inet_ntop(AF_INET6, bytes_.data(), text, sizeof text);
   return scopeId_ != 0 ? fmt::format("{}%{}", text, scopeId_) : text;
 }
 

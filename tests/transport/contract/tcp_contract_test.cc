@@ -227,6 +227,32 @@ TEST_P(TcpContract, AGracefulCloseLosesNoReplyToAPeerThatIsStillSending) {
   EXPECT_EQ(outcomeOf(closeGracefully(*channel)), "ok");
 }
 
+TEST_P(TcpContract, AResetThatEndsAGracefulCloseIsNoError) {
+  connectPeer(recording());
+  closeGracefully(*channel, 1min);
+  EXPECT_EQ(peer.receiveAll(), "");
+  peer.reset();
+  EXPECT_EQ(events.await("removed"), "inactive unregistered removed");
+}
+
+class GracefulCloseTest : public LoopTest {};
+
+TEST_F(GracefulCloseTest, TheQuietPeriodCountsFromTheLastInput) {
+  connectPeer([](Channel&) {});
+  const ChannelFuture closed = closeGracefully(*channel, 1min);
+  std::chrono::steady_clock::time_point sent;
+  channel->eventLoop()
+      .schedule(
+          [&] {
+            sent = std::chrono::steady_clock::now();
+            peer.send("x");
+          },
+          100ms)
+      .sync();
+  EXPECT_EQ(outcomeOf(closed), "ok");
+  EXPECT_GE(std::chrono::steady_clock::now() - sent, 2s);
+}
+
 TEST_P(TcpContract, AGracefulCloseGoesOnReadingWhateverBecomesOfAutoRead) {
   connectPeer([](Channel&) {});
   closeGracefully(*channel, 1min);

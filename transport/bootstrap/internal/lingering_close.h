@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/transport/internal/channel_timer.h"
 #include "netty_cpp/transport/socket/duplex_channel.h"
@@ -26,6 +27,7 @@ class LingeringClose final : public ChannelHandler {
     if (inputEnded_ || !ctx.channel().isActive() || ctx.executor().isShuttingDown()) return void(ctx.close(promise));
     ctx.channel().closeFuture().addListener([promise](const ChannelFuture&) { promise.trySuccess(); });
     if (timer_) return;
+    lastInput_ = ctx.executor().now();
     waitForQuiet(ctx);
     mustRead_ = ctx.overrideReadPauses();
     ctx.channel().unsafe().shutdownOutput(ctx.newPromise());
@@ -38,8 +40,13 @@ class LingeringClose final : public ChannelHandler {
 
   void channelReadComplete(ChannelHandlerContext& ctx) override {
     if (!timer_) return void(ctx.fireChannelReadComplete());
-    waitForQuiet(ctx);
+    lastInput_ = ctx.executor().now();
     ctx.read();
+  }
+
+  // The other handlers have closed the channel, so how the peer then leaves is no news to them.
+  void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override {
+    if (!timer_ || !isConnectionEnd(cause)) ctx.fireExceptionCaught(cause);
   }
 
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override {
@@ -54,12 +61,16 @@ class LingeringClose final : public ChannelHandler {
   }
 
  private:
+  static constexpr std::chrono::seconds kQuietPeriod{2};
+
   void waitForQuiet(ChannelHandlerContext& ctx) {
-    if (timer_) timer_.cancel();
-    timer_ = scheduleFor(ctx, [&ctx] { ctx.close(); }, std::chrono::seconds(2));
+    const auto left = lastInput_ + kQuietPeriod - ctx.executor().now();
+    if (left.count() <= 0) return void(ctx.close());
+    timer_ = scheduleFor(ctx, [this, &ctx] { waitForQuiet(ctx); }, left);
   }
 
   ScheduledFuture timer_;  // Null until the close.
+  std::chrono::steady_clock::time_point lastInput_;
   ReadPauseOverride mustRead_;
   bool inputEnded_ = false;
 };
