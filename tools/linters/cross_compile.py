@@ -15,7 +15,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sources import ROOT
+from sources import ROOT, package_of
 
 # Each system's name, and zig's.
 _SYSTEMS = {"macOS": "aarch64-macos", "FreeBSD": "x86_64-freebsd"}
@@ -92,7 +92,7 @@ def main() -> int:
     packages: dict[Path, list[Path]] = defaultdict(list)
     # Sources come first, so that each header which has one is compiled as that source includes it.
     for file in sorted((name.resolve() for name in arguments.files), key=lambda path: (path.suffix, path)):
-        packages[file.parents[1 if file.parent.name == "internal" else 0]].append(file)
+        packages[package_of(file)].append(file)
 
     failed = False
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

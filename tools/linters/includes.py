@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-from sources import PREFIX, ROOT, find_generated, find_header, includes
+from sources import PREFIX, ROOT, find_generated, find_header, includes, package_of
 
 # The start of an outside header's name, and the start of the labels that may provide it.
 _OUTSIDE = {
@@ -75,7 +75,7 @@ def _owners(path: Path, targets: list[Target]) -> list[Target]:
     if path.parent.name != "internal" or path.suffix != ".h":
         return [target for target in targets if path in target.sources or path in target.headers]
     # An internal header belongs to the target that compiles its source file, or else to its parent package's main one.
-    package = path.parents[1].relative_to(ROOT)
+    package = package_of(path).relative_to(ROOT)
     main = [target for target in targets if target.label == f"//{package}:{package.name}"]
     return _owners(path.with_suffix(".cc"), targets) or main
 

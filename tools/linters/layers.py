@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from sources import LIBRARY, ROOT, find_header, includes
+from sources import LIBRARY, ROOT, find_header, includes, package_of
 
 _ROWS = [
     ["netty_cpp/util"],
@@ -36,7 +36,7 @@ _PART_OF = {"transport/nio/kqueue_selector": "transport/nio"}
 
 
 def _package(path: Path) -> str:
-    folder = str(path.parent.relative_to(ROOT)).removesuffix("/internal")
+    folder = str(package_of(path).relative_to(ROOT))
     return _PART_OF.get(folder, folder)
 
 

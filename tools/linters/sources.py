@@ -18,6 +18,11 @@ def includes(path: Path) -> list[tuple[str, bool]]:
     return [(name, opening == '"') for opening, name in _INCLUDE.findall(path.read_text(encoding="utf-8"))]
 
 
+def package_of(path: Path) -> Path:
+    """The folder of the file's package. An internal/ folder is part of the package above it."""
+    return path.parents[1 if path.parent.name == "internal" else 0]
+
+
 def find_header(name: str) -> Path | None:
     """The project's file that `#include "name"` means, if any."""
     if not name.startswith(PREFIX):

@@ -16,7 +16,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sources import ROOT, find_generated, find_header, includes
+from sources import ROOT, find_generated, find_header, includes, package_of
 
 _CLANG = "clang++-19"
 _CLANG_TIDY = "clang-tidy-19"
@@ -104,7 +104,7 @@ def main() -> int:
         for file in (Path(name).resolve() for name in arguments.files):
             if not checker.mark(file).exists():
                 checker.generate_headers_for(file)
-                directories[file.parents[1 if file.parent.name == "internal" else 0]].append(file)
+                directories[package_of(file)].append(file)
         failed = False
         for complaints in pool.map(checker.check, sorted(directories.values(), key=len, reverse=True)):
             print(complaints, end="", flush=True)
