@@ -1,133 +1,137 @@
-// The steps of scenarios/codec.txt.
+// The handlers of scenarios/codec.txt.
+
+#include "netty_cpp/tests/conformance/cpp/codec_family.h"
 
 #include <map>
 
-#include "netty_cpp/buffer/unpooled.h"
-#include "netty_cpp/tests/conformance/cpp/codecs.h"
-#include "netty_cpp/transport/channel_shutdown_events.h"
-#include "netty_cpp/transport/embedded/embedded_channel.h"
+#include "netty_cpp/handler/codec/byte_to_message_codec.h"
+#include "netty_cpp/handler/codec/delimiter_based_frame_decoder.h"
+#include "netty_cpp/handler/codec/fixed_length_frame_decoder.h"
+#include "netty_cpp/handler/codec/length_field_based_frame_decoder.h"
+#include "netty_cpp/handler/codec/length_field_prepender.h"
+#include "netty_cpp/handler/codec/line_based_frame_decoder.h"
+#include "netty_cpp/handler/codec/message_to_message_codec.h"
+#include "netty_cpp/handler/codec/protobuf_varint32_frame_decoder.h"
+#include "netty_cpp/handler/codec/protobuf_varint32_length_field_prepender.h"
+#include "netty_cpp/handler/codec/replaying_decoder.h"
+#include "netty_cpp/handler/codec/string_decoder.h"
+#include "netty_cpp/handler/codec/string_encoder.h"
+#include "netty_cpp/handler/flow/flow_control_handler.h"
+#include "netty_cpp/handler/flush/flush_consolidation_handler.h"
+#include "netty_cpp/tests/conformance/cpp/embedded_script.h"
+#include "netty_cpp/tests/conformance/cpp/notation.h"
+#include "netty_cpp/transport/combined_channel_duplex_handler.h"
 #include "netty_cpp/util/format.h"
 
 namespace netty::conformance {
 namespace {
 
-Message codecMessage(const std::string& word) {
-  if (word.starts_with("int:")) return std::stoi(word.substr(4));
-  if (word.starts_with("text:")) return unescapeBytes(word.substr(5));
-  return Unpooled::copiedBuffer(unescapeBytes(word));
-}
-
-std::string escaped(const Message& msg) {
-  if (msg.is<int32_t>()) return "(int:" + msg.toString() + ")";
-  if (const auto* text = msg.as<std::string>()) return "(text:" + escaped(Unpooled::copiedBuffer(*text)) + ")";
-  std::string result;
-  for (const unsigned char byte : msg.as<ByteBuf>()->readableView()) {
-    result += byte > ' ' && byte < 127 ? std::string(1, static_cast<char>(byte)) : fmt::format("\\{:02x}", byte);
-  }
-  return result;
-}
-
-class CodecFamily final : public Family {
+class Pairs final : public ByteToMessageDecoder {
  public:
-  CodecFamily() { pipeline_.addLast("front", make<Front>()).addLast("back", make<Back>(*this)); }
-  ~CodecFamily() override { ended_ = true; }
-
-  void run(const Step& step) override {
-    embedded_.eventLoop().execute([&] { attempt([&] { perform(step); }); });
-    embedded_.runPendingTasks();
-  }
+  explicit Pairs(bool single) { setSingleDecode(single); }
 
  private:
-  class Front final : public ChannelHandler {
-    void read(ChannelHandlerContext& ctx) override {
-      if (!ctx.channel().config().isAutoRead() && ctx.channel().isOpen()) trace("read");
-    }
-    void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override {
-      unflushed_ += escaped(msg);
-      ctx.write(std::move(msg), promise);
-    }
-    void flush(ChannelHandlerContext& ctx) override {
-      if (ctx.channel().isOpen()) trace("flush [" + std::exchange(unflushed_, {}) + "]");
-      ctx.flush();
-    }
-
-    std::string unflushed_;
-  };
-
-  class Back final : public ChannelHandler {
-   public:
-    explicit Back(CodecFamily& family) : family_(family) {}
-
-    void channelRead(ChannelHandlerContext&, Message msg) override {
-      family_.note("message [" + escaped(msg) + "]");
-      const auto rule = family_.rules_.find(++messages_);
-      if (rule != family_.rules_.end() && !family_.ended_) attempt([&] { family_.perform(rule->second); });
-    }
-    void channelReadComplete(ChannelHandlerContext&) override { family_.note("complete"); }
-    void channelInactive(ChannelHandlerContext&) override { family_.note("inactive"); }
-    void userEventTriggered(ChannelHandlerContext&, Message) override { family_.note("event"); }
-    void exceptionCaught(ChannelHandlerContext&, const Throwable& cause) override {
-      ++family_.errors_;
-      family_.note(nameOf(cause) + (cause.cause() ? " from " + nameOf(cause.cause()) : ""));
-    }
-
-   private:
-    CodecFamily& family_;
-    int32_t messages_ = 0;
-  };
-
-  // Only here does the channel close when the scenario ends.
-  void note(const std::string& line) const {
-    if (!ended_) trace(line);
-  }
-
-  void perform(const Step& step) {
-    const std::string& verb = step[0];
-    if (verb == "add") {
-      pipeline_.addBefore("back", step[1], makeCodec(step.slice(1)));
-    } else if (verb == "replace") {
-      pipeline_.replace(step[1], step[2], makeCodec(step.slice(2)));
-    } else if (verb == "remove") {
-      pipeline_.remove(step[1]);
-    } else if (verb == "on") {
-      rules_.insert_or_assign(step.integer(1), step.slice(2));
-    } else if (verb == "in" || verb == "fire") {
-      for (size_t i = 1; i < step.size(); ++i) pipeline_.fireChannelRead(codecMessage(step[i]));
-      if (verb == "in") pipeline_.fireChannelReadComplete();
-    } else if (verb == "drain") {
-      for (int32_t before = -1; std::exchange(before, errors_) != errors_;)
-        pipeline_.fireChannelRead(Unpooled::buffer());
-    } else if (verb == "out" || verb == "write") {
-      const auto report = [this](const ChannelFuture& future) { note("written " + outcomeOf(future)); };
-      for (size_t i = 1; i < step.size(); ++i) pipeline_.write(codecMessage(step[i])).addListener(report);
-      if (verb == "out") pipeline_.flush();
-    } else if (verb == "flush") {
-      pipeline_.flush();
-    } else if (verb == "read") {
-      pipeline_.read();
-    } else if (verb == "close") {
-      pipeline_.close();
-    } else if (verb == "error") {
-      pipeline_.fireExceptionCaught(IllegalStateException("scripted"));
-    } else if (verb == "shutdown") {
-      pipeline_.fireUserEventTriggered(ChannelInputShutdownEvent());
-    } else if (verb == "autoRead") {
-      embedded_.config().setAutoRead(step.flag(1));
-    } else if (verb == "writable") {
-      embedded_.channel().unsafe().outboundBuffer()->setUserDefinedWritability(1, step.flag(1));
+  void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override {
+    const int32_t first = in.getUnsignedByte(in.readerIndex());
+    if (first == '?') {
+      out.add(0);
+    } else if (first >= 'a') {
+      if (in.readableBytes() >= 2) out.add(in.readRetainedSlice(2));
     } else {
-      throw BadStep{"unknown step " + verb};
+      in.skipBytes(1);
+      if (first == 'R') ctx.pipeline().remove(this);
+      if (first != '_') out.add(first);
+      if (first == '!') throw IllegalStateException("scripted");
     }
   }
+  void decodeLast(ChannelHandlerContext&, ByteBuf& in, MessageList& out) override { out.add(in.readableBytes()); }
+};
 
-  bool ended_ = false;
-  int32_t errors_ = 0;
-  std::map<int32_t, Step> rules_;
-  EmbeddedChannel embedded_;
-  ChannelPipeline& pipeline_ = embedded_.pipeline();
+class Shorts final : public ByteToMessageCodec<int32_t> {
+  void decode(ChannelHandlerContext&, ByteBuf& in, MessageList& out) override {
+    if (in.readableBytes() >= 2) out.add(int32_t{in.readShort()});
+  }
+  void encode(ChannelHandlerContext&, int32_t& msg, ByteBuf& out) override {
+    if (msg < 0) throw IllegalArgumentException("scripted");
+    if (msg > 0) out.writeShort(msg);
+  }
+};
+
+class Letters final : public MessageToMessageCodec<std::string, std::string> {
+  void decode(ChannelHandlerContext&, std::string& msg, MessageList& out) override {
+    for (const unsigned char letter : msg) {
+      if (letter == '!') throw IllegalStateException("scripted");
+      out.add(int32_t{letter});
+    }
+  }
+  void encode(ChannelHandlerContext& ctx, std::string& msg, MessageList& out) override { decode(ctx, msg, out); }
+};
+
+class Replaying final : public ReplayingDecoder<bool> {
+  void decode(ChannelHandlerContext&, ReplayingByteBuf& in, MessageList& out) override {
+    if (!state()) {
+      if (in.getByte(in.readerIndex()) == '?') return;
+      const int32_t name = in.bytesBefore('=');
+      length_ = in.skipBytes(name + 1).readUnsignedShort();
+      trace(fmt::format("header {} {}", name, length_));
+      checkpoint(true);
+    }
+    out.add(in.readRetainedSlice(length_));
+    checkpoint(false);
+  }
+
+  int32_t length_ = 0;
+};
+
+std::endian byteOrderNamed(const std::string& word) {
+  return word == "little" ? std::endian::little : std::endian::big;
+}
+
+Charset codecCharset(const std::string& word) {
+  static const std::map<std::string, Charset> kByName = {
+      {"UTF-8", Charset::kUtf8}, {"ISO-8859-1", Charset::kIso88591}, {"UTF-16LE", Charset::kUtf16Le}};
+  return lookUp(kByName, word);
+}
+
+class CodecFamily final : public EmbeddedScript {
+  Ref<ChannelHandler> makeHandler(const Step& words) override { return makeCodec(words); }
 };
 
 const bool kCodecRegistered = registerFamily<CodecFamily>("codec");
 
 }  // namespace
+
+Ref<ChannelHandler> makeCodec(const Step& step) {
+  const std::string& kind = step[0];
+  if (kind == "fixed") return make<FixedLengthFrameDecoder>(step.integer(1));
+  if (kind == "line") return make<LineBasedFrameDecoder>(step.integer(1), step.flag(2), step.flag(3));
+  if (kind == "delimiter") {
+    std::vector<std::string> delimiters;
+    for (size_t i = 4; i < step.size(); ++i) delimiters.push_back(unescapeBytes(step[i]));
+    return make<DelimiterBasedFrameDecoder>(step.integer(1), step.flag(2), step.flag(3), delimiters);
+  }
+  if (kind == "length") {
+    return make<LengthFieldBasedFrameDecoder>(byteOrderNamed(step[1]), step.integer(2), step.integer(3),
+                                              step.integer(4), step.integer(5), step.integer(6), step.flag(7));
+  }
+  if (kind == "prepender") {
+    return make<LengthFieldPrepender>(byteOrderNamed(step[1]), step.integer(2), step.integer(3), step.flag(4));
+  }
+  if (kind == "varint") return make<ProtobufVarint32FrameDecoder>();
+  if (kind == "varintPrepender") return make<ProtobufVarint32LengthFieldPrepender>();
+  if (kind == "stringDecoder") return make<StringDecoder>(codecCharset(step[1]));
+  if (kind == "stringEncoder") return make<StringEncoder>(codecCharset(step[1]));
+  if (kind == "combined") {
+    return make<CombinedChannelDuplexHandler<FixedLengthFrameDecoder, LengthFieldPrepender>>(
+        make<FixedLengthFrameDecoder>(2), make<LengthFieldPrepender>(1));
+  }
+  if (kind == "flow") return make<FlowControlHandler>();
+  if (kind == "consolidate") return make<FlushConsolidationHandler>(step.integer(1), step.flag(2));
+  if (kind == "pairs") return make<Pairs>(step.flag(1));
+  if (kind == "shorts") return make<Shorts>();
+  if (kind == "letters") return make<Letters>();
+  if (kind == "replaying") return make<Replaying>();
+  throw BadStep{"unknown handler " + kind};
+}
+
 }  // namespace netty::conformance

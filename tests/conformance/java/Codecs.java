@@ -28,7 +28,7 @@ final class Codecs {
       case "fixed" -> new FixedLengthFrameDecoder(step.integer(1));
       case "line" -> new LineBasedFrameDecoder(step.integer(1), step.flag(2), step.flag(3));
       case "delimiter" -> new DelimiterBasedFrameDecoder(step.integer(1), step.flag(2), step.flag(3),
-          step.slice(4).words().stream().map(CodecFamily::bytes).toArray(ByteBuf[]::new));
+          step.slice(4).words().stream().map(Notation::unescapeBytes).map(Notation::buffer).toArray(ByteBuf[]::new));
       case "length" -> new LengthFieldBasedFrameDecoder(order(step.get(1)), step.integer(2), step.integer(3),
           step.integer(4), step.integer(5), step.integer(6), step.flag(7));
       case "prepender" -> new LengthFieldPrepender(order(step.get(1)), step.integer(2), step.integer(3), step.flag(4));

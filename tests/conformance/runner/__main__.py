@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from .compare import Comparison, Verdict
-from .drivers import RELEASES, start_java, start_ours
+from .drivers import RELEASES, Driver, can_run, start_java, start_ours
 from .scenario import ConformanceError, Family, Scenario, load_families
 
 
@@ -52,22 +52,34 @@ def check(family: Family, scenarios: list[Scenario], comparison: Comparison, exp
     return noticed and failures == 0
 
 
+def show(scenarios: list[Scenario], drivers: list[Driver]) -> None:
+    for scenario in scenarios:
+        for driver in drivers:
+            print(f"# {scenario} on {driver.name}", *scenario.render(driver.run(scenario)), sep="\n")
+
+
 def run(options: argparse.Namespace, resources: ExitStack) -> bool:
     chosen = [(family, scenarios) for family in load_families().values() if (scenarios := select(family, options))]
     if not chosen:
         raise ConformanceError(f"no scenario matches {' '.join(options.patterns)}")
+    releases = options.netty or RELEASES
+    if too_new := [family.name for family, _ in chosen if not any(can_run(netty, family) for netty in releases)]:
+        raise ConformanceError(f"these families need Netty 4.2: {' '.join(too_new)}")
     scratch = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="netty_cpp_conformance.")))
     ours = resources.enter_context(closing(start_ours(options.config, scratch)))
     nettys = [
-        resources.enter_context(closing(start_java(netty, scratch / f"classes{number}")))
-        for number, netty in enumerate(options.netty or RELEASES)
+        resources.enter_context(closing(start_java(netty, families, scratch / f"classes{number}")))
+        for number, netty in enumerate(releases)
+        if (families := [family for family, _ in chosen if can_run(netty, family)])
     ]
-    if not options.show:
-        return all([check(*each, Comparison(ours, nettys), options.explain) for each in chosen])
-    for scenario in (scenario for _, scenarios in chosen for scenario in scenarios):
-        for driver in [ours, *nettys]:
-            print(f"# {scenario} on {driver.name}", *scenario.render(driver.run(scenario)), sep="\n")
-    return True
+    passed = True
+    for family, scenarios in chosen:
+        able = [netty for netty in nettys if can_run(netty.name, family)]
+        if options.show:
+            show(scenarios, [ours, *able])
+        else:
+            passed &= check(family, scenarios, Comparison(ours, able), options.explain)
+    return passed
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .scenario import HERE, ROOT, ConformanceError, Scenario, Trace
+from .scenario import HERE, ROOT, ConformanceError, Family, Scenario, Trace
 
 RELEASES = ["4.1.48", "4.2.7"]
 PATIENCE_SECONDS = 30
@@ -69,10 +69,15 @@ def start_ours(config: str | None, scratch: Path) -> Driver:
     return Driver("netty_cpp", [shutil.copy(built, str(scratch))])
 
 
-def start_java(netty: str, classes: Path) -> Driver:
+def can_run(netty: str, family: Family) -> bool:
+    return not family.needs_netty_42 or netty != RELEASES[0]
+
+
+def start_java(netty: str, families: list[Family], classes: Path) -> Driver:
     """`netty` is one of RELEASES, or a class path."""
     classpath = output_of(ROOT / "tools/netty_jars", netty) if netty in RELEASES else netty
-    sources = sorted(map(str, (HERE / "java").glob("*.java")))
+    pattern = "**/*.java" if any(family.needs_netty_42 for family in families) else "*.java"
+    sources = sorted(map(str, (HERE / "java").glob(pattern)))
     command = ["javac", "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-cp", classpath, "-d", str(classes)]
     javac = subprocess.run([*command, "-Xmaxerrs", "3", *sources], capture_output=True, text=True)
     if javac.returncode != 0:

@@ -44,6 +44,7 @@ class Family:
     name: str
     written: list[Scenario] = field(default_factory=list)
     plant: list[str] = field(default_factory=list)  # A word of the steps, and a wrong one to put in its place.
+    needs_netty_42: bool = False  # Its file says `since 4.2.7`, and its Java is in java/since42.
 
     def generate(self, seed: int, count: int | None) -> Iterator[Scenario]:
         if not (HERE / f"runner/generators/{self.name}.py").exists():
@@ -63,13 +64,15 @@ def parse(path: Path) -> Family:
             continue
         if words[0] == "plant" and len(words) == 3:
             family.plant = words[1:]
+        elif line == "since 4.2.7":
+            family.needs_netty_42 = True
         elif words[0] == "scenario" and len(words) == 2 and all(each.name != words[1] for each in family.written):
             family.written.append(Scenario(family.name, words[1]))
         elif current and (differs := re.fullmatch(r"differs from (.+): (\S+)", line)):
             current.differs_from, current.reason = differs[1].split(), differs[2]
         elif current and current.reason and current.expected and words[0] == "|":
             current.expected[-1].append(line[2:])
-        elif current and words[0] not in ("plant", "scenario", "differs", "|"):
+        elif current and words[0] not in ("plant", "since", "scenario", "differs", "|"):
             current.steps += [] if line == "end" else [line]
             current.expected.append([])
         else:
@@ -82,8 +85,10 @@ def parse(path: Path) -> Family:
 def load_families() -> dict[str, Family]:
     families = {path.stem: parse(path) for path in sorted((HERE / "scenarios").glob("*.txt"))}
     manual = (ROOT / "docs/conformance.md").read_text(encoding="utf-8")
-    listed = set(re.findall(r"^\| `([a-z0-9-]+)` \|", manual.partition("## Differences")[2], re.MULTILINE))
+    pages = [page.read_text(encoding="utf-8") for page in (ROOT / "docs/conformance").glob("*.md")]
+    tables = "\n".join([manual.partition("## Differences")[2], *pages])
+    listed = set(re.findall(r"^\| `([a-z0-9-]+)` \|", tables, re.MULTILINE))
     cited = {scenario.reason for family in families.values() for scenario in family.written if scenario.reason}
     if listed != cited:
-        raise ConformanceError(f"in only one of docs/conformance.md and the scenarios: {sorted(listed ^ cited)}")
+        raise ConformanceError(f"in only one of the docs and the scenarios: {sorted(listed ^ cited)}")
     return families
