@@ -51,15 +51,16 @@ SelfSignedCertificate::SelfSignedCertificate(const std::string& fqdn, Time notBe
   const Owned<EVP_PKEY> key = newKey();
   const Owned<X509> owned(checkOpenSsl(X509_new(), kCannotMake));
   X509* certificate = owned.get();
-  X509_NAME* name = X509_get_subject_name(certificate);
+  const Owned<X509_NAME> name(checkOpenSsl(X509_NAME_new(), kCannotMake));
   const auto* commonName = reinterpret_cast<const uint8_t*>(fqdn.c_str());
   constexpr int kVersion3 = 2;
   checkOpenSsl(X509_set_version(certificate, kVersion3) &&
                    ASN1_INTEGER_set(X509_get_serialNumber(certificate), int64_t{std::random_device()()} + 1) &&
                    ASN1_TIME_set(X509_getm_notBefore(certificate), system_clock::to_time_t(notBefore)) &&
                    ASN1_TIME_set(X509_getm_notAfter(certificate), system_clock::to_time_t(notAfter)) &&
-                   X509_NAME_add_entry_by_txt(name, "CN", MBSTRING_ASC, commonName, -1, -1, 0) &&
-                   X509_set_issuer_name(certificate, name) && X509_set_pubkey(certificate, key.get()),
+                   X509_NAME_add_entry_by_txt(name.get(), "CN", MBSTRING_ASC, commonName, -1, -1, 0) &&
+                   X509_set_subject_name(certificate, name.get()) && X509_set_issuer_name(certificate, name.get()) &&
+                   X509_set_pubkey(certificate, key.get()),
                kCannotMake);
   addAlternativeName(certificate, fqdn);
   checkOpenSsl(X509_sign(certificate, key.get(), EVP_sha256()), kCannotMake);

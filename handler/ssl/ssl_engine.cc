@@ -13,7 +13,9 @@ X509* SSLSession::peerOrThrow() const {
 
 std::string SSLSession::getPeerPrincipal() const {
   const auto* subject = X509_get_subject_name(peerOrThrow());
-  return internal::printedBy([&](BIO* bio) { return X509_NAME_print_ex(bio, subject, 0, XN_FLAG_RFC2253) >= 0; });
+  // RFC 2253 is UTF-8, but OpenSSL's flags for it escape every byte outside ASCII.
+  constexpr auto kFlags = XN_FLAG_RFC2253 & ~ASN1_STRFLGS_ESC_MSB;
+  return internal::printedBy([&](BIO* bio) { return X509_NAME_print_ex(bio, subject, 0, kFlags) >= 0; });
 }
 
 std::string SSLSession::getPeerCertificate() const {

@@ -44,7 +44,7 @@ class SSLSession {
   const std::string& getProtocol() const { return outcome_.protocol; }
   const std::string& getCipherSuite() const { return outcome_.cipherSuite; }
   bool isResumed() const { return outcome_.resumed; }
-  // The subject of the peer's certificate, as in "CN=example.com", and that certificate in PEM. These throw
+  // The subject of the peer's certificate, in UTF-8 as in "CN=example.com", and that certificate in PEM. These throw
   // SSLPeerUnverifiedException if it sent none.
   std::string getPeerPrincipal() const;
   std::string getPeerCertificate() const;

@@ -1,5 +1,9 @@
 #include "netty_cpp/handler/ssl/internal/native_ssl_context.h"
 
+#include <openssl/x509v3.h>
+
+#include <set>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
@@ -72,6 +76,29 @@ void setIdentity(SSL_CTX* context, const SslIdentity& identity) {
   if (!usable) throw IllegalArgumentException("cannot use " + identity.chain.name() + ": " + takeOpenSslError());
 }
 
+// A client with several certificates picks one by the authorities that the server names.
+void nameAuthorities(SSL_CTX* context, const std::vector<Owned<X509>>& trusted) {
+  // The JDK refuses a handshake message of over 32 KiB. A part of the list would keep some clients from answering, so
+  // a longer list is left out, which asks for any certificate (RFC 5246, section 7.4.4).
+  constexpr size_t kMaxListSize = 32'000, kLengthSize = 2;
+  const auto isBefore = [](const Owned<X509_NAME>& a, const Owned<X509_NAME>& b) {
+    return X509_NAME_cmp(a.get(), b.get()) < 0;
+  };
+  std::set<Owned<X509_NAME>, decltype(isBefore)> names(isBefore);
+  size_t size = 0;
+  for (const Owned<X509>& each : trusted) {
+    // A client whose own certificate is trusted looks for that certificate's issuer in the list.
+    auto* name = X509_check_ca(each.get()) != 0 ? X509_get_subject_name(each.get()) : X509_get_issuer_name(each.get());
+    if (names.emplace(checkOpenSsl(X509_NAME_dup(name), "authorities")).second) {
+      size += kLengthSize + i2d_X509_NAME(name, nullptr);
+    }
+    if (size > kMaxListSize) return;
+  }
+  const Owned<STACK_OF(X509_NAME)> list(checkOpenSsl(sk_X509_NAME_new_null(), "authorities"));
+  for (const Owned<X509_NAME>& name : names) checkOpenSsl(sk_X509_NAME_push(list.get(), name.get()), "authorities");
+  SSL_CTX_set_client_CA_list(context, checkOpenSsl(SSL_dup_CA_list(list.get()), "authorities"));
+}
+
 void setTrust(SSL_CTX* context, const SslSettings& settings) {
   if (!settings.isClient && settings.clientAuth == ClientAuth::kNone) return;
   const bool required = !settings.isClient && settings.clientAuth == ClientAuth::kRequire;
@@ -81,9 +108,11 @@ void setTrust(SSL_CTX* context, const SslSettings& settings) {
   } else if (settings.trusted) {
     X509_STORE* store = SSL_CTX_get_cert_store(context);
     X509_STORE_set_flags(store, X509_V_FLAG_PARTIAL_CHAIN);
-    for (const Owned<X509>& certificate : parseCertificates(*settings.trusted)) {
+    const std::vector<Owned<X509>> trusted = parseCertificates(*settings.trusted);
+    for (const Owned<X509>& certificate : trusted) {
       checkOpenSsl(X509_STORE_add_cert(store, certificate.get()), settings.trusted->name());
     }
+    if (!settings.isClient) nameAuthorities(context, trusted);
   } else {
     checkOpenSsl(SSL_CTX_set_default_verify_paths(context), "cannot load the system's roots");
   }
@@ -95,7 +124,9 @@ NativeSslContext::NativeSslContext(const SslSettings& settings)
     : isClient_(settings.isClient),
       checksHostName_(settings.isClient && settings.checksHostName && !settings.trustsEverybody),
       startTls_(settings.startTls),
-      clientSessions_(sessionCacheSizeOf(settings)),
+      clientSessions_(sessionCacheSizeOf(settings), settings.sessionTimeout > 0
+                                                        ? std::optional(std::chrono::seconds(settings.sessionTimeout))
+                                                        : std::nullopt),
       native_(checkOpenSsl(SSL_CTX_new(TLS_method()), "cannot make a TLS context")) {
   if (isClient_ && startTls_) {
     throw IllegalArgumentException("startTls is for servers: a client adds its SslHandler once the server has agreed");
@@ -103,6 +134,10 @@ NativeSslContext::NativeSslContext(const SslSettings& settings)
   SSL_CTX_set_options(native(), SSL_OP_NO_COMPRESSION | SSL_OP_NO_RENEGOTIATION | SSL_OP_CIPHER_SERVER_PREFERENCE);
   // An idle connection keeps no record buffers, and a chain is what the file holds.
   SSL_CTX_set_mode(native(), SSL_MODE_RELEASE_BUFFERS | SSL_MODE_NO_AUTO_CHAIN);
+#ifndef OPENSSL_IS_BORINGSSL  // It has no DHE suites.
+  // Without a group, a server passes over every DHE suite. This picks one that is as strong as the certificate's key.
+  checkOpenSsl(SSL_CTX_set_dh_auto(native(), 1), "ciphers");
+#endif
   setVersions(native(), settings.protocols, setCiphers(native(), settings.ciphers));
   if (settings.identity) setIdentity(native(), *settings.identity);
   setTrust(native(), settings);
@@ -142,7 +177,12 @@ int NativeSslContext::selectProtocol(SSL* /*ssl*/, const uint8_t** selected, uin
 }
 
 void NativeSslContext::setUpSessions(const SslSettings& settings) {
-  if (settings.sessionTimeout > 0) SSL_CTX_set_timeout(native(), settings.sessionTimeout);
+  if (settings.sessionTimeout > 0) {
+    SSL_CTX_set_timeout(native(), settings.sessionTimeout);
+#ifdef OPENSSL_IS_BORINGSSL  // It has a separate lifetime for TLS 1.3.
+    SSL_CTX_set_session_psk_dhe_timeout(native(), settings.sessionTimeout);
+#endif
+  }
   if (isClient_) {
     SSL_CTX_set_session_cache_mode(native(), SSL_SESS_CACHE_CLIENT | SSL_SESS_CACHE_NO_INTERNAL);
     SSL_CTX_sess_set_new_cb(native(), &OpenSslEngine::keepSession);

@@ -15,12 +15,17 @@ namespace netty::internal {
 
 struct OpenSslDeleter {
   void operator()(BIO* bio) const { BIO_free(bio); }
+  void operator()(EVP_CIPHER_CTX* context) const { EVP_CIPHER_CTX_free(context); }
   void operator()(EVP_PKEY* key) const { EVP_PKEY_free(key); }
   void operator()(EVP_PKEY_CTX* context) const { EVP_PKEY_CTX_free(context); }
   void operator()(SSL* ssl) const { SSL_free(ssl); }
   void operator()(SSL_CTX* context) const { SSL_CTX_free(context); }
   void operator()(SSL_SESSION* session) const { SSL_SESSION_free(session); }
   void operator()(X509* certificate) const { X509_free(certificate); }
+  void operator()(X509_NAME* name) const { X509_NAME_free(name); }
+  void operator()(X509_SIG* encryptedKey) const { X509_SIG_free(encryptedKey); }
+  // The list only borrows its names.
+  void operator()(STACK_OF(X509_NAME) * names) const { sk_X509_NAME_free(names); }
 };
 
 template <class T>

@@ -2,7 +2,15 @@
 
 #include <openssl/pem.h>
 
+#ifdef OPENSSL_IS_BORINGSSL
+#include <openssl/pkcs8.h>
+#endif
+
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "netty_cpp/util/format.h"
@@ -10,17 +18,61 @@
 namespace netty::internal {
 namespace {
 
-// OpenSSL passes over a block that is indented, as one pasted from YAML is, and a chain would lose that certificate.
-// BoringSSL does the same after a byte order mark.
-Owned<BIO> openTrimmed(const PemSource& source) {
-  ERR_clear_error();
-  Owned<BIO> bio(checkOpenSsl(BIO_new(BIO_s_mem()), "cannot make a buffer"));
-  for (const absl::string_view line : absl::StrSplit(source.text(), '\n')) {
-    const std::string trimmed = std::string(absl::StripAsciiWhitespace(absl::StripPrefix(line, "\xEF\xBB\xBF"))) + '\n';
-    checkOpenSsl(BIO_write(bio.get(), trimmed.data(), static_cast<int>(trimmed.size())) > 0, "cannot fill a buffer");
+constexpr absl::string_view kCipherHeader = "DEK-Info:";
+
+// Gives the text as PEM's writers lay it out. OpenSSL passes over a block that is indented, as one pasted from YAML is,
+// and a chain would lose that certificate. BoringSSL does the same after a byte order mark. Both libraries take a blank
+// line for the end of a block's headers.
+std::string tidied(const std::string& text) {
+  constexpr absl::string_view kEnd = "-----END ", kDashes = "-----";
+  std::string result;
+  for (absl::string_view rest : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
+    while (!(rest = absl::StripAsciiWhitespace(absl::StripPrefix(rest, "\xEF\xBB\xBF"))).empty()) {
+      // When files are joined, and the first does not end with a newline, the second begins on the first's last line.
+      const size_t dashes = absl::StartsWith(rest, kEnd) ? rest.find(kDashes, kEnd.size()) : rest.npos;
+      const absl::string_view line = dashes == rest.npos ? rest : rest.substr(0, dashes + kDashes.size());
+      absl::StrAppend(&result, line, absl::StartsWith(line, kCipherHeader) ? "\n\n" : "\n");
+      rest.remove_prefix(line.size());
+    }
   }
-  BIO_set_mem_eof_return(bio.get(), 0);
-  return bio;
+  return result;
+}
+
+// Without a callback, OpenSSL would prompt on the terminal.
+int refusePassword(char* /*buffer*/, int /*size*/, int /*encrypting*/, void* /*argument*/) { return -1; }
+
+// The BIO borrows the text.
+Owned<BIO> readerOf(const std::string& text) {
+  ERR_clear_error();
+  return Owned<BIO>(checkOpenSsl(BIO_new_mem_buf(text.c_str(), static_cast<int>(text.size())), "cannot make a buffer"));
+}
+
+// The name of the cipher that encrypts the key in the text, if the library lacks that cipher. OpenSSL reports such a
+// key as it does a wrong password, so this tries to set the cipher up.
+std::optional<std::string> missingCipher(const std::string& text) {
+  const Owned<EVP_CIPHER_CTX> trial(checkOpenSsl(EVP_CIPHER_CTX_new(), "cannot make a cipher"));
+  if (const size_t header = text.find(std::string(kCipherHeader)); header != text.npos) {
+    const absl::string_view value =
+        absl::StripLeadingAsciiWhitespace(absl::string_view(text).substr(header + kCipherHeader.size(), 64));
+    const std::string name(value.begin(),
+                           std::ranges::find_if(value, [](char c) { return !absl::ascii_isalnum(c) && c != '-'; }));
+    const EVP_CIPHER* cipher = EVP_get_cipherbyname(name.c_str());
+    const bool usable = cipher != nullptr && EVP_DecryptInit_ex(trial.get(), cipher, nullptr, nullptr, nullptr) == 1;
+    return usable || name.empty() ? std::nullopt : std::optional(name);
+  }
+  const Owned<X509_SIG> key(PEM_read_bio_PKCS8(readerOf(text).get(), nullptr, &refusePassword, nullptr));
+  if (!key) return std::nullopt;
+  const X509_ALGOR* scheme = nullptr;
+  X509_SIG_get0(key.get(), &scheme, nullptr);
+#ifdef OPENSSL_IS_BORINGSSL
+  PKCS8_PRIV_KEY_INFO_free(PKCS8_decrypt(key.get(), "", 0));
+  const int reason = ERR_GET_LIB(ERR_peek_error()) == ERR_LIB_PKCS8 ? ERR_GET_REASON(ERR_peek_error()) : 0;
+  if (reason != PKCS8_R_UNKNOWN_ALGORITHM && reason != PKCS8_R_UNSUPPORTED_CIPHER) return std::nullopt;
+#else
+  if (EVP_PBE_CipherInit(scheme->algorithm, "", 0, scheme->parameter, trial.get(), 0) == 1) return std::nullopt;
+#endif
+  const int nid = OBJ_obj2nid(scheme->algorithm);
+  return nid == NID_undef ? "an unknown scheme" : OBJ_nid2sn(nid);
 }
 
 size_t occurrences(const std::string& text, const char* needle) {
@@ -33,7 +85,6 @@ struct PasswordRequest {
   bool made = false;
 };
 
-// Without a callback, OpenSSL would prompt on the terminal.
 int supplyPassword(char* buffer, int size, int /*encrypting*/, void* argument) {
   auto& request = *static_cast<PasswordRequest*>(argument);
   request.made = true;
@@ -44,11 +95,10 @@ int supplyPassword(char* buffer, int size, int /*encrypting*/, void* argument) {
 }  // namespace
 
 std::vector<Owned<X509>> parseCertificates(const PemSource& source) {
-  const Owned<BIO> bio = openTrimmed(source);
-  const std::optional<std::string> none;
-  PasswordRequest request{none};
+  const std::string text = tidied(source.text());
+  const Owned<BIO> bio = readerOf(text);
   std::vector<Owned<X509>> certificates;
-  while (X509* certificate = PEM_read_bio_X509_AUX(bio.get(), nullptr, &supplyPassword, &request)) {
+  while (X509* certificate = PEM_read_bio_X509_AUX(bio.get(), nullptr, &refusePassword, nullptr)) {
     certificates.emplace_back(certificate);
   }
   const bool reachedEnd = ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
@@ -70,9 +120,18 @@ std::vector<Owned<X509>> parseCertificates(const PemSource& source) {
 
 Owned<EVP_PKEY> parsePrivateKey(const PemSource& source, const std::optional<std::string>& password) {
   PasswordRequest request{password};
-  Owned<EVP_PKEY> key(PEM_read_bio_PrivateKey(openTrimmed(source).get(), nullptr, &supplyPassword, &request));
+  const std::string text = tidied(source.text());
+  Owned<EVP_PKEY> key(PEM_read_bio_PrivateKey(readerOf(text).get(), nullptr, &supplyPassword, &request));
   const std::string reason = takeOpenSslError();
   if (key) return key;
+  const std::optional<std::string> cipher = missingCipher(text);
+  ERR_clear_error();
+  if (cipher) {
+    throw IllegalArgumentException(
+        fmt::format("the key in {} is encrypted with {}, which the TLS library lacks. Convert it with: openssl pkey "
+                    "-provider legacy -provider default -aes256 -in OLD_FILE -out NEW_FILE",
+                    source.name(), *cipher));
+  }
   if (request.made) {
     throw IllegalArgumentException(fmt::format("the key in {} is encrypted, and {}", source.name(),
                                                password ? "the password does not open it" : "no password was given"));

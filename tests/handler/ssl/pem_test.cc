@@ -2,15 +2,20 @@
 #include <cstdlib>
 #include <string>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "netty_cpp/handler/ssl/open_ssl.h"
 #include "netty_cpp/tests/handler/ssl/tls_pair.h"
 #include "netty_cpp/tests/support/thrown.h"
 
 namespace netty::test {
 namespace {
 
+using testing::AllOf;
+using testing::AnyOf;
 using testing::HasSubstr;
 
 std::string pathOf(const std::string& name) { return testing::TempDir() + name; }
@@ -27,6 +32,12 @@ class PemTest : public testing::Test {
       openssl rsa -in pkcs8.key -traditional -out pkcs1.key
       openssl rsa -in pkcs8.key -traditional -aes128 -passout pass:secret -out locked1.key
       openssl pkey -in pkcs8.key -aes128 -passout pass:secret -out locked8.key
+      legacy="-provider legacy -provider default -in pkcs8.key -passout pass:secret"
+      openssl pkcs8 -topk8 $legacy -v1 PBE-MD5-DES -out md5des.key
+      openssl rsa $legacy -traditional -des -out des.key
+      openssl pkey -provider legacy -provider default -aes256 -in md5des.key -passin pass:secret \
+        -passout pass:secret -out converted.key
+      openssl req -x509 $ec -utf8 -subj '/O=Müller, Söhne/CN=Zoë 李' -keyout zoe.key -out zoe.pem
       openssl ecparam -genkey -name prime256v1 -out ec.key
       openssl $leaf -key ec.key -text -out ec.pem
       openssl x509 -in rsa.pem -outform der -out rsa.der
@@ -60,8 +71,8 @@ TEST_F(PemTest, EveryOrdinaryKeyLoads) {
   EXPECT_THAT(outcome(pathOf("rsa.pem"), key), HasSubstr("unable to get local issuer"));
 }
 
-TEST_F(PemTest, LineEndsIndentsAndAByteOrderMarkDoNotMatter) {
-  for (const char* lineEnd : {"\r\n", "\n    ", " \t\n"}) {
+TEST_F(PemTest, LineEndsBlankLinesIndentsAndAByteOrderMarkDoNotMatter) {
+  for (const char* lineEnd : {"\r\n", "\r", "\n    ", " \t\n", "\n\n", "\r\r\n", "\n \n"}) {
     const auto saved = [&](const PemSource& source) {
       return PemSource::ofText("\xEF\xBB\xBF" + absl::StrReplaceAll(source.text(), {{"\n", lineEnd}}));
     };
@@ -85,10 +96,46 @@ TEST_F(PemTest, AWrongFileIsNamedWithTheCause) {
   EXPECT_THAT(outcome(chain, PemSource::ofText(key.text().substr(0, 200), "cut")), HasSubstr("in cut is damaged"));
 }
 
+TEST_F(PemTest, FilesMayBeJoinedWithNoNewlineBetween) {
+  for (const char* between : {"", " ", "\xEF\xBB\xBF", "Bag Attributes\n"}) {
+    std::string text;
+    for (const char* name : {"rsa.pem", "middle.pem", "locked1.key"}) {
+      absl::StrAppend(&text, absl::StripSuffix(PemSource(pathOf(name)).text(), "\n"), between);
+    }
+    EXPECT_EQ(outcome(PemSource::ofText(text), PemSource::ofText(text), "secret"), "handshake:ok") << between;
+  }
+}
+
+TEST_F(PemTest, ACipherThatTheLibraryLacksIsNamedWithTheWayToConvertTheKey) {
+  const auto advice = HasSubstr("openssl pkey -provider legacy -provider default -aes256 -in");
+  EXPECT_THAT(outcome(chain, pathOf("md5des.key"), "secret"), AllOf(HasSubstr("with PBE-MD5-DES, which"), advice));
+  EXPECT_THAT(outcome(chain, pathOf("des.key"), "secret"),
+              AnyOf("handshake:ok", AllOf(HasSubstr("with DES-CBC, which"), advice)));  // BoringSSL has this one.
+  EXPECT_EQ(outcome(chain, pathOf("converted.key"), "secret"), "handshake:ok");
+}
+
+TEST_F(PemTest, APrincipalIsUtf8) {
+  const TlsPair pair(clientBuilder().keyManager(pathOf("zoe.pem"), pathOf("zoe.key")).build(),
+                     serverBuilder().clientAuth(ClientAuth::kRequire).trustManager(pathOf("zoe.pem")).build());
+  EXPECT_EQ(pair.server.ssl()->engine().getSession().getPeerPrincipal(), "CN=Zoë 李,O=Müller\\, Söhne");
+}
+
+TEST_F(PemTest, EverySuiteThatIsListedForAnRsaKeyMakesAHandshake) {
+  int tried = 0;
+  for (const std::string& suite : OpenSsl::availableJavaCipherSuites()) {
+    if (!suite.starts_with("TLS_DHE_RSA_") && !suite.starts_with("TLS_ECDHE_RSA_")) continue;
+    const TlsPair pair(SslContextBuilder::forClient().trustManager(pathOf("root.pem")).ciphers({suite}).build(),
+                       SslContextBuilder::forServer(chain, key).ciphers({suite}).build());
+    ASSERT_EQ(pair.client.words, "handshake:ok") << suite;
+    EXPECT_EQ(pair.client.ssl()->engine().getSession().getCipherSuite(), suite);
+    ++tried;
+  }
+  EXPECT_GT(tried, 0);
+}
+
 TEST_F(PemTest, AChainNeverLosesACertificateSilently) {
   const std::string leaf = PemSource(pathOf("rsa.pem")).text(), middle = PemSource(pathOf("middle.pem")).text();
   EXPECT_THAT(outcome(PemSource::ofText(leaf + middle.substr(0, 200), "cut"), key), HasSubstr("2 in cut is damaged"));
-  EXPECT_THAT(outcome(PemSource::ofText(leaf.substr(0, leaf.size() - 1) + middle), key), HasSubstr("is damaged"));
   EXPECT_THAT(outcome(PemSource::ofText(leaf + "next: " + middle), key), HasSubstr("not alone on its line"));
 }
 

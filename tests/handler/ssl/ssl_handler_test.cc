@@ -3,6 +3,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/handler/ssl/domain_wildcard_mapping_builder.h"
+#include "netty_cpp/handler/ssl/internal/native_ssl_context.h"
 #include "netty_cpp/handler/ssl/sni_handler.h"
 #include "netty_cpp/netty.h"
 #include "netty_cpp/tests/handler/ssl/tls_pair.h"
@@ -266,6 +267,15 @@ TEST_P(SslHandlerTest, AClientResumesItsSessionWithTheSameServerOnly) {
     resumed += connection.server.ssl()->engine().getSession().isResumed() ? 'y' : 'n';
   }
   EXPECT_EQ(resumed, "nyynnny");
+}
+
+TEST_P(SslHandlerTest, AClientKeepsASessionForItsOwnTimeoutAtMost) {
+  for (const auto& [age, kept] : {std::pair(0s, true), {601s, false}}) {
+    const Ref<SslContext> brief = clientBuilder().protocols({GetParam()}).sessionTimeout(600).build();
+    const TlsPair connection(brief, serverContext);
+    internal::ClientSessionCache& cache = static_cast<internal::NativeSslContext&>(*brief).clientSessions();
+    EXPECT_EQ(cache.take("localhost 443", std::chrono::steady_clock::now() + age) != nullptr, kept);
+  }
 }
 
 TEST_P(SslHandlerTest, MutualTls) {
