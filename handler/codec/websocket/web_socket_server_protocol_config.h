@@ -21,7 +21,8 @@ struct WebSocketServerProtocolConfig {
   bool checkStartsWith = false;
   // From the request until the response has been sent.
   Duration handshakeTimeout = std::chrono::seconds(10);
-  // How long close() waits for its close frame to be sent.
+  // How long close() waits for its close frame to be sent. The answer to a peer's close frame waits as long, or 10 s
+  // if this is zero. std::nullopt lifts both bounds.
   std::optional<Duration> forceCloseTimeout = Duration();
   // Answers a close frame and closes, instead of passing it on.
   bool handleCloseFrames = true;

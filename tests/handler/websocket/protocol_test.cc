@@ -258,6 +258,16 @@ TEST(ProtocolHandlerTest, AnswersThatAreQueuedOutliveThePeersClose) {
   EXPECT_FALSE(server.isOpen());
 }
 
+TEST(ProtocolHandlerTest, APeerThatClosesAndNeverReadsIsDroppedAfterTenSeconds) {
+  OpenServer server;
+  server.holdFlushes = true;
+  server.feed(clientFrame(0x88));
+  server.after(9999ms);
+  EXPECT_TRUE(server.isOpen());
+  server.after(1ms);
+  EXPECT_FALSE(server.isOpen());
+}
+
 TEST(ProtocolHandlerTest, ChecksTextUnlessToldNotTo) {
   OpenServer server;
   server.feed(clientFrame(0x81, "\xff"));

@@ -44,8 +44,10 @@ void WebSocketProtocolHandler::decode(ChannelHandlerContext& ctx, WebSocketFrame
     answerPing(ctx, frame.content().slice());
   } else if (frame.opcode() == WebSocketOpcode::kClose && handleCloseFrames_) {
     if (!closeWritten_) writeClose(ctx, make<CloseWebSocketFrame>(true, 0, frame.content().slice()), ctx.newPromise());
-    // A peer that closes still wants the answers that are queued, so a timeout of zero does not cut them off.
-    closeOnceSent(ctx, forceCloseTimeout_ == Duration() ? std::nullopt : forceCloseTimeout_, ctx.newPromise());
+    // A peer that closes still wants the answers that are queued, so a timeout of zero does not cut them off at once.
+    closeOnceSent(
+        ctx, forceCloseTimeout_ == Duration() ? std::optional<Duration>(kDefaultCloseFrameTimeout) : forceCloseTimeout_,
+        ctx.newPromise());
   } else if (frame.opcode() != WebSocketOpcode::kPong || !dropPongFrames_) {
     out.add(frame);
   }
