@@ -14,7 +14,7 @@ using namespace netty;
 
 namespace {
 
-// Tells why the connection failed, which its streams do not hear.
+// Tells why the connection failed, also if there is no stream to hear of it.
 class ConnectionHandler : public ChannelInboundHandlerAdapter {
  public:
   explicit ConnectionHandler(Promise<int32_t> status) : status_(std::move(status)) {}

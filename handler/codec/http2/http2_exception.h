@@ -38,7 +38,7 @@ class Http2Exception : public Exception {
   Http2Error error_;
 };
 
-// One stream has failed, and is reset already. The connection goes on.
+// One stream has failed. If the codec raises it, the stream is reset already. The connection goes on.
 class Http2FrameStreamException : public Http2Exception {
  public:
   Http2FrameStreamException(Ref<Http2FrameStream> stream, Http2Error error, std::string message)
@@ -49,4 +49,19 @@ class Http2FrameStreamException : public Http2Exception {
   Ref<Http2FrameStream> stream_;
 };
 
+// Fired at an Http2MultiplexHandler, it gives its cause to the exceptionCaught() of every open stream.
+class Http2MultiplexActiveStreamsException final : public Exception {
+ public:
+  explicit Http2MultiplexActiveStreamsException(Throwable cause) : Exception(std::move(cause)) {}
+};
+
+namespace internal {
+
+// The exception itself or the nearest of its causes that is an Http2Exception, if there is one.
+inline Throwable embeddedHttp2Exception(Throwable cause) {
+  while (cause && !cause.is<Http2Exception>()) cause = cause.cause();
+  return cause;
+}
+
+}  // namespace internal
 }  // namespace netty

@@ -34,6 +34,8 @@ Http2FrameCodec::~Http2FrameCodec() = default;
 
 Ref<Http2FrameStream> Http2FrameCodec::newStream() const { return session_->newStream(); }
 
+int64_t Http2FrameCodec::maxConcurrentStreams() const { return session_->maxConcurrentStreams(); }
+
 void Http2FrameCodec::handlerAdded(ChannelHandlerContext& ctx) {
   session_->setChannelId(ctx.channel().id());
   // The codec's own frames are bounded by the flood guard, and the rest have been tested where they were written.
@@ -57,6 +59,7 @@ void Http2FrameCodec::end(ChannelHandlerContext& ctx) {
   outputEnded_ = true;
   session_->abandon();
   mustRead_.release();
+  if (clockTimer_) std::exchange(clockTimer_, {}).cancel();
   fireEvents(ctx);
   if (closeTimer_ || !closePromises_.empty()) closeNow(ctx);
 }
@@ -89,10 +92,21 @@ void Http2FrameCodec::channelWritabilityChanged(ChannelHandlerContext& ctx) {
 
 void Http2FrameCodec::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
   if (event.is<ChannelDrainEvent>()) {
-    session_->goAway();
+    session_->drain(ctx.executor().now());
     flush(ctx);
   }
   ctx.fireUserEventTriggered(std::move(event));
+}
+
+// An earlier handler ends the connection with an error code by raising an Http2Exception.
+void Http2FrameCodec::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {
+  const Throwable embedded = internal::embeddedHttp2Exception(cause);
+  if (!embedded || embedded.is<Http2FrameStreamException>() || cause.is<Http2MultiplexActiveStreamsException>() ||
+      session_->hasFailed()) {
+    return void(ctx.fireExceptionCaught(cause));
+  }
+  session_->fail(embedded.as<Http2Exception>()->error(), cause);
+  send(ctx, Urgency::kAtOnce);
 }
 
 void Http2FrameCodec::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
@@ -169,6 +183,7 @@ void Http2FrameCodec::send(ChannelHandlerContext& ctx, Urgency urgency) {
   }
   sending_ = false;
   readWhileDataWaits(ctx);
+  watchClock(ctx);
 
   const bool isDrained = !closePromises_.empty() && !session_->hasStreams();
   if (outputEnded_ || !(isDrained || session_->hasFailed() || session_->isFinished())) return;
@@ -183,6 +198,17 @@ void Http2FrameCodec::send(ChannelHandlerContext& ctx, Urgency urgency) {
     closeNow(ctx, sent.isSuccess() ? Closing::kGracefully : Closing::kAbruptly);
   }));
   fireEvents(ctx);
+}
+
+// A connection whose reads end between blocks of headers, as nearly all do, never has this timer.
+void Http2FrameCodec::watchClock(ChannelHandlerContext& ctx) {
+  if (!session_->waitsForPeer() || clockTimer_ || outputEnded_ || !ctx.channel().isRegistered()) return;
+  const auto check = [this, &ctx] {
+    clockTimer_ = {};
+    session_->checkTime(ctx.executor().now(), !ctx.channel().isReadPaused());
+    send(ctx, session_->hasFailed() ? Urgency::kAtOnce : Urgency::kWhileWritable);
+  };
+  clockTimer_ = internal::scheduleFor(ctx, check, std::chrono::seconds(1));
 }
 
 void Http2FrameCodec::fireEvents(ChannelHandlerContext& ctx) {

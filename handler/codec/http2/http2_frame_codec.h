@@ -5,9 +5,9 @@
 // Data waits for the peer's windows, and everything for the channel to be writable. A flush during a read takes effect
 // when the read is complete. Once reading has begun it goes on, whatever autoRead says. A ReadPause on the
 // connection stops it, unless data waits for a window update and the pause is a later handler's or the user's. close()
-// sends GOAWAY first. So does a ChannelDrainEvent, after which the connection closes with its last stream.
-// Threads: its executor only, but for newStream().
-// Re-entrancy: later handlers and listeners may write, flush and close at any point.
+// sends GOAWAY first. So does a ChannelDrainEvent, after which the connection closes with its last stream; a server
+// still serves the requests that cross that GOAWAY. Threads: its executor only, but for newStream(). Re-entrancy: later
+// handlers and listeners may write, flush and close at any point.
 #pragma once
 
 #include <memory>
@@ -35,6 +35,8 @@ class Http2FrameCodec final : public ChannelDuplexHandler {
   bool isServer() const { return isServer_; }
   // For a client. It opens with its first headers, which wait while the server has as many streams as it allows.
   Ref<Http2FrameStream> newStream() const;
+  // How many streams our latest settings allow the peer.
+  int64_t maxConcurrentStreams() const;
 
   void handlerAdded(ChannelHandlerContext& ctx) override;
   void handlerRemoved(ChannelHandlerContext& ctx) override;
@@ -44,6 +46,7 @@ class Http2FrameCodec final : public ChannelDuplexHandler {
   void channelReadComplete(ChannelHandlerContext& ctx) override;
   void channelWritabilityChanged(ChannelHandlerContext& ctx) override;
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override;
+  void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override;
   void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;
   void flush(ChannelHandlerContext& ctx) override;
   void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override;
@@ -56,6 +59,7 @@ class Http2FrameCodec final : public ChannelDuplexHandler {
   bool writeOutput(ChannelHandlerContext& ctx, Urgency urgency);
   void readWhileDataWaits(ChannelHandlerContext& ctx);
   bool admitsData(ChannelHandlerContext& ctx, const ChannelPromise& promise);
+  void watchClock(ChannelHandlerContext& ctx);
   void fireEvents(ChannelHandlerContext& ctx);
   void closeNow(ChannelHandlerContext& ctx, Closing manner = Closing::kAbruptly);
   void end(ChannelHandlerContext& ctx);
@@ -65,6 +69,7 @@ class Http2FrameCodec final : public ChannelDuplexHandler {
   const bool isServer_;
   std::vector<ChannelPromise> closePromises_;
   ScheduledFuture closeTimer_;
+  ScheduledFuture clockTimer_;
   ReadPauseOverride mustRead_;
   int32_t eventsInPause_ = 0;
   bool reading_ = false;

@@ -40,6 +40,12 @@ Http2FrameCodecBuilder& Http2FrameCodecBuilder::decoderEnforceMaxSmallContinuati
   return *this;
 }
 
+Http2FrameCodecBuilder& Http2FrameCodecBuilder::requestHeadTimeout(Duration timeout) {
+  if (timeout < Duration()) throw IllegalArgumentException("requestHeadTimeout must not be negative");
+  options_.requestHeadTimeout = timeout;
+  return *this;
+}
+
 Http2FrameCodecBuilder& Http2FrameCodecBuilder::frameLogger(Http2FrameLogger logger) {
   options_.frameLogger = std::move(logger);
   return *this;

@@ -20,8 +20,9 @@ class Http2FrameCodecBuilder {
   Http2FrameCodecBuilder& gracefulShutdownTimeoutMillis(int64_t millis);
   Http2FrameCodecBuilder& frameLogger(Http2FrameLogger logger);
 
-  // Past any of these, the connection ends with ENHANCE_YOUR_CALM. Each must be positive.
-  // For servers: the resets that a peer sends or provokes. 200 in 30 s by default.
+  // Past any of these, the connection ends with ENHANCE_YOUR_CALM. Each count must be positive.
+  // For servers: the resets that a peer sends or provokes, but for those after a complete response. 200 in 30 s by
+  // default.
   Http2FrameCodecBuilder& decoderEnforceMaxRstFramesPerWindow(int32_t maxResets, int32_t secondsPerWindow);
   // Acknowledgements and resets that wait for a peer that does not read. 10,000 by default.
   Http2FrameCodecBuilder& encoderEnforceMaxQueuedControlFrames(int32_t frames);
@@ -29,6 +30,9 @@ class Http2FrameCodecBuilder {
   Http2FrameCodecBuilder& decoderEnforceMaxConsecutiveEmptyDataFrames(int32_t frames);
   // Those under 8 KiB that do not end their block. 16 by default.
   Http2FrameCodecBuilder& decoderEnforceMaxSmallContinuationFrames(int32_t frames);
+  // For servers: how long a block of headers may take to come, to the second, not counting the time in which the
+  // connection is paused. No other frame can pass such a block. 60 s by default, and zero lifts the limit.
+  Http2FrameCodecBuilder& requestHeadTimeout(Duration timeout);
 
   Ref<Http2FrameCodec> build() const { return make<Http2FrameCodec>(options_); }
 

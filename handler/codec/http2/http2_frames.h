@@ -95,8 +95,8 @@ class Http2ResetFrame final : public Http2StreamFrame {
   Http2Error error_;
 };
 
-// Written, it says that this much of a stream's data has been dealt with, so the peer may send as much again. The
-// peer's own are not delivered.
+// Written, it says that this much of a stream's data has been dealt with, so the peer may send as much again. With no
+// stream, it widens the connection's window by this much. The peer's own are not delivered.
 class Http2WindowUpdateFrame final : public Http2StreamFrame {
  public:
   explicit Http2WindowUpdateFrame(int32_t windowSizeIncrement) : increment_(windowSizeIncrement) {}
@@ -138,7 +138,7 @@ class Http2PingFrame final : public Http2Frame {
   bool ack_;
 };
 
-// Its content is text for debugging.
+// Its content is text for debugging. Once one with an error code has been sent, the connection closes.
 class Http2GoAwayFrame final : public Http2Frame, public virtual ByteBufHolder {
  public:
   // When it is written, the codec fills in the last stream.

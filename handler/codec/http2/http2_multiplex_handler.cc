@@ -1,9 +1,30 @@
 #include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
 
 #include "netty_cpp/handler/codec/http2/internal/multiplexed_channel.h"
+#include "netty_cpp/handler/ssl/ssl_completion_events.h"
+#include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
 
 namespace netty {
+namespace {
+
+// A copy of one of the connection's events for a stream, or an empty message if streams do not get the event.
+Message copyForStream(const Message& event) {
+  if (event.is<ChannelInputShutdownReadComplete>()) return ChannelInputShutdownReadComplete();
+  if (event.is<ChannelOutputShutdownEvent>()) return ChannelOutputShutdownEvent();
+  const auto* closeNotify = event.as<SslCloseCompletionEvent>();
+  return closeNotify != nullptr && closeNotify->isSuccess() ? Message(SslCloseCompletionEvent()) : Message();
+}
+
+// What the streams are told of an exception of their connection. It is null unless the connection has failed.
+Throwable causeForStreams(const Throwable& cause) {
+  if (cause.is<IOException>() || cause.cause().is<IOException>()) return cause;
+  // A bare Http2Exception would read as a fault of the stream itself.
+  if (!internal::embeddedHttp2Exception(cause)) return {};
+  return ClosedChannelException(std::string("the connection has failed: ") + cause.what(), cause);
+}
+
+}  // namespace
 
 Http2MultiplexHandler::Http2MultiplexHandler() = default;
 Http2MultiplexHandler::~Http2MultiplexHandler() = default;
@@ -27,6 +48,9 @@ void Http2MultiplexHandler::handlerRemoved(ChannelHandlerContext& ctx) {
 }
 
 void Http2MultiplexHandler::accept(ChannelHandlerContext& ctx, const Ref<Http2FrameStream>& stream) {
+  if (!children_.hasRoom()) {
+    return void(ctx.writeAndFlush(make<Http2ResetFrame>(Http2Error::kRefusedStream)->stream(stream)));
+  }
   const Ref<Channel> child = children_.add(ctx, stream);
   try {
     child->pipeline().addLast(inboundStreamHandler_);
@@ -42,7 +66,7 @@ void Http2MultiplexHandler::channelRead(ChannelHandlerContext& ctx, Message msg)
     const Child child = children_.of(frame->stream());
     if (!child) return;
     if (const auto* reset = frame->as<Http2ResetFrame>()) {
-      if (reset->error() != Http2Error::kNoError) child->streamFailed();
+      child->peerReset(reset->error());
       if (child->isOpen()) child->pipeline().fireUserEventTriggered(std::move(msg));
     } else if (child->frameArrived(msg.take<Http2StreamFrame>())) {
       reading_.push_back(child);
@@ -71,6 +95,10 @@ void Http2MultiplexHandler::userEventTriggered(ChannelHandlerContext& ctx, Messa
       for (const Child& child : children_.all()) {
         if (child->isOpen()) child->drain();
       }
+    } else if (copyForStream(event)) {
+      for (const Child& child : children_.all()) {
+        if (child->hasLiveStream()) child->pipeline().fireUserEventTriggered(copyForStream(event));
+      }
     }
     ctx.fireUserEventTriggered(std::move(event));
   } else if (change->type == Http2FrameStreamEvent::Type::kOpened) {
@@ -89,12 +117,17 @@ void Http2MultiplexHandler::channelInactive(ChannelHandlerContext& ctx) {
 }
 
 void Http2MultiplexHandler::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {
-  const auto* failure = cause.as<Http2FrameStreamException>();
-  if (failure == nullptr) {
+  if (const auto* failure = cause.as<Http2FrameStreamException>()) {
+    if (const Child child = children_.of(failure->stream())) child->streamFailed(cause, failure->error());
+  } else if (cause.is<Http2MultiplexActiveStreamsException>()) {
+    for (const Child& child : children_.all()) {
+      if (child->hasLiveStream()) child->pipeline().fireExceptionCaught(cause.cause());
+    }
+  } else {
+    if (const Throwable told = causeForStreams(cause)) {
+      for (const Child& child : children_.all()) child->connectionFailed(told);
+    }
     ctx.fireExceptionCaught(cause);
-  } else if (const Child child = children_.of(failure->stream()); child && child->isOpen()) {
-    child->streamFailed();
-    child->pipeline().fireExceptionCaught(cause);
   }
 }
 

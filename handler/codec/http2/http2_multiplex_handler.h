@@ -1,5 +1,6 @@
 // Http2MultiplexHandler gives each stream a child Http2StreamChannel. Add it after the Http2FrameCodec, on the
-// channel's own loop. Frames and errors of the connection as a whole go on to the next handler.
+// channel's own loop. Frames and errors of the connection as a whole go on to the next handler. If the
+// connection fails, the exceptionCaught() of each unfinished stream is told why first.
 //
 //   make<Http2MultiplexHandler>([](Http2StreamChannel& ch) { ch.pipeline().addLast(make<MyStreamHandler>()); })
 //

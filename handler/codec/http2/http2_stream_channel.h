@@ -6,7 +6,10 @@
 // read, so autoRead and ReadPause are its backpressure; a write counts against its water marks until the parent has
 // sent it.
 //
-// It closes when the stream has ended and all of it has been read and sent. Closing it sooner resets the stream, though
+// An Http2Exception that no handler takes resets the stream with that error code.
+//
+// It closes when the stream has ended and all of it has been read and sent. That goes for what came before the peer's
+// reset too. Closing it sooner resets the stream, though
 // a server's whole response, once flushed, is still sent. It does not outlast the connection: a whole message that is
 // unread by then is delivered, whatever autoRead says.
 #pragma once

@@ -19,6 +19,12 @@ AttributeKey<bool> bodilessKey() {
   return key;
 }
 
+// On a stream that has been given the head of an interim response, and not yet its end.
+AttributeKey<bool> interimKey() {
+  static const auto key = AttributeKey<bool>::valueOf("netty.Http2StreamFrameToHttpObjectCodec.interim");
+  return key;
+}
+
 Ref<HttpMessage> requestOf(const Http2Headers& headers, std::string_view methodName, bool isWhole) {
   HttpMethod method = HttpMethod::valueOf(methodName);
   AsciiString uri = (method == HttpMethod::kConnect ? headers.authority() : headers.path()).value();
@@ -58,11 +64,12 @@ void Http2StreamFrameToHttpObjectCodec::decode(ChannelHandlerContext& ctx, Http2
   Ref<HttpMessage> message =
       isServer_ ? requestOf(headers, *kind, head.isEndStream()) : responseOf(*kind, head.isEndStream());
   HttpConversionUtil::addHttp2ToHttpHeaders(headers, message->headers());
-  // nghttp2 does not hold CONNECT to its length, so over HTTP/1 the excess would be taken for another request.
+  // CONNECT is not held to its length, so over HTTP/1 the excess would be taken for another request.
   if (isServer_ && *kind == "CONNECT") message->headers().remove(HttpHeaderNames::kContentLength);
   if (frame.stream())
     message->headers().addInt(HttpConversionUtil::ExtensionHeaderNames::kStreamId, frame.stream()->id());
-  if (!message.is<FullHttpMessage>() && !HttpUtil::isContentLengthSet(*message)) {
+  const bool mayHaveBody = !message.is<FullHttpMessage>() && (isServer_ || (*kind != "204" && *kind != "304"));
+  if (mayHaveBody && !HttpUtil::isContentLengthSet(*message)) {
     HttpUtil::setTransferEncodingChunked(*message, true);
   }
   if (isServer_ && *kind == "HEAD") ctx.channel().attr(bodilessKey()).set(true);
@@ -78,9 +85,14 @@ void Http2StreamFrameToHttpObjectCodec::write(ChannelHandlerContext& ctx, Messag
 
 void Http2StreamFrameToHttpObjectCodec::encode(ChannelHandlerContext& ctx, HttpObject& object, MessageList& out) {
   const auto* head = object.as<HttpMessage>();
+  if (isServer_ && ctx.channel().hasAttr(interimKey()) && ctx.channel().attr(interimKey()).get() == true) {
+    // The end of an interim response is not the end of the stream. An empty buffer completes the write.
+    if (head != nullptr || object.is<LastHttpContent>()) ctx.channel().attr(interimKey()).set(false);
+    if (head == nullptr) return out.add(Unpooled::emptyBuffer());
+  }
   if (const auto* response = object.as<HttpResponse>()) {
     if (response->status().isInterim()) {
-      if (!object.is<FullHttpResponse>()) throw EncoderException("an interim response must be a FullHttpResponse");
+      if (!object.is<FullHttpResponse>()) ctx.channel().attr(interimKey()).set(true);
       return out.add(make<Http2HeadersFrame>(HttpConversionUtil::toHttp2Headers(*response)));
     }
     if (response->status() == HttpResponseStatus::kNoContent ||

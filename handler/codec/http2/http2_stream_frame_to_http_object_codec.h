@@ -1,8 +1,9 @@
 // Http2StreamFrameToHttpObjectCodec lets a handler for HTTP/1 serve an Http2StreamChannel: it turns the stream's frames
 // into HttpObjects and back. The messages that it makes say HTTP/1.1, and are chunked unless they have a length.
 //
-// A body may also be written as ByteBufs. An interim response must be a FullHttpResponse. The body of the answer to
-// HEAD is dropped. It is sharable, so several loops may call it at once.
+// A body may also be written as ByteBufs. An interim response may be whole, or a head with an empty LastHttpContent as
+// the HTTP/1 decoders give it. The body of the answer to HEAD is dropped. It is sharable, so several loops may call it
+// at once.
 #pragma once
 
 #include "netty_cpp/handler/codec/http/http_object.h"

@@ -6,6 +6,7 @@
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
 #include "netty_cpp/handler/codec/http/http_response.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/handler/codec/http2/internal/http2_fields.h"
 
 namespace netty {
@@ -37,6 +38,20 @@ void addRequestLine(const HttpRequest& request, std::string_view defaultScheme, 
   to.path(target.empty() || target.starts_with('?') ? "/" + std::string(target) : std::string(target));
 }
 
+// A field for each cookie lets HPACK index those that do not change (RFC 9113, section 8.2.3). The peer joins the
+// fields with "; ", so a value is cut only where that restores it.
+void addCookies(std::string_view list, Http2Headers& to) {
+  const auto add = [&](std::string_view text) { to.append({AsciiString::cached("cookie"), AsciiString(text)}); };
+  for (size_t at = list.find(';'); at != list.npos; at = list.find(';', at + 1)) {
+    const bool isClean = at > 0 && at + 2 < list.size() && list[at + 1] == ' ' &&
+                         !internal::http::isBlank(list[at - 1]) && !internal::http::isBlank(list[at + 2]);
+    if (!isClean) return add(list);
+  }
+  do {
+    add(internal::http::takeElement(list, ';'));
+  } while (!list.empty());
+}
+
 // HttpHeaders has checked the characters already.
 void addRegularHeaders(const HttpHeaders& from, Http2Headers& to) {
   const bool hasConnection = from.contains(HttpHeaderNames::kConnection);
@@ -46,7 +61,8 @@ void addRegularHeaders(const HttpHeaders& from, Http2Headers& to) {
     } else if (!Http2Headers::isConnectionSpecific(name, value) && !isExtension(name) &&
                !internal::http::spells(name, "host") &&
                !(hasConnection && from.containsValue(HttpHeaderNames::kConnection, name, true))) {
-      to.append({internal::lowerCaseOf(name), AsciiString(value)});
+      internal::http::spells(name, "cookie") ? addCookies(value, to)
+                                             : to.append({internal::lowerCaseOf(name), AsciiString(value)});
     }
   }
 }
@@ -56,13 +72,18 @@ void addRegularHeaders(const HttpHeaders& from, Http2Headers& to) {
 Http2Headers HttpConversionUtil::toHttp2Headers(const HttpMessage& message, std::string_view defaultScheme) {
   Http2Headers headers;
   if (const auto* request = message.as<HttpRequest>()) addRequestLine(*request, defaultScheme, headers);
-  if (const auto* response = message.as<HttpResponse>()) {
+  const auto* response = message.as<HttpResponse>();
+  if (response != nullptr) {
     if (response->status() == HttpResponseStatus::kSwitchingProtocols) {
       throw IllegalArgumentException("HTTP/2 cannot switch protocols");
     }
     headers.append({AsciiString::cached(":status"), AsciiString(std::to_string(response->status().code()))});
   }
   addRegularHeaders(message.headers(), headers);
+  // RFC 9110, section 8.6, forbids these lengths, and clients on nghttp2 refuse the response for them.
+  if (response != nullptr && (response->status().isInterim() || response->status() == HttpResponseStatus::kNoContent)) {
+    headers.remove(HttpHeaderNames::kContentLength);
+  }
   return headers;
 }
 

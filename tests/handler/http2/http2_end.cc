@@ -43,7 +43,13 @@ class Scribe final : public ChannelHandler {
   }
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override {
     const auto* known = cause.as<Http2Exception>();
-    add(ctx, known != nullptr ? fmt::format("error({})", static_cast<int>(known->error())) : cause.toString());
+    end_.lastError = cause.toString();
+    if (const auto* ofConnection = cause.cause().as<Http2Exception>()) {
+      add(ctx, fmt::format("failed({})", static_cast<int>(ofConnection->error())));
+    } else {
+      add(ctx, known != nullptr ? fmt::format("error({})", static_cast<int>(known->error())) : cause.toString());
+    }
+    if (end_.passesStreamErrorsOn && ctx.channel().is<Http2StreamChannel>()) ctx.fireExceptionCaught(cause);
   }
   void channelInactive(ChannelHandlerContext& ctx) override {
     if (ctx.channel().is<Http2StreamChannel>()) add(ctx, "inactive");
@@ -82,8 +88,9 @@ Ref<Http2DataFrame> dataFrame(std::string_view text, bool endStream) {
   return make<Http2DataFrame>(Unpooled::copiedBuffer(text), endStream);
 }
 
-Http2End::Http2End(const Http2FrameCodecBuilder& builder) {
+Http2End::Http2End(const Http2FrameCodecBuilder& builder, const Ref<ChannelHandler>& tls) {
   channel.freezeTime();
+  if (tls) channel.pipeline().addLast(tls);
   channel.pipeline().addLast(make<SlowWire>(holdFlushes), builder.build(),
                              make<Http2MultiplexHandler>([this](Http2StreamChannel& stream) { initStream(stream); }),
                              make<Scribe>(*this));

@@ -19,22 +19,25 @@ Ref<Http2DataFrame> dataFrame(std::string_view text, bool endStream = false);
 // The clock is frozen.
 class Http2End {
  public:
-  explicit Http2End(const Http2FrameCodecBuilder& builder);
+  explicit Http2End(const Http2FrameCodecBuilder& builder, const Ref<ChannelHandler>& tls = nullptr);
 
   Ref<Http2StreamChannel> open();
   void receive(std::string_view wire);
   // What it has sent since the last call.
   std::string takeWire();
   // The words since the last call. A stream's are "ID:" and then a path or a status, "trailers", the data or "SIZEB" if
-  // that is long, "reset(CODE)", "goaway", "error(CODE)" or "inactive"; a "." follows the end of a stream. The
-  // connection's are "goaway(CODE)", "ping(CONTENT)", "pong(CONTENT)" and "error(CODE)".
+  // that is long, "reset(CODE)", "goaway", "error(CODE)", "failed(CODE)" for the connection's error, or "inactive"; a
+  // "." follows the end of a stream. The connection's are "goaway(CODE)", "ping(CONTENT)", "pong(CONTENT)" and
+  // "error(CODE)".
   std::string take();
 
   std::string words;
+  std::string lastError;
   std::string body;  // The data of every stream.
   std::vector<Ref<Http2StreamChannel>> streams;
   std::function<void(Http2StreamChannel& stream)> onStream;
   std::function<void(ChannelHandlerContext& ctx, const std::string& word)> onWord;
+  bool passesStreamErrorsOn = false;
   bool holdFlushes = false;
   EmbeddedChannel channel{false, false};
 

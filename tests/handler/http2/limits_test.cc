@@ -1,9 +1,15 @@
 // Frames made by hand against our server.
+#include <nghttp2/nghttp2.h>
+
+#include <cstdlib>
+
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/tests/handler/http2/http2_end.h"
+#include "netty_cpp/tests/handler/http2/raw_frames.h"
 #include "netty_cpp/tests/support/log_capture.h"
 #include "netty_cpp/tests/support/repeat.h"
+#include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/util/format.h"
 
 namespace netty::test {
@@ -12,36 +18,10 @@ namespace {
 using namespace std::chrono_literals;
 using namespace std::string_literals;
 using testing::EndsWith;
-
-enum FrameType : uint8_t {
-  kData,
-  kHeaders,
-  kReset = 3,
-  kSettings,
-  kPing = 6,
-  kGoAway,
-  kWindowUpdate,
-  kContinuation = 9
-};
-constexpr uint8_t kEndStream = 1, kEndHeaders = 4;
+using testing::HasSubstr;
 
 // POST http://h/, from HPACK's static table.
 const std::string kPost = "\x83\x86\x84\x01\x01h";
-
-std::string frame(FrameType type, uint8_t flags, int32_t stream, std::string_view payload = "") {
-  ByteBuf bytes = Unpooled::buffer();
-  bytes.writeMedium(static_cast<int32_t>(payload.size()))
-      .writeByte(type)
-      .writeByte(flags)
-      .writeInt(stream)
-      .writeBytes(payload);
-  return std::string(bytes.readableView());
-}
-
-std::string field(std::string_view name, std::string_view value) {
-  return "\0"s + static_cast<char>(name.size()) + std::string(name) + static_cast<char>(value.size()) +
-         std::string(value);
-}
 
 class Http2LimitsTest : public testing::Test {
  protected:
@@ -51,14 +31,10 @@ class Http2LimitsTest : public testing::Test {
   std::string answerTo(const std::string& input) {
     server.receive(input);
     std::string words;
-    for (ByteBuf wire = Unpooled::copiedBuffer(server.takeWire()); wire.isReadable();) {
-      const int32_t size = wire.readMedium();
-      const int type = wire.readUnsignedByte();
-      const int32_t stream = wire.skipBytes(1).readInt();
-      const ByteBuf payload = wire.readSlice(size);
-      if (type == kGoAway) words += fmt::format(" GOAWAY({})", payload.getInt(4));
-      if (type == kReset) words += fmt::format(" {}:RST({})", stream, payload.getInt(0));
-      if (type == kHeaders) words += fmt::format(" {}:{}", stream, payload.readableView().substr(2));
+    for (const RawFrame& sent : reader.read(server.takeWire())) {
+      if (sent.type == kGoAway) words += fmt::format(" GOAWAY({})", sent.numberAt(4));
+      if (sent.type == kReset) words += fmt::format(" {}:RST({})", sent.stream, sent.numberAt(0));
+      if (sent.type == kHeaders) words += fmt::format(" {}:{}", sent.stream, sent.fields.at(0).second);
     }
     return words.empty() ? words : words.substr(1) + (server.channel.isOpen() ? "" : " closed");
   }
@@ -66,17 +42,19 @@ class Http2LimitsTest : public testing::Test {
   std::string post(const std::string& fields = "") {
     return frame(kHeaders, kEndHeaders, lastStream += 2, kPost + fields);
   }
+  std::string reset(int64_t code) const { return frame(kReset, 0, lastStream, bigEndian(code)); }
   std::string cancelledPosts(int count) {
     std::string frames;
     for (int i = 0; i < count; ++i) {
       frames += post();
-      frames += frame(kReset, 0, lastStream, "\0\0\0\x08"s);
+      frames += reset(8);
     }
     return frames;
   }
 
   static constexpr std::string_view kCalmDown = "GOAWAY(11) closed";
   Http2End server{Http2FrameCodecBuilder::forServer()};
+  RawFrameReader reader;
   int32_t lastStream = -1;
 };
 
@@ -89,14 +67,14 @@ TEST_F(Http2LimitsTest, AnHttp1RequestEndsTheConnection) {
 
 TEST_F(Http2LimitsTest, AFaultOfTheConnectionEndsItAndItsStreams) {
   EXPECT_EQ(answerTo(post() + frame(kPing, 0, 0, "short")), "GOAWAY(6) closed");
-  EXPECT_EQ(server.take(), "1:/ error(6) 1:inactive");
+  EXPECT_EQ(server.take(), "1:/ 1:failed(6) error(6) 1:inactive");
 }
 
 TEST_F(Http2LimitsTest, AMalformedMessageEndsOnlyItsStream) {
   EXPECT_EQ(answerTo(post(field("a", "b\r\nc: d"))), "1:RST(1)");
   EXPECT_EQ(answerTo(post(field("transfer-encoding", "chunked"))), "3:RST(1)");
   EXPECT_EQ(answerTo(post(field("content-length", "5")) + frame(kData, kEndStream, 5, "abc")), "5:RST(1)");
-  EXPECT_EQ(server.take(), "5:/ 5:abc 5:error(1) 5:inactive");
+  EXPECT_EQ(server.take(), "5:/ 5:error(1) 5:inactive");
 }
 
 TEST_F(Http2LimitsTest, AHeaderListOver8192Gets431) {
@@ -188,8 +166,188 @@ TEST_F(Http2LimitsTest, SixteenSmallContinuationsAreTheMost) {
 
 TEST_F(Http2LimitsTest, DataPastTheWindowIsRefused) {
   server.onStream = [](Channel& stream) { stream.config().setAutoRead(false); };
-  EXPECT_THAT(answerTo(post() + repeat(frame(kData, 0, 1, std::string(16'384, 'x')), 4)), testing::HasSubstr("(3)"));
+  EXPECT_EQ(answerTo(post() + repeat(frame(kData, 0, 1, std::string(16'384, 'x')), 4)), "1:RST(3)");
   EXPECT_EQ(server.body, "");
+}
+
+TEST_F(Http2LimitsTest, ABadWindowUpdateEndsOnlyItsStream) {
+  EXPECT_EQ(answerTo(post() + frame(kWindowUpdate, 0, 1, bigEndian(INT32_MAX - 65'535))), "");
+  EXPECT_EQ(answerTo(repeat(frame(kWindowUpdate, 0, 1, bigEndian(1)), 2)), "1:RST(3)");
+  EXPECT_EQ(answerTo(post() + frame(kWindowUpdate, 0, 3, bigEndian(0))), "3:RST(1)");
+}
+
+TEST_F(Http2LimitsTest, AnEmptyEndNeedsNoWindow) {
+  for (const bool resizesTable : {false, true}) {
+    server.receive(frame(kSettings, 0, 0, bigEndian(4, 2) + bigEndian(2)) + post());
+    server.streams.back()->write(response("200", false));
+    server.streams.back()->writeAndFlush(dataFrame("ab"));
+    answerTo(resizesTable ? frame(kSettings, 0, 0, bigEndian(1, 2) + bigEndian(0)) : "");
+    EXPECT_TRUE(server.streams.back()->writeAndFlush(dataFrame("", true)).isSuccess());
+    EXPECT_EQ(server.takeWire(),
+              resizesTable ? frame(kHeaders, kEndHeaders | kEndStream, 3, "\x20") : frame(kData, kEndStream, 1));
+  }
+}
+
+TEST_F(Http2LimitsTest, WhatCameBeforeAResetIsReadFirst) {
+  server.onStream = [](Channel& stream) { stream.config().setAutoRead(false); };
+  const std::string head = post();
+  EXPECT_EQ(answerTo(head + frame(kData, 0, 1, "ab") + frame(kData, 0, 1, "cd") + reset(8)), "");
+  EXPECT_EQ(server.take(), "1:reset(8)");
+  server.streams[0]->read();
+  EXPECT_EQ(server.take(), "1:/ 1:abcd 1:inactive");
+
+  server.receive(cancelledPosts(1));
+  server.channel.close();
+  EXPECT_EQ(server.take(), "3:reset(8) 3:inactive");
+}
+
+TEST_F(Http2LimitsTest, AResetStreamWithUnreadInputKeepsItsPlace) {
+  server.onStream = [](Channel& stream) { stream.config().setAutoRead(false); };
+  EXPECT_EQ(answerTo(post()), "");
+  EXPECT_EQ(answerTo(cancelledPosts(99)), "");
+  EXPECT_EQ(answerTo(post()), "201:RST(7)");
+  server.streams[1]->read();
+  EXPECT_EQ(answerTo(post()), "");
+  EXPECT_EQ(answerTo(post()), "205:RST(7)");
+  EXPECT_EQ(server.streams.size(), 101U);
+}
+
+TEST_F(Http2LimitsTest, OneResetAfterEachCompleteResponseIsNotCounted) {
+  for (int i = 0; i < 1000; ++i) {
+    server.receive(post());
+    if (i % 2 == 0) server.receive(frame(kData, kEndStream, lastStream));
+    server.streams.back()->writeAndFlush(response("200", true));
+    ASSERT_EQ(answerTo(reset(i % 3 == 0 ? 8 : 0)), fmt::format("{}:200", lastStream));
+  }
+  EXPECT_EQ(answerTo(repeat(reset(0), 200)), "");
+  EXPECT_EQ(answerTo(reset(0)), kCalmDown);
+}
+
+TEST_F(Http2LimitsTest, CompleteResponsesExcuseNoRapidReset) {
+  for (int i = 0; i < 300; ++i) {
+    server.receive(frame(kHeaders, kEndHeaders | kEndStream, lastStream += 2, kPost));
+    server.streams.back()->writeAndFlush(response("200", true));
+  }
+  answerTo("");
+  for (int i = 0; i < 200; ++i) {
+    server.receive(post());
+    server.streams.back()->writeAndFlush(response("200", false));
+    ASSERT_THAT(answerTo(reset(0)), EndsWith(":200"));
+  }
+  EXPECT_EQ(answerTo(cancelledPosts(1)), kCalmDown);
+}
+
+TEST_F(Http2LimitsTest, DataOnAClosedStreamGetsStreamClosedOnce) {
+  EXPECT_EQ(answerTo(cancelledPosts(1) + repeat(frame(kData, 0, 1, "x"), 3)), "1:RST(5)");
+  server.receive(post() + frame(kData, kEndStream, 3));
+  server.streams.back()->writeAndFlush(response("204", true));
+  EXPECT_EQ(answerTo(frame(kData, 0, 3, "x")), "3:204 3:RST(5)");
+}
+
+TEST_F(Http2LimitsTest, HeadersOnAClosedStreamEndTheConnection) {
+  EXPECT_EQ(answerTo(cancelledPosts(1) + frame(kHeaders, kEndHeaders, 1, kPost)), "GOAWAY(5) closed");
+}
+
+TEST_F(Http2LimitsTest, StreamClosedCountsAsAProvokedReset) {
+  lastStream = 999;
+  std::string frames = post();
+  for (int id = 1; id < 400; id += 2) frames += frame(kData, 0, id, "x");
+  EXPECT_THAT(answerTo(frames), EndsWith("399:RST(5)"));
+  EXPECT_EQ(answerTo(frame(kData, 0, 401, "x")), kCalmDown);
+}
+
+// That is more streams than the codec remembers, and more frames than nghttp2 1.67 ignores by default.
+TEST_F(Http2LimitsTest, FramesThatCrossOurResetsAreIgnored) {
+  server.onStream = [](Channel& stream) { stream.close(); };
+  for (int i = 0; i < 500; ++i) ASSERT_THAT(answerTo(post()), EndsWith("RST(8)"));
+  for (int id = 1; id <= lastStream; id += 2) {
+    const std::string trailers = frame(kHeaders, kEndHeaders | kEndStream, id, field("a", "b"));
+    ASSERT_EQ(answerTo(repeat(frame(kData, 0, id, std::string(1000, 'x')), 8) + trailers), "");
+  }
+  EXPECT_TRUE(server.channel.isOpen());
+}
+
+TEST_F(Http2LimitsTest, AMalformedHeaderIsNamed) {
+  const LogCapture logs(InternalLogLevel::kDebug);
+  EXPECT_EQ(answerTo(post(field("Upper", "case"))), "1:RST(1)");
+  EXPECT_EQ(logs.count("the header 'Upper'"), 1) << logs.text();
+  EXPECT_EQ(answerTo(post() + frame(kHeaders, kEndHeaders | kEndStream, 3, field("sum", "a\nb"))), "3:RST(1)");
+  EXPECT_THAT(server.lastError, HasSubstr("the header 'sum' has a control character"));
+}
+
+TEST_F(Http2LimitsTest, ABlockOfHeadersHas60SecondsOfReading) {
+  const auto wait = [this](int seconds) {
+    while (seconds-- > 0) {
+      server.channel.advanceTimeBy(1s);
+      server.channel.runScheduledPendingTasks();
+    }
+  };
+  const std::string first = post();
+  server.receive(first.substr(0, 10));
+  wait(59);
+  EXPECT_EQ(answerTo(first.substr(10) + frame(kHeaders, 0, 3, kPost)), "");
+  wait(30);
+  ReadPause pause = server.channel.channel().pauseReading();
+  wait(100);
+  pause.release();
+  wait(29);
+  EXPECT_EQ(answerTo(frame(kContinuation, 0, 3, field("a", "b"))), "");
+  wait(1);
+  EXPECT_EQ(answerTo(""), kCalmDown);
+}
+
+TEST_F(Http2LimitsTest, ADrainServesTheRequestsThatCrossItsFirstGoAway) {
+  server.takeWire();
+  server.channel.channel().drain();
+  const std::string ping = frame(kPing, 0, 0, "draining");
+  EXPECT_EQ(server.takeWire(), frame(kGoAway, 0, 0, bigEndian(INT32_MAX) + bigEndian(0)) + ping);
+  server.receive(post() + frame(kPing, kAck, 0, "draining"));
+  EXPECT_EQ(server.takeWire(), frame(kGoAway, 0, 0, bigEndian(1) + bigEndian(0)));
+  server.receive(post() + frame(kData, kEndStream, 1));
+  EXPECT_EQ(server.take(), "1:/ 1:.");
+  server.streams[0]->writeAndFlush(response("204", true));
+  EXPECT_EQ(answerTo(""), "1:204 closed");
+}
+
+TEST_F(Http2LimitsTest, ADrainWaitsTwoSecondsForItsPing) {
+  server.channel.channel().drain();
+  EXPECT_EQ(answerTo(""), "GOAWAY(0)");
+  server.channel.advanceTimeBy(1s);
+  EXPECT_EQ(answerTo(""), "");
+  server.channel.advanceTimeBy(1s);
+  EXPECT_EQ(answerTo(""), "GOAWAY(0) closed");
+}
+
+TEST_F(Http2LimitsTest, AWindowUpdateWithNoStreamWidensTheConnectionsWindow) {
+  server.takeWire();
+  EXPECT_TRUE(server.channel.writeAndFlush(make<Http2WindowUpdateFrame>(5000)).isSuccess());
+  EXPECT_EQ(server.takeWire(), frame(kWindowUpdate, 0, 0, bigEndian(5000)));
+  EXPECT_TRUE(server.channel.writeAndFlush(make<Http2WindowUpdateFrame>(INT32_MAX)).isSuccess());
+  EXPECT_EQ(server.takeWire(), frame(kWindowUpdate, 0, 0, bigEndian(INT32_MAX - 5000 - (1 << 20))));
+}
+
+TEST(Nghttp2Test, TakesNoValueOver64KibAndSendsNoBlockThatLarge) {
+  const Http2Settings roomy = Http2Settings().maxHeaderListSize(1 << 20).maxFrameSize(1 << 20);
+  Http2End client(Http2FrameCodecBuilder::forClient()),
+      server(Http2FrameCodecBuilder::forServer().initialSettings(roomy));
+  carry(client, server);
+  for (const size_t size : {65'000, 65'536}) {
+    const Ref<Http2HeadersFrame> head = request("/", true);
+    head->headers().add("a", std::string(size, 'x'));
+    client.open()->writeAndFlush(head);
+    carry(client, server);
+  }
+  EXPECT_EQ(client.take(), "3:error(2) 3:inactive");
+  server.receive(frame(kHeaders, kEndHeaders | kEndStream, 5, kPost + field("a", std::string(65'536, 'x'))));
+  EXPECT_EQ(server.take(), "1:/. 5:/.");
+  server.receive(frame(kHeaders, kEndHeaders | kEndStream, 7, kPost + field("a", std::string(65'537, 'x'))));
+  EXPECT_THAT(server.take(), HasSubstr(" error(9)"));
+}
+
+// tests/handler/http2/other_nghttp2 sets the variable, so that it cannot pass on the system's library.
+TEST(Nghttp2Test, IsTheVersionThatWasAskedFor) {
+  const char* wanted = std::getenv("NETTY_TEST_NGHTTP2_VERSION");
+  EXPECT_STREQ(nghttp2_version(0)->version_str, wanted != nullptr ? wanted : NGHTTP2_VERSION);
 }
 
 TEST(Http2FrameLoggerTest, LogsWhatTheCodecReadsAndWhatItAnswers) {

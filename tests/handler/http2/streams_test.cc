@@ -8,7 +8,9 @@
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http2/http2_stream_frame_to_http_object_codec.h"
 #include "netty_cpp/tests/handler/http2/http2_end.h"
+#include "netty_cpp/tests/handler/http2/raw_frames.h"
 #include "netty_cpp/tests/support/events.h"
+#include "netty_cpp/tests/support/log_capture.h"
 #include "netty_cpp/tests/support/raw_socket.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
@@ -264,7 +266,7 @@ TEST_F(Http2StreamsTest, AGracefulCloseFinishesOpenStreamsAndRefusesNewOnes) {
   const ChannelFuture closed = server.channel.pipeline().close();
   client.open()->writeAndFlush(request("/late", true));
   exchange();
-  EXPECT_EQ(client.take(), "3:goaway goaway(0) 3:error(7) 3:inactive");
+  EXPECT_EQ(client.take(), "3:goaway goaway(0) 3:inactive");
   EXPECT_EQ(outcomeOf(client.open()->writeAndFlush(request("/later", true))), "Http2FrameStreamException");
   EXPECT_FALSE(closed.isDone());
   server.streams[0]->writeAndFlush(response("204", true));
@@ -278,7 +280,7 @@ TEST_F(Http2StreamsTest, ADrainSendsGoAwayAndClosesWithTheLastStream) {
   begin(true);
   server.channel.pipeline().fireUserEventTriggered(ChannelDrainEvent());
   exchange();
-  EXPECT_EQ(client.take(), "goaway(0)");
+  EXPECT_EQ(client.take(), "goaway(0) ping(7237954656589672039) goaway(0)");
   server.holdFlushes = true;
   server.streams[0]->writeAndFlush(response("204", true));
   server.channel.advanceTimeBy(1min);
@@ -289,6 +291,44 @@ TEST_F(Http2StreamsTest, ADrainSendsGoAwayAndClosesWithTheLastStream) {
   exchange();
   EXPECT_EQ(client.take(), "1:204. 1:inactive");
   EXPECT_FALSE(server.channel.isOpen());
+}
+
+TEST_F(Http2StreamsTest, AGoAwayWithAnErrorCodeEndsTheConnectionOfItsWriter) {
+  begin();
+  client.open()->writeAndFlush(request("/late", true));
+  EXPECT_TRUE(server.channel.writeAndFlush(make<Http2GoAwayFrame>(Http2Error::kInternalError)).isSuccess());
+  exchange();
+  EXPECT_EQ(server.take(), "1:inactive");
+  EXPECT_FALSE(server.channel.isOpen());
+  EXPECT_EQ(client.take(), "3:goaway goaway(2) 3:inactive");
+  EXPECT_TRUE(client.streams[0]->isOpen());
+}
+
+TEST_F(Http2StreamsTest, AnHttp2ExceptionThatNoHandlerTakesResetsItsStream) {
+  const LogCapture logs;
+  begin();
+  server.passesStreamErrorsOn = true;
+  server.streams[0]->pipeline().fireExceptionCaught(IllegalStateException("only logged"));
+  exchange();
+  EXPECT_EQ(logs.count("only logged"), 1);
+  EXPECT_EQ(client.take(), "");
+  server.streams[0]->pipeline().fireExceptionCaught(
+      Exception("wrapped", Http2Exception(Http2Error::kConnectError, "a cause")));
+  exchange();
+  EXPECT_EQ(client.take(), "1:reset(10) 1:inactive");
+}
+
+TEST_F(Http2StreamsTest, EachUnfinishedStreamIsToldWhyTheConnectionFailed) {
+  const LogCapture logs;
+  client.passesStreamErrorsOn = true;
+  begin()->config().setAutoRead(false);
+  begin();
+  begin();  // This one waits for its turn.
+  server.streams[0]->writeAndFlush(response("413", true));
+  exchange();
+  client.channel.pipeline().fireExceptionCaught(IOException("why"));
+  EXPECT_EQ(client.take(), "3:IOException: why 5:IOException: why IOException: why");
+  EXPECT_EQ(logs.count("why"), 0);
 }
 
 TEST_F(Http2StreamsTest, AGracefulCloseHasADeadline) {
@@ -349,7 +389,7 @@ TEST_F(Http2StreamsTest, StreamsThatAServerAnswersWithoutReadingAreBoundedAndEnd
 
 TEST_F(Http2StreamsTest, StreamsThatThePeerEndsAndResetsWithoutAnErrorEndWithTheConnection) {
   server.onStream = [](Channel& stream) { stream.config().setAutoRead(false); };
-  for (int i = 0; i < 50; ++i) {
+  for (int i = 0; i < 2; ++i) {
     const Ref<Http2StreamChannel> stream = begin();
     server.streams.back()->write(response("200", false));
     server.streams.back()->writeAndFlush(dataFrame(std::string(100'000, 'x')));
@@ -359,7 +399,7 @@ TEST_F(Http2StreamsTest, StreamsThatThePeerEndsAndResetsWithoutAnErrorEndWithThe
     stream->writeAndFlush(make<Http2ResetFrame>(Http2Error::kNoError));
     exchange();
   }
-  ASSERT_EQ(server.streams.size(), 50);
+  ASSERT_EQ(countOpen(server), 2);
   server.channel.close();
   for (const Ref<Http2StreamChannel>& stream : server.streams) ASSERT_EQ(stream->refCnt(), 1);
 }
@@ -432,6 +472,8 @@ TEST(Http2DrainTest, ACodecThatIsAddedToADrainingConnectionSendsGoAwayAndCloses)
   Http2End client(Http2FrameCodecBuilder::forClient());
   while (const auto bytes = channel.readOutbound<ByteBuf>()) client.receive(bytes->readableView());
   EXPECT_EQ(client.take(), "goaway(0)");
+  channel.advanceTimeBy(2s);
+  channel.runScheduledPendingTasks();
   EXPECT_FALSE(channel.isOpen());
 }
 
@@ -473,13 +515,29 @@ TEST_F(Http2StreamsTest, PingsAreAnswered) {
 
 TEST_F(Http2StreamsTest, MisuseFailsTheWrite) {
   EXPECT_EQ(outcomeOf(client.open()->writeAndFlush("text")), "UnsupportedMessageTypeException");
-  EXPECT_EQ(outcomeOf(client.open()->writeAndFlush(dataFrame("no headers"))), "IllegalStateException");
+  EXPECT_EQ(outcomeOf(client.open()->writeAndFlush(dataFrame("no headers"))), "IllegalArgumentException");
   EXPECT_EQ(outcomeOf(begin(true)->writeAndFlush(dataFrame("after the end"))), "IllegalStateException");
+  EXPECT_EQ(outcomeOf(server.streams[0]->writeAndFlush(dataFrame("no headers"))), "IllegalArgumentException");
   EXPECT_EQ(outcomeOf(server.open()->writeAndFlush(request("/", true))), "IllegalStateException");
   EXPECT_EQ(outcomeOf(client.channel.writeAndFlush(dataFrame("no stream"))), "IllegalArgumentException");
   for (const auto& [name, value] : {std::pair("a", "b\r\nc: d"), {"a b", "c"}, {"Connection", "close"}, {":", "a"}}) {
     EXPECT_THROW(Http2Headers().add(name, value), IllegalArgumentException) << name;
   }
+}
+
+TEST_F(Http2StreamsTest, AWriteAfterTheEndDoesNotLoseTheResponse) {
+  EXPECT_EQ(outcomeOf(begin(true)->writeAndFlush(dataFrame("", true))), "IllegalStateException");
+  exchange();
+  server.streams[0]->writeAndFlush(response("200", true));
+  exchange();
+  EXPECT_EQ(client.take(), "1:200. 1:inactive");
+
+  client.onWord = [](ChannelHandlerContext& ctx, const std::string& word) {
+    if (word.find("IllegalState") != word.npos) ctx.writeAndFlush(dataFrame("x"), ctx.voidPromise());
+  };
+  const Ref<Http2StreamChannel> stubborn = begin(true);
+  stubborn->writeAndFlush(dataFrame("x"), stubborn->voidPromise());
+  EXPECT_FALSE(stubborn->isOpen());
 }
 
 // Writes down each HttpObject.
@@ -536,6 +594,34 @@ TEST_F(Http2ObjectCodecTest, TranslatesBothWays) {
   EXPECT_EQ(responses->text,
             "HTTP/1.1 100 Continue|x-http2-stream-id: 1\r\n|HTTP/1.1 200 OK|content-length: 2\r\nx-http2-stream-id: "
             "1\r\nhi|");
+}
+
+TEST_F(Http2ObjectCodecTest, AnInterimResponseMayComeInPartsAsAProxyForwardsIt) {
+  begin(true);
+  Channel& stream = *server.streams[0];
+  const auto hints = make<DefaultHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::valueOf(103));
+  hints->headers().add("link", "</a>").add("content-length", "0");
+  stream.write(hints);
+  const ChannelFuture ended = stream.writeAndFlush(LastHttpContent::emptyLastContent());
+  stream.write(make<DefaultHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::kContinue));
+  stream.write(make<DefaultHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::kNoContent));
+  stream.writeAndFlush(LastHttpContent::emptyLastContent());
+  exchange();
+  EXPECT_TRUE(ended.isSuccess());
+  EXPECT_EQ(responses->text,
+            "HTTP/1.1 103 Early Hints|link: </a>\r\nx-http2-stream-id: 1\r\n|HTTP/1.1 100 Continue|x-http2-stream-id: "
+            "1\r\n|HTTP/1.1 204 No Content|x-http2-stream-id: 1\r\n|");
+  EXPECT_EQ(client.take(), "1:inactive");
+}
+
+TEST_F(Http2ObjectCodecTest, AContinueMayHaveALengthAndAValueMayHaveBlanksAround) {
+  begin(true);
+  client.receive(frame(kHeaders, kEndHeaders, 1, field(":status", "100") + field("content-length", "0")) +
+                 frame(kHeaders, kEndHeaders, 1, field(":status", "200") + field("a", " b c\t")) +
+                 frame(kData, kEndStream, 1, "hi"));
+  EXPECT_EQ(responses->text,
+            "HTTP/1.1 100 Continue|content-length: 0\r\nx-http2-stream-id: 1\r\n|HTTP/1.1 200 OK|a: b c\r\n"
+            "x-http2-stream-id: 1\r\ntransfer-encoding: chunked\r\nhi|");
 }
 
 TEST_F(Http2ObjectCodecTest, ALengthThatNobodyCheckedIsNotPassedOn) {

@@ -24,11 +24,14 @@ class Http2Children {
   void closeAll();
   bool isServer() const { return codec_ && codec_->isServer(); }
 
+  // Whether a server has room for another stream. A child counts until its stream closes or, if the peer has reset the
+  // stream, until its input has been read. So a peer gains nothing by resetting the streams that it has filled.
+  bool hasRoom() const;
   // Makes a child that is not registered yet. `ctx` is the handler's context, and a null stream asks for a new one.
   Ref<Http2StreamChannel> add(ChannelHandlerContext& ctx, Ref<Http2FrameStream> stream);
   // Null if the stream has no child.
   Child of(const Ref<Http2FrameStream>& stream) const;
-  // This is a copy, since whatever is done to one child may add or close others.
+  // This is a copy in the order of the streams' ids, since whatever is done to one child may add or close others.
   std::vector<Child> all() const;
 
   // Tells the child that its stream has closed. The table keeps the child for as long as the child stays open.
@@ -40,6 +43,8 @@ class Http2Children {
   Ref<Http2FrameCodec> codec_;
   PooledMap<const Http2FrameStream*, Child> children_;
   std::vector<Child> awaitingReader_;  // A server's children that outlive their streams, with the oldest first.
+  std::vector<Child> resetUnread_;     // Those that the peer has reset, which are kept apart.
+  int64_t liveStreams_ = 0;
 };
 
 }  // namespace netty::internal

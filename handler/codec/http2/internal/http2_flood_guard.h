@@ -24,11 +24,16 @@ class Http2FloodGuard {
   void onInput(std::chrono::steady_clock::time_point now) { now_ = now; }
   // Counts a RST_STREAM that the peer has sent or provoked.
   void onReset();
+  // gRPC clients, among others, reset a stream whose response is complete. Each such response excuses one reset, so
+  // these resets cost the peer a whole request each.
+  void onEndSent() { ++excusedResets_; }
+  void onResetAfterEnd() { excusedResets_ > 0 ? void(--excusedResets_) : onReset(); }
 
  private:
   const Http2Options& options_;
   std::chrono::steady_clock::time_point now_;
   std::chrono::steady_clock::time_point resetWindowEnd_ = std::chrono::steady_clock::time_point::min();
+  int64_t excusedResets_ = 0;
   int32_t resets_ = 0;
   int32_t emptyDataFrames_ = 0;
   int32_t smallContinuations_ = 0;

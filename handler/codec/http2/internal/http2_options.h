@@ -7,6 +7,7 @@
 
 #include "netty_cpp/handler/codec/http2/http2_frame_logger.h"
 #include "netty_cpp/handler/codec/http2/http2_settings.h"
+#include "netty_cpp/util/durations.h"
 
 namespace netty::internal {
 
@@ -15,6 +16,7 @@ struct Http2Options {
   Http2Settings settings = Http2Settings::defaultSettings();
   int64_t gracefulShutdownTimeoutMillis = 0;
   std::optional<Http2FrameLogger> frameLogger;
+  Duration requestHeadTimeout = std::chrono::seconds(60);
   int32_t maxResets = 200;
   std::chrono::seconds resetWindow{30};
   int32_t maxQueuedControlFrames = 10'000;

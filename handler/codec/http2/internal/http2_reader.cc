@@ -1,5 +1,7 @@
 #include "netty_cpp/handler/codec/http2/internal/http2_reader.h"
 
+#include <string>
+
 #include "netty_cpp/util/format.h"
 
 namespace netty::internal {
@@ -11,8 +13,8 @@ std::string_view viewOf(nghttp2_rcbuf* text) {
 }
 
 // Most names, and some values, are in HPACK's static table, which lasts as long as the program.
-AsciiString keep(nghttp2_rcbuf* source, std::string_view text) {
-  return nghttp2_rcbuf_is_static(source) != 0 ? AsciiString::cached(text) : AsciiString(text);
+AsciiString keep(std::string_view text, bool isStatic) {
+  return isStatic ? AsciiString::cached(text) : AsciiString(text);
 }
 
 bool endsStream(const nghttp2_frame& frame) { return (frame.hd.flags & NGHTTP2_FLAG_END_STREAM) != 0; }
@@ -38,72 +40,63 @@ Ref<Http2Frame> connectionFrameOf(const nghttp2_frame& frame) {
 
 }  // namespace
 
-int Http2Reader::receive(const ByteBuf& input, std::chrono::steady_clock::time_point now) {
-  input_ = &input;
-  connection_.guard.onInput(now);
-  const std::span<const std::byte> bytes = input.readableSpan();
-  const ssize_t result =
-      nghttp2_session_mem_recv(connection_.nghttp2.get(), reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
-  return result < 0 ? static_cast<int>(result) : 0;
-}
-
-int Http2Reader::onBeginFrame(const nghttp2_frame_hd* header) {
-  connection_.guard.onFrame(*header, connection_.nghttp2.queuedControlFrames());
-  return 0;
-}
-
-int Http2Reader::onBeginHeaders(const nghttp2_frame* /*frame*/) {
+int Http2Reader::onBeginHeaders(const nghttp2_frame* frame) {
   headers_ = {};
   headerListSize_ = 0;
+  const bool isNew = frame->headers.cat == NGHTTP2_HCAT_REQUEST;
+  const Http2Stream* stream = isNew ? nullptr : connection_.streams.find(frame->hd.stream_id);
+  check_ = Http2BlockCheck(stream != nullptr ? stream->inbound : Http2InboundMessage(), connection_.options.isServer,
+                           connection_.nghttp2.allowsProtocolHeader());
   return 0;
 }
 
-// nghttp2 has checked the field against RFC 9113, section 8, except that some versions take any three digits for a
-// status.
-int Http2Reader::onHeader(const nghttp2_frame* frame, nghttp2_rcbuf* name, nghttp2_rcbuf* value, uint8_t /*flags*/) {
-  const std::string_view nameText = viewOf(name), valueText = viewOf(value);
-  if (valueText.starts_with('0') && nameText == ":status") {
-    connection_.nghttp2.submitReset(frame->hd.stream_id, Http2Error::kProtocolError);
-    return NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE;
-  }
+int Http2Reader::onHeader(const nghttp2_frame* /*frame*/, nghttp2_rcbuf* name, nghttp2_rcbuf* value,
+                          uint8_t /*flags*/) {
+  const std::string_view nameText = viewOf(name);
+  std::string_view valueText = viewOf(value);
   constexpr size_t kOverhead = 32;  // Section 6.5.2.
   headerListSize_ += static_cast<int64_t>(nameText.size() + valueText.size() + kOverhead);
   const int64_t limit = connection_.nghttp2.maxHeaderListSize();
   if (headerListSize_ <= limit) {
-    headers_.append({keep(name, nameText), keep(value, valueText)});
+    const bool isStaticName = nghttp2_rcbuf_is_static(name) != 0;
+    if (check_.add(nameText, isStaticName, valueText)) {
+      headers_.append({keep(nameText, isStaticName), keep(valueText, nghttp2_rcbuf_is_static(value) != 0)});
+    }
   } else if (headerListSize_ > limit + Http2FloodGuard::kHeaderListSlack) {
     throw Http2Exception(Http2Error::kEnhanceYourCalm, fmt::format("a header list is far over {} bytes", limit));
   }
   return 0;
 }
 
-// Without this callback, nghttp2 would drop the header and let the message through.
-int Http2Reader::onInvalidHeader(const nghttp2_frame* /*frame*/, const uint8_t*, size_t, const uint8_t*, size_t,
-                                 uint8_t) {
-  return NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE;
+// nghttp2 has refused a stream that is past the limit, or has found a fault that ends the connection.
+int Http2Reader::onInvalidFrame(const nghttp2_frame* frame, int error) {
+  if (error != NGHTTP2_ERR_REFUSED_STREAM) return 0;
+  connection_.recentResets.add(frame->hd.stream_id);
+  connection_.guard.onReset();
+  return 0;
 }
 
 void Http2Reader::headersReceived(const nghttp2_frame& frame) {
   const int32_t id = frame.hd.stream_id;
-  const int64_t limit = connection_.nghttp2.maxHeaderListSize();
-  const bool tooLong = headerListSize_ > limit;
-  if (frame.headers.cat == NGHTTP2_HCAT_REQUEST) {
-    // nghttp2 refuses new streams only once our GOAWAY has left its queue, so until then they are ignored here.
-    if (!connection_.life.accept(id)) return;
-    if (tooLong) {
-      connection_.nghttp2.submitHeaders(id, Http2Headers().status("431"), true);
-      return;
+  const bool isNew = frame.headers.cat == NGHTTP2_HCAT_REQUEST;
+  Http2Stream* stream = isNew ? nullptr : connection_.streams.find(id);
+  // nghttp2 refuses new streams only once our GOAWAY has left its queue, so until then they are ignored here.
+  if (isNew ? !connection_.life.accept(id) : stream == nullptr) return;
+  if (const int64_t limit = connection_.nghttp2.maxHeaderListSize(); headerListSize_ > limit) {
+    if (!isNew) {
+      return connection_.refuse(
+          id, Http2Error::kProtocolError,
+          fmt::format("a header list has {} bytes, over the limit of {}", headerListSize_, limit));
     }
-    connection_.streams.openForPeer(id);
+    connection_.nghttp2.submitHeaders(id, Http2Headers().status("431"), true);
+    if (!endsStream(frame)) connection_.guard.onReset();  // The writer resets the stream after the 431.
+    return;
   }
-  Http2Stream* stream = connection_.streams.find(id);
-  if (stream == nullptr) return;
-  if (tooLong) {
-    connection_.nghttp2.submitReset(id, Http2Error::kProtocolError);
-    connection_.streams.report(*stream, Http2Error::kProtocolError,
-                               fmt::format("a header list has {} bytes, over the limit of {}", headerListSize_, limit));
-    return connection_.streams.close(*stream);
+  if (const std::string fault = check_.finish(endsStream(frame)); !fault.empty()) {
+    return connection_.refuse(id, Http2Error::kProtocolError, fault);
   }
+  if (isNew) stream = &connection_.streams.openForPeer(id);
+  stream->inbound = check_.message();
   if (endsStream(frame)) stream->endRemote();
   connection_.events.addFrame(make<Http2HeadersFrame>(std::move(headers_), endsStream(frame))->stream(*stream));
 }
@@ -121,12 +114,35 @@ int Http2Reader::onDataChunk(uint8_t /*flags*/, int32_t id, const uint8_t* data,
   return 0;
 }
 
-// The end of a stream is announced only here, when nghttp2 has checked the body against its content-length. The last
-// piece of the body carries the end if that piece is still in the event queue, and otherwise an empty frame does.
+// nghttp2 does not say which piece of a DATA frame is the last. That piece carries the end of the stream if it is still
+// in the event queue, and otherwise an empty frame does.
 void Http2Reader::dataEnded(Http2Stream& stream) {
   stream.endRemote();
   ByteBuf content = connection_.events.takeBackData(stream);
   connection_.events.addFrame(make<Http2DataFrame>(std::move(content), true)->stream(stream));
+}
+
+void Http2Reader::resetReceived(Http2Stream* stream, Http2Error error) {
+  const bool mayFollowEnd = stream == nullptr || stream->state() == Http2Stream::State::kHalfClosedLocal;
+  if (stream != nullptr) {
+    connection_.events.addFrame(make<Http2ResetFrame>(error)->stream(*stream));
+    connection_.streams.close(*stream);
+  }
+  mayFollowEnd ? connection_.guard.onResetAfterEnd() : connection_.guard.onReset();
+}
+
+void Http2Reader::connectionFrameReceived(Ref<Http2Frame> frame) {
+  const auto* ping = frame.as<Http2PingFrame>();
+  if (ping != nullptr && ping->ack() && ping->content() == Http2Life::kDrainPing &&
+      connection_.life.hasStartedDrain()) {
+    // Every request that the client sent before it saw the drain's first GOAWAY has come by now.
+    return connection_.goAway();
+  }
+  const auto* goAway = frame.as<Http2GoAwayFrame>();
+  const int32_t lastServed = goAway != nullptr && !connection_.options.isServer ? goAway->lastStreamId() : INT32_MAX;
+  connection_.events.addFrame(std::move(frame));
+  // The GOAWAY is all that the refused streams are told, as in Netty. nghttp2 would close them with an error.
+  if (lastServed != INT32_MAX) connection_.streams.closeAll(lastServed);
 }
 
 int Http2Reader::onFrameReceived(const nghttp2_frame* frame) {
@@ -137,14 +153,9 @@ int Http2Reader::onFrameReceived(const nghttp2_frame* frame) {
   } else if (frame->hd.type == NGHTTP2_DATA) {
     if (stream != nullptr && endsStream(*frame)) dataEnded(*stream);
   } else if (frame->hd.type == NGHTTP2_RST_STREAM) {
-    if (stream != nullptr) {
-      const auto error = static_cast<Http2Error>(frame->rst_stream.error_code);
-      connection_.events.addFrame(make<Http2ResetFrame>(error)->stream(*stream));
-      connection_.streams.close(*stream);
-    }
-    connection_.guard.onReset();
+    resetReceived(stream, static_cast<Http2Error>(frame->rst_stream.error_code));
   } else if (Ref<Http2Frame> other = connectionFrameOf(*frame)) {
-    connection_.events.addFrame(std::move(other));
+    connectionFrameReceived(std::move(other));
   }
   return 0;
 }
@@ -153,8 +164,15 @@ int Http2Reader::onStreamClose(int32_t id, uint32_t error) {
   Http2Stream* stream = connection_.streams.find(id);
   if (stream == nullptr) return 0;
   if (error != NGHTTP2_NO_ERROR) {
+    // nghttp2 has sent a reset of its own, as versions before 1.67 do when SETTINGS make a window too large.
     connection_.streams.report(*stream, static_cast<Http2Error>(error),
                                fmt::format("stream {} failed: {}", id, nghttp2_http2_strerror(error)));
+    try {
+      connection_.guard.onReset();
+    } catch (const Http2Exception& tooMany) {
+      // The exception must not fail the callback, because that would lose this frame's bytes and end the sending.
+      connection_.fail(tooMany.error(), tooMany);
+    }
   }
   connection_.streams.close(*stream);
   return 0;

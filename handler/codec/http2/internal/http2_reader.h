@@ -1,9 +1,9 @@
 // Http2Reader turns the peer's bytes into events. nghttp2 parses the frames and calls the on...() methods, each of
 // which gives nghttp2 zero or an error code. The reader gathers header blocks, cuts DATA out of the input, and opens
-// and closes streams as the peer does. It queues no frames but the refusals of streams. One thread at a time.
+// and closes streams as the peer does. It queues no frames but refusals, and the last GOAWAY of a drain. One thread at
+// a time.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 
 #include "netty_cpp/handler/codec/http2/internal/http2_connection.h"
@@ -14,13 +14,12 @@ class Http2Reader {
  public:
   explicit Http2Reader(Http2Connection& connection) : connection_(connection) {}
 
-  // Gives zero, or nghttp2's code for a fatal error.
-  int receive(const ByteBuf& input, std::chrono::steady_clock::time_point now);
+  // The buffer whose bytes nghttp2 is about to be given.
+  void setInput(const ByteBuf& input) { input_ = &input; }
 
-  int onBeginFrame(const nghttp2_frame_hd* header);
   int onBeginHeaders(const nghttp2_frame* frame);
   int onHeader(const nghttp2_frame* frame, nghttp2_rcbuf* name, nghttp2_rcbuf* value, uint8_t flags);
-  int onInvalidHeader(const nghttp2_frame* frame, const uint8_t*, size_t, const uint8_t*, size_t, uint8_t);
+  int onInvalidFrame(const nghttp2_frame* frame, int error);
   int onDataChunk(uint8_t flags, int32_t id, const uint8_t* data, size_t size);
   int onFrameReceived(const nghttp2_frame* frame);
   // nghttp2 also calls this while it sends, if our frame is the one that ends the stream.
@@ -29,10 +28,13 @@ class Http2Reader {
  private:
   void headersReceived(const nghttp2_frame& frame);
   void dataEnded(Http2Stream& stream);
+  void resetReceived(Http2Stream* stream, Http2Error error);
+  void connectionFrameReceived(Ref<Http2Frame> frame);
 
   Http2Connection& connection_;
-  const ByteBuf* input_ = nullptr;  // Valid during receive().
+  const ByteBuf* input_ = nullptr;  // Valid while nghttp2 receives.
   Http2Headers headers_;            // The block that is being received.
+  Http2BlockCheck check_;
   int64_t headerListSize_ = 0;
 };
 

@@ -1,6 +1,41 @@
 #include "netty_cpp/handler/codec/http2/internal/http2_session.h"
 
+#include <algorithm>
+#include <utility>
+
+#include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal_logger.h"
+
 namespace netty::internal {
+namespace {
+
+// How long a drain waits for the answer to its PING.
+constexpr std::chrono::seconds kDrainPingTimeout{2};
+
+}  // namespace
+
+void Http2Connection::refuse(int32_t id, Http2Error error, const std::string& why) {
+  nghttp2.submitReset(id, error);
+  if (Http2Stream* stream = streams.find(id)) {
+    streams.report(*stream, error, fmt::format("stream {} failed: {}", id, why));
+    streams.close(*stream);
+  } else {
+    static constexpr InternalLogger kLogger("netty.Http2FrameCodec");
+    kLogger.debug("The request on stream {} is refused: {}", id, why);
+  }
+  guard.onReset();
+}
+
+void Http2Connection::goAway() {
+  if (!life.advanceTo(Http2Life::State::kGoingAway)) return;
+  nghttp2_submit_goaway(nghttp2.get(), NGHTTP2_FLAG_NONE, life.lastAccepted(), NGHTTP2_NO_ERROR, nullptr, 0);
+}
+
+void Http2Connection::fail(Http2Error error, Throwable cause) {
+  if (!life.advanceTo(Http2Life::State::kFailed)) return;
+  nghttp2_session_terminate_session2(nghttp2.get(), life.lastAccepted(), static_cast<uint32_t>(error));
+  events.addFailure(std::move(cause));
+}
 
 // Makes a method of the session's reader or writer into a function that nghttp2 can call.
 template <auto kPart, class Part, class... Args, int (Part::*kMethod)(Args...)>
@@ -14,10 +49,10 @@ struct Http2Session::Callback<kPart, kMethod> {
 void Http2Session::setCallbacks(nghttp2_session_callbacks* on) {
   constexpr auto kReader = &Http2Session::reader_;
   constexpr auto kWriter = &Http2Session::writer_;
-  nghttp2_session_callbacks_set_on_begin_frame_callback(on, Callback<kReader, &Http2Reader::onBeginFrame>::call);
   nghttp2_session_callbacks_set_on_begin_headers_callback(on, Callback<kReader, &Http2Reader::onBeginHeaders>::call);
   nghttp2_session_callbacks_set_on_header_callback2(on, Callback<kReader, &Http2Reader::onHeader>::call);
-  nghttp2_session_callbacks_set_on_invalid_header_callback(on, Callback<kReader, &Http2Reader::onInvalidHeader>::call);
+  nghttp2_session_callbacks_set_on_invalid_frame_recv_callback(on,
+                                                               Callback<kReader, &Http2Reader::onInvalidFrame>::call);
   nghttp2_session_callbacks_set_on_data_chunk_recv_callback(on, Callback<kReader, &Http2Reader::onDataChunk>::call);
   nghttp2_session_callbacks_set_on_frame_recv_callback(on, Callback<kReader, &Http2Reader::onFrameReceived>::call);
   nghttp2_session_callbacks_set_send_data_callback(on, Callback<kWriter, &Http2Writer::sendData>::call);
@@ -28,7 +63,37 @@ void Http2Session::setCallbacks(nghttp2_session_callbacks* on) {
 
 void Http2Session::receive(const ByteBuf& input, std::chrono::steady_clock::time_point now) {
   if (hasFailed()) return;
-  if (const int error = reader_.receive(input, now)) failToReceive(error);
+  connection_.guard.onInput(now);
+  reader_.setInput(input);
+  if (const int error = connection_.nghttp2.runCallback([&] { return screen_.receive(input.readableView(), now); })) {
+    failToReceive(error);
+  }
+}
+
+void Http2Session::drain(TimePoint now) {
+  if (!connection_.options.isServer) return goAway();
+  if (!connection_.life.advanceTo(Http2Life::State::kDraining)) return;
+  drainStart_ = now;
+  nghttp2_submit_shutdown_notice(connection_.nghttp2.get());
+}
+
+bool Http2Session::waitsForPeer() const {
+  const Http2Options& options = connection_.options;
+  return connection_.life.isDraining() || (screen_.unfinishedBlockStart() && options.isServer &&
+                                           options.requestHeadTimeout != Duration() && !hasFailed());
+}
+
+void Http2Session::checkTime(TimePoint now, bool isReading) {
+  if (connection_.life.isDraining() && now - drainStart_ >= kDrainPingTimeout) goAway();
+  const std::optional<TimePoint> blockStart = screen_.unfinishedBlockStart();
+  const Duration limit = connection_.options.requestHeadTimeout;
+  if (!blockStart || limit == Duration()) return;
+  if (std::exchange(checkedBlockStart_, *blockStart) != *blockStart) timeInBlock_ = {};
+  if (isReading) timeInBlock_ += now - std::max(*blockStart, lastCheck_);
+  lastCheck_ = now;
+  if (timeInBlock_ < limit) return;
+  fail(Http2Error::kEnhanceYourCalm,
+       Http2Exception(Http2Error::kEnhanceYourCalm, "a block of headers took longer than requestHeadTimeout"));
 }
 
 // nghttp2 can send nothing after a fatal error, so the session spells out the GOAWAY by itself.

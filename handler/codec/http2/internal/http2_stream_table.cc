@@ -1,6 +1,8 @@
 #include "netty_cpp/handler/codec/http2/internal/http2_stream_table.h"
 
+#include <algorithm>
 #include <atomic>
+#include <vector>
 
 #include "netty_cpp/transport/write_buffer_water_mark.h"
 
@@ -15,16 +17,18 @@ std::atomic<uint64_t> lastSerial = 0;
 
 Http2StreamTable::Http2StreamTable(Http2EventQueue& events) : events_(events), serial_(++lastSerial) {}
 
-void Http2StreamTable::openForPeer(int32_t id) {
+Http2Stream& Http2StreamTable::openForPeer(int32_t id) {
   const Ref<Http2Stream>& opened = streams_[id] = newStream();
   opened->open(id);
   opened->begun = true;
   events_.addChange(opened, Change::kOpened);
+  return *opened;
 }
 
 void Http2StreamTable::openOwn(Http2Stream& stream, int32_t id) {
   stream.open(id);
   streams_[id] = stream;
+  lastOwn_ = id;
 }
 
 void Http2StreamTable::close(Http2Stream& stream) {
@@ -41,8 +45,13 @@ void Http2StreamTable::report(Http2Stream& stream, Http2Error error, const std::
   events_.addFailure(Http2FrameStreamException(stream, error, why));
 }
 
-void Http2StreamTable::closeAll() {
-  while (!streams_.empty()) close(*streams_.begin()->second);
+void Http2StreamTable::closeAll(int32_t lastId) {
+  std::vector<int32_t> ids;
+  for (const auto& [id, stream] : streams_) {
+    if (id > lastId) ids.push_back(id);
+  }
+  std::ranges::sort(ids);
+  for (const int32_t id : ids) close(*find(id));
 }
 
 void Http2StreamTable::addQueuedBytes(Http2Stream& stream, int64_t count) {

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "netty_cpp/handler/codec/http2/internal/http2_events.h"
+#include "netty_cpp/handler/codec/http2/internal/http2_message_check.h"
 
 namespace netty::internal {
 
@@ -31,19 +32,21 @@ class Http2Stream final : public Http2FrameStream {
   // Queues a write of headers that nghttp2 has been given. nghttp2 has its own copy of the headers.
   void noteSubmittedHeaders(bool endStream, const ChannelPromise& promise) {
     writes.push_back({Http2Headers(), {}, endStream, promise});
-    submitted = true;
+    submitted = headersWritten = true;
     endWritten = endStream;
   }
 
   const uint64_t table;  // The serial number of the Http2StreamTable that made the stream.
   // nghttp2 is given one write at a time, because it would let headers overtake the data before them.
   PooledDeque<Write> writes;
+  Http2InboundMessage inbound;
   int64_t queuedBytes = 0;
-  bool submitted = false;   // Whether nghttp2 has been given the first of the writes.
-  bool dataDone = false;    // Whether the DATA frame on its way out is the last of what was submitted.
-  bool endWritten = false;  // Whether the application has written the end of the stream.
-  bool resetAtEnd = false;  // Whether a RST_STREAM with NO_ERROR waits for the last write to be sent.
-  bool begun = false;       // Whether the peer knows of the stream.
+  bool submitted = false;       // Whether nghttp2 has been given the first of the writes.
+  bool dataDone = false;        // Whether the DATA frame on its way out is the last of what was submitted.
+  bool headersWritten = false;  // Whether the application has written any.
+  bool endWritten = false;      // Whether the application has written the end of the stream.
+  bool resetAtEnd = false;      // Whether a RST_STREAM with NO_ERROR waits for the last write to be sent.
+  bool begun = false;           // Whether the peer knows of the stream.
 };
 
 class Http2StreamTable {
@@ -54,19 +57,22 @@ class Http2StreamTable {
   Ref<Http2Stream> newStream() const { return make<Http2Stream>(serial_); }
   bool hasMade(const Http2Stream& stream) const { return stream.table == serial_; }
 
-  void openForPeer(int32_t id);
+  Http2Stream& openForPeer(int32_t id);
   void openOwn(Http2Stream& stream, int32_t id);
   // Fails the stream's writes and removes the stream, so that whatever nghttp2 says of it later is ignored.
   void close(Http2Stream& stream);
   // Reports an error of the stream to the pipeline. The stream stays open.
   void report(Http2Stream& stream, Http2Error error, const std::string& why);
-  void closeAll();
+  // Closes the streams with an id above `lastId`, in the order of their ids.
+  void closeAll(int32_t lastId = 0);
 
   // Null unless the stream is live.
   Http2Stream* find(int32_t id) const {
     const auto found = streams_.find(id);
     return found == streams_.end() ? nullptr : found->second.get();
   }
+  // The id of the newest stream that our side has opened.
+  int32_t lastOwn() const { return lastOwn_; }
   bool isEmpty() const { return streams_.empty(); }
 
   // The count is negative for data that has been sent.
@@ -78,6 +84,7 @@ class Http2StreamTable {
   const uint64_t serial_;  // This tells the table's streams from those of other connections.
   PooledMap<int32_t, Ref<Http2Stream>> streams_;
   int64_t queuedBytes_ = 0;
+  int32_t lastOwn_ = 0;
 };
 
 }  // namespace netty::internal

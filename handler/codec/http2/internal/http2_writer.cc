@@ -1,6 +1,7 @@
 #include "netty_cpp/handler/codec/http2/internal/http2_writer.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "netty_cpp/handler/codec/codec_exceptions.h"
 #include "netty_cpp/util/format.h"
@@ -13,9 +14,10 @@ constexpr int32_t kFrameHeaderSize = Http2CodecUtil::kFrameHeaderLength;
 }  // namespace
 
 void Http2Writer::write(Http2Frame& frame, const ChannelPromise& promise) {
+  auto* streamFrame = frame.as<Http2StreamFrame>();
   if (connection_.life.hasFailed()) {
     connection_.events.addWriteToClosedConnection(promise);
-  } else if (auto* streamFrame = frame.as<Http2StreamFrame>()) {
+  } else if (streamFrame != nullptr && (streamFrame->stream() || !frame.is<Http2WindowUpdateFrame>())) {
     writeToStream(*streamFrame, promise);
   } else {
     writeToConnection(frame);
@@ -23,21 +25,13 @@ void Http2Writer::write(Http2Frame& frame, const ChannelPromise& promise) {
   }
 }
 
-void Http2Writer::goAway() {
-  if (!connection_.life.advanceTo(Http2Life::State::kGoingAway)) return;
-  nghttp2_submit_goaway(connection_.nghttp2.get(), NGHTTP2_FLAG_NONE, connection_.life.lastAccepted(), NGHTTP2_NO_ERROR,
-                        nullptr, 0);
-}
-
 void Http2Writer::writeToConnection(Http2Frame& frame) {
   if (const auto* settings = frame.as<Http2SettingsFrame>()) {
     connection_.nghttp2.submitSettings(settings->settings());
   } else if (const auto* ping = frame.as<Http2PingFrame>(); ping && !ping->ack()) {
-    ByteBuf content = Unpooled::buffer(sizeof(int64_t));
-    content.writeLong(ping->content());
-    Nghttp2Session::checked(
-        nghttp2_submit_ping(connection_.nghttp2.get(), NGHTTP2_FLAG_NONE, bytesOf(content.readableView())),
-        frame.name());
+    connection_.nghttp2.submitPing(ping->content());
+  } else if (const auto* update = frame.as<Http2WindowUpdateFrame>()) {
+    connection_.nghttp2.widenConnectionWindow(update->windowSizeIncrement());
   } else if (const auto* goAway = frame.as<Http2GoAwayFrame>()) {
     const std::string_view text = goAway->content().readableView();
     Nghttp2Session::checked(
@@ -45,7 +39,7 @@ void Http2Writer::writeToConnection(Http2Frame& frame) {
                               goAway->errorCode(), bytesOf(text), text.size()),
         frame.name());
     connection_.life.advanceTo(Http2Life::State::kGoingAway);
-    if (goAway->error() != Http2Error::kNoError) ++queuedOwnGoAways_;
+    if (goAway->error() != Http2Error::kNoError) hasOwnErrorGoAway_ = true;
   } else {
     throw UnsupportedMessageTypeException(fmt::format("the codec writes this {} by itself", frame.name()));
   }
@@ -74,8 +68,9 @@ void Http2Writer::writeToStream(Http2StreamFrame& frame, const ChannelPromise& p
     output_.addPromise(promise);
   } else if (headers == nullptr && data == nullptr) {
     throw UnsupportedMessageTypeException(fmt::format("the codec cannot write {}", frame.name()));
+  } else if (headers == nullptr && !stream->headersWritten && stream->state() != Http2Stream::State::kClosed) {
+    throw IllegalArgumentException("a stream must start with headers");
   } else if (stream->state() == Http2Stream::State::kIdle) {
-    if (headers == nullptr) throw IllegalStateException("a stream must start with headers");
     if (connection_.options.isServer) throw IllegalStateException("a server cannot open a stream");
     if (nghttp2_session_check_request_allowed(connection_.nghttp2.get()) == 0) {
       throw Http2FrameStreamException(*stream, Http2Error::kRefusedStream, "this connection takes no new streams");
@@ -83,6 +78,7 @@ void Http2Writer::writeToStream(Http2StreamFrame& frame, const ChannelPromise& p
     connection_.streams.openOwn(*stream,
                                 connection_.nghttp2.submitHeaders(-1, headers->headers(), headers->isEndStream()));
     stream->noteSubmittedHeaders(headers->isEndStream(), promise);
+    stream->inbound.noteRequest(headers->headers());
   } else if (!isLive) {
     connection_.events.addWriteToClosedStream(promise);
   } else if (stream->endWritten) {
@@ -102,7 +98,6 @@ void Http2Writer::writeToStream(Http2StreamFrame& frame, const ChannelPromise& p
 
 void Http2Writer::resetOwn(Http2Stream& stream, Http2Error error) {
   connection_.nghttp2.submitReset(stream.id(), error);
-  if (stream.begun) ++queuedOwnResets_;
   connection_.streams.close(stream);
 }
 
@@ -111,6 +106,11 @@ void Http2Writer::submitNext(Http2Stream& stream) {
     const Http2Stream::Write& next = stream.writes.front();
     if (next.headers) {
       connection_.nghttp2.submitHeaders(stream.id(), *next.headers, next.endStream);
+    } else if (!next.data.isReadable() && next.endStream && !connection_.nghttp2.hasSendWindow(stream.id())) {
+      // An empty end needs no window (RFC 9113, section 6.9.1), and the peer may open none until it has seen the end.
+      // nghttp2 would hold the DATA frame back, so it is given empty trailers, which fillOutput() turns into that
+      // frame.
+      connection_.nghttp2.submitHeaders(stream.id(), Http2Headers(), true);
     } else if (next.data.isReadable() || next.endStream) {
       const nghttp2_data_provider provider{{.ptr = this}, &onReadData};
       Nghttp2Session::checked(
@@ -168,15 +168,24 @@ int Http2Writer::sendData(nghttp2_frame* /*frame*/, const uint8_t* header, size_
 }
 
 int Http2Writer::onFrameSent(const nghttp2_frame* frame) {
-  connection_.log.sent(*frame);
   const int32_t id = frame->hd.stream_id;
   const uint8_t type = frame->hd.type;
   Http2Stream* stream = connection_.streams.find(id);
   if (type == NGHTTP2_HEADERS) connection_.nghttp2.noteHeadersLeftQueue();
+  // If HPACK has put a change of its table's size into the frame, the frame has to go as the trailers that it is.
+  sendsEmptyEnd_ =
+      type == NGHTTP2_HEADERS && frame->hd.length == 0 && stream != nullptr && !stream->writes.front().headers;
+  if (sendsEmptyEnd_) {
+    connection_.log.sent({.data = {{0, id, NGHTTP2_DATA, NGHTTP2_FLAG_END_STREAM, 0}, 0}});
+  } else {
+    connection_.log.sent(*frame);
+  }
+  const bool ends = type <= NGHTTP2_HEADERS && (frame->hd.flags & NGHTTP2_FLAG_END_STREAM) != 0;
+  if (ends) connection_.guard.onEndSent();
 
   if (type == NGHTTP2_RST_STREAM) {
-    resetSent();
-  } else if (type == NGHTTP2_GOAWAY && frame->goaway.error_code != NGHTTP2_NO_ERROR) {
+    connection_.recentResets.add(id);
+  } else if (type == NGHTTP2_GOAWAY) {
     goAwaySent(frame->goaway);
   } else if (stream == nullptr) {
     // These headers are the reader's 431, after which the rest of the request is not wanted.
@@ -186,7 +195,7 @@ int Http2Writer::onFrameSent(const nghttp2_frame* frame) {
     }
   } else if (type == NGHTTP2_HEADERS || (type == NGHTTP2_DATA && stream->dataDone)) {
     if (type == NGHTTP2_HEADERS) finishFirstWrite(*stream);
-    if ((frame->hd.flags & NGHTTP2_FLAG_END_STREAM) != 0) stream->endLocal();
+    if (ends) stream->endLocal();
     stream->begun = true;
     stream->submitted = false;
     submitNext(*stream);
@@ -196,24 +205,15 @@ int Http2Writer::onFrameSent(const nghttp2_frame* frame) {
   return 0;
 }
 
-// A reset that the application did not ask for was provoked by the peer, and counts against the peer's limit.
-void Http2Writer::resetSent() {
-  if (queuedOwnResets_ > 0) return void(--queuedOwnResets_);
-  try {
-    connection_.guard.onReset();
-  } catch (const Http2Exception& tooMany) {
-    // The exception must not fail the callback, because that would lose this frame's bytes and end the sending.
-    if (!connection_.life.advanceTo(Http2Life::State::kFailed)) return;
-    nghttp2_session_terminate_session2(connection_.nghttp2.get(), connection_.life.lastAccepted(),
-                                       static_cast<uint32_t>(tooMany.error()));
-    connection_.events.addFailure(tooMany);
-  }
-}
-
-// nghttp2 reports most of the peer's faults in no other way than by sending a GOAWAY with an error code.
 void Http2Writer::goAwaySent(const nghttp2_goaway& goAway) {
-  if (queuedOwnGoAways_ > 0) return void(--queuedOwnGoAways_);
-  if (!connection_.life.advanceTo(Http2Life::State::kFailed)) return;
+  if (goAway.error_code == NGHTTP2_NO_ERROR) {
+    // A drain's PING is queued only now, because nghttp2 would let it overtake the GOAWAY.
+    if (connection_.life.isDraining()) connection_.nghttp2.submitPing(Http2Life::kDrainPing);
+    return;
+  }
+  // An error code ends the connection, whoever chose it (RFC 9113, section 5.4.1).
+  if (!connection_.life.advanceTo(Http2Life::State::kFailed) || hasOwnErrorGoAway_) return;
+  // nghttp2 reports most of the peer's faults in no other way than by sending such a GOAWAY.
   const std::string_view why = textOf(goAway.opaque_data, goAway.opaque_data_len);
   connection_.events.addFailure(Http2Exception(static_cast<Http2Error>(goAway.error_code),
                                                fmt::format("{}: {}", nghttp2_http2_strerror(goAway.error_code), why)));
@@ -231,16 +231,31 @@ int Http2Writer::onFrameNotSent(const nghttp2_frame* frame, int error) {
   return 0;
 }
 
+// nghttp2 must have run out of output, or these frames might land inside a block of headers.
+void Http2Writer::addRefusals() {
+  if (connection_.refusals.empty() || connection_.life.hasFailed()) return;
+  for (const int32_t id : std::exchange(connection_.refusals, {})) {
+    ByteBuf& bytes = output_.withRoom(kFrameHeaderSize + 4);
+    bytes.writeMedium(4).writeByte(NGHTTP2_RST_STREAM).writeByte(NGHTTP2_FLAG_NONE).writeInt(id);
+    bytes.writeInt(NGHTTP2_STREAM_CLOSED);
+    connection_.log.sent({.rst_stream = {{4, id, NGHTTP2_RST_STREAM, NGHTTP2_FLAG_NONE, 0}, NGHTTP2_STREAM_CLOSED}});
+  }
+}
+
 void Http2Writer::fillOutput() {
   while (!output_.isFull()) {
     const uint8_t* data = nullptr;
     const ssize_t size = nghttp2_session_mem_send(connection_.nghttp2.get(), &data);
-    if (size == 0) return;
+    if (size == 0) return addRefusals();
     if (size < 0) {
       if (const Throwable thrown = connection_.nghttp2.takeThrown()) thrown.rethrow();
       throw Http2Exception(Http2Error::kInternalError, nghttp2_strerror(static_cast<int>(size)));
     }
-    output_.withRoom(size).writeBytes(std::as_bytes(std::span(data, size)));
+    ByteBuf& bytes = output_.withRoom(size);
+    bytes.writeBytes(std::as_bytes(std::span(data, size)));
+    if (std::exchange(sendsEmptyEnd_, false)) {
+      bytes.setShort(bytes.writerIndex() - kFrameHeaderSize + 3, NGHTTP2_DATA << 8 | NGHTTP2_FLAG_END_STREAM);
+    }
   }
 }
 

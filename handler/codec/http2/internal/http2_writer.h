@@ -17,8 +17,6 @@ class Http2Writer {
 
   // Throws if the frame cannot be written, and otherwise takes the promise on.
   void write(Http2Frame& frame, const ChannelPromise& promise);
-  // Queues a GOAWAY with NO_ERROR, unless the session is already going away.
-  void goAway();
   // Adds frames to the output until it is full or nothing more may be sent. If this throws, nghttp2 is unusable.
   void fillOutput();
 
@@ -36,14 +34,15 @@ class Http2Writer {
   static ssize_t onReadData(nghttp2_session*, int32_t id, uint8_t*, size_t size, uint32_t* flags,
                             nghttp2_data_source* source, void*) noexcept;
   ssize_t readData(int32_t id, size_t size, uint32_t& flags);
-  void resetSent();
   void goAwaySent(const nghttp2_goaway& goAway);
+  void addRefusals();
 
   Http2Connection& connection_;
   Http2Output& output_;
-  // nghttp2 also queues these two kinds of frame by itself, for the peer's faults. The counts tell ours from those.
-  size_t queuedOwnResets_ = 0;
-  size_t queuedOwnGoAways_ = 0;
+  // nghttp2 also queues a GOAWAY with an error code by itself, for the peer's faults.
+  bool hasOwnErrorGoAway_ = false;
+  bool sendsEmptyEnd_ =
+      false;  // Whether the HEADERS frame that nghttp2 is handing over stands for an empty DATA frame.
 };
 
 }  // namespace netty::internal

@@ -12,6 +12,9 @@ namespace {
 constexpr size_t kMaxInFlight = 64;
 // Flow control bounds only data, and a server can send any number of interim responses.
 constexpr size_t kMaxUnreadFrames = 128;
+// A frame before a stream's headers or after its end leaves no hole, so only its own write fails. The limit stops a
+// handler that answers each such failure with another write.
+constexpr int32_t kMaxStrayWrites = 64;
 
 bool endsStream(const Http2StreamFrame& frame) {
   const auto* data = frame.as<Http2DataFrame>();
@@ -67,9 +70,8 @@ void MultiplexedChannel::keepLastArrival() {
     joined.writeBytes(last->content().readableSpan());
     unread_.push_back(make<Http2DataFrame>(std::move(joined), last->isEndStream())->stream(stream_));
   } else if (unread_.size() > kMaxUnreadFrames) {
-    pipeline().fireExceptionCaught(Http2FrameStreamException(stream_, Http2Error::kEnhanceYourCalm,
-                                                             "over 128 frames of a stream wait to be read"));
-    unsafe().close(voidPromise());
+    constexpr Http2Error kError = Http2Error::kEnhanceYourCalm;
+    streamFailed(Http2FrameStreamException(stream_, kError, "over 128 frames of a stream wait to be read"), kError);
   }
 }
 
@@ -93,7 +95,8 @@ void MultiplexedChannel::deliver() {
         Ref<Http2StreamFrame> frame = std::move(unread_.front());
         unread_.pop_front();
         if (const auto* data = frame.as<Http2DataFrame>()) consumed += data->initialFlowControlledBytes();
-        readPending_ = false;
+        // As in Netty, one read() takes all that a closed stream has left.
+        if (!streamClosed_) readPending_ = false;
         owesReadComplete_ = true;
         pipeline().fireChannelRead(std::move(frame));
       } else if (!inConnectionRead_ && std::exchange(owesReadComplete_, false)) {
@@ -149,7 +152,8 @@ void MultiplexedChannel::passWrites(ChannelOutboundBuffer& in, size_t maxInFligh
       inFlight_.emplace_back(sent);
       sent.addListener([self = Ref(*this)](const ChannelFuture&) { self->completeWrites(); });
       if (frame != nullptr) {
-        passedEnd_ = endsStream(*frame);
+        if (writesToReset_ == 0 && frame->is<Http2ResetFrame>()) writesToReset_ = inFlight_.size();
+        passedEnd_ = passedEnd_ || endsStream(*frame);
         connection_->write(unshared(*frame)->stream(stream_), sent);
       } else {
         sent.trySuccess();
@@ -164,21 +168,26 @@ void MultiplexedChannel::completeWrites() {
   while (!inFlight_.empty() && inFlight_.front().isDone()) {
     const Throwable cause = inFlight_.front().cause();
     inFlight_.pop_front();
+    // A reset fails the writes before it, and closing for those would fail the reset's own write too.
+    const bool precedesReset = writesToReset_ > 0 && --writesToReset_ > 0;
     ChannelOutboundBuffer* out = unsafe().outboundBuffer();
     if (out == nullptr) continue;
     cause ? out->remove(cause) : out->remove();
-    if (cause) writeFailed(cause);
+    if (cause && !precedesReset) writeFailed(cause);
   }
   if (holdsWritesBack_ && inFlight_.size() <= kMaxInFlight / 2) unsafe().forceFlush();
   closeIfDone();
 }
 
-// Writes after a failed one would leave a hole in the stream, so the output ends. But a whole message that has come,
-// such as the refusal of an upload, can still be read.
+// Writes after a failed one would leave a hole in the stream, so the output ends. But a whole response, such as the
+// refusal of an upload, can still be read. So can what came before a reset.
 void MultiplexedChannel::writeFailed(const Throwable& cause) {
+  const bool isOutOfPlace =
+      stream_->id() < 0 ? cause.is<IllegalArgumentException>() : passedEnd_ && cause.is<IllegalStateException>();
+  if (isOutOfPlace && ++strayWrites_ <= kMaxStrayWrites) return;
   if (std::exchange(writeFailed_, true) || !isOpen()) return;
-  const bool isWhole = streamClosed_ || (gotEnd_ && !isServer_);
-  if (!isWhole || (unread_.empty() && !owesReadComplete_)) return unsafe().close(voidPromise());
+  const bool isReadable = stream_->state() == Http2FrameStream::State::kClosed || (gotEnd_ && !isServer_);
+  if (!isReadable || (unread_.empty() && !owesReadComplete_)) return unsafe().close(voidPromise());
   if (stream_->state() != Http2FrameStream::State::kClosed) {
     connection_->writeAndFlush(make<Http2ResetFrame>(Http2Error::kCancel)->stream(stream_));
   }
@@ -188,14 +197,42 @@ void MultiplexedChannel::writeFailed(const Throwable& cause) {
 void MultiplexedChannel::streamClosed() {
   streamClosed_ = true;
   // A client can use a whole response however the stream ended. A server has nobody left to answer.
-  inputStands_ = gotEnd_ && !(isServer_ && (failed_ || !connection_->channel().isActive()));
-  if (!inputStands_) unread_.clear();
+  const bool isConnected = connection_->channel().isActive();
+  inputStands_ = gotEnd_ && !(isServer_ && (ending_ == Ending::kReset || !isConnected));
+  if (!inputStands_ && !(wasResetByPeer() && isConnected)) unread_.clear();
   closeIfDone();
 }
 
 void MultiplexedChannel::stopAwaitingReader() {
+  if (!inputStands_) unread_.clear();
   impatient_ = true;
   deliver();
+}
+
+void MultiplexedChannel::streamFailed(const Throwable& cause, Http2Error error) {
+  if (!isOpen()) return;
+  pipeline().fireExceptionCaught(cause);
+  closeWithError(error);
+}
+
+// A handler usually answers an exception by closing, which would lose a whole response that it has yet to read.
+void MultiplexedChannel::connectionFailed(const Throwable& cause) {
+  if (!isOpen() || streamClosed_ || (gotEnd_ && !isServer_)) return;
+  connectionFailure_ = cause;
+  pipeline().fireExceptionCaught(cause);
+}
+
+void MultiplexedChannel::onUnhandledInboundException(const Throwable& cause) {
+  // The connection's own pipeline has this failure too, and one line in the log is enough.
+  if (cause == connectionFailure_) return;
+  const Throwable embedded = embeddedHttp2Exception(cause);
+  embedded ? closeWithError(embedded.as<Http2Exception>()->error())
+           : AbstractChannel::onUnhandledInboundException(cause);
+}
+
+void MultiplexedChannel::closeWithError(Http2Error error) {
+  closeError_ = error;
+  unsafe().close(voidPromise());
 }
 
 void MultiplexedChannel::closeIfDone() {
@@ -218,9 +255,9 @@ void MultiplexedChannel::doClose() {
     return;
   }
   // A server that has answered may say that it needs no more of the request (RFC 9113, section 8.1).
-  const bool answered = isServer_ && passedEnd_;
-  connection_->writeAndFlush(
-      make<Http2ResetFrame>(answered ? Http2Error::kNoError : Http2Error::kCancel)->stream(stream_));
+  const bool answered = isServer_ && passedEnd_ && !writeFailed_;
+  const Http2Error error = closeError_.value_or(answered ? Http2Error::kNoError : Http2Error::kCancel);
+  connection_->writeAndFlush(make<Http2ResetFrame>(error)->stream(stream_));
 }
 
 }  // namespace netty::internal

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
+#include <optional>
 
 #include "netty_cpp/handler/codec/http2/http2_frames.h"
 #include "netty_cpp/handler/codec/http2/http2_stream_channel.h"
@@ -25,17 +27,27 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
   // once. frameArrived() returns true for the first frame of a read.
   bool frameArrived(Ref<Http2StreamFrame> frame);
   void connectionReadComplete();
-  // Before streamClosed(), if the stream did not end well.
-  void streamFailed() { failed_ = true; }
+  // This comes before streamClosed(). The input that came before the reset can still be read.
+  void peerReset(Http2Error error) { ending_ = error == Http2Error::kNoError ? Ending::kQuietReset : Ending::kReset; }
+  // Tells the handlers and closes the channel, which resets the stream with `error` if the stream is still open.
+  void streamFailed(const Throwable& cause, Http2Error error);
+  // Tells the handlers, unless they have all that they wait for.
+  void connectionFailed(const Throwable& cause);
   void streamClosed();
+  // Whether the stream has been opened, and has not closed.
+  bool hasLiveStream() const { return !streamClosed_ && stream_->id() > 0 && isOpen(); }
+  bool wasResetByPeer() const { return ending_ != Ending::kNormal; }
   // Whether the stream has ended, and the channel is open only because its handlers have not taken all of its input.
   bool awaitsReader() const {
     return streamClosed_ && isOpen() && (!unread_.empty() || (inputStands_ && isReadPaused()));
   }
-  // After streamClosed(): delivers what is unread whatever autoRead and pauses say, so that the channel closes.
+  // After streamClosed(): closes the channel. If its input is whole and still of use, the channel first delivers what
+  // is unread, whatever autoRead and pauses say.
   void stopAwaitingReader();
 
  private:
+  enum class Ending : uint8_t { kNormal, kQuietReset, kReset };
+
   bool isCompatible(EventLoop& loop) const override { return &loop == &connection_->channel().eventLoop(); }
   void doBind(const SocketAddress& localAddress) override;
   void doClose() override;
@@ -45,6 +57,7 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
   void filterOutboundMessage(Message& msg) override;
   Throwable doWrite(ChannelOutboundBuffer& in) override;
   void doFinishWrites() override;
+  void onUnhandledInboundException(const Throwable& cause) override;
 
   void deliver();
   void keepLastArrival();
@@ -52,6 +65,7 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
   void completeWrites();
   void writeFailed(const Throwable& cause);
   void closeIfDone();
+  void closeWithError(Http2Error error);
 
   const Ref<ChannelHandlerContext> connection_;
   const Ref<Http2FrameStream> stream_;
@@ -59,6 +73,11 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
   PooledDeque<Ref<Http2StreamFrame>> unread_;
   // One for each of the flushed messages at the front of the outbound buffer, which stay there until they are sent.
   PooledDeque<ChannelFuture> inFlight_;
+  Throwable connectionFailure_;
+  std::optional<Http2Error> closeError_;
+  size_t writesToReset_ = 0;  // How many of those in flight lead up to a reset, which is included.
+  int32_t strayWrites_ = 0;
+  Ending ending_ = Ending::kNormal;
   std::atomic<bool> open_ = true;
   const bool isServer_;
   bool readPending_ = false;
@@ -70,7 +89,6 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
   bool gotEnd_ = false;
   bool passedEnd_ = false;
   bool writeFailed_ = false;
-  bool failed_ = false;
   bool streamClosed_ = false;
   bool inputStands_ = false;  // The stream has closed, and its input is whole and still of use.
   bool impatient_ = false;

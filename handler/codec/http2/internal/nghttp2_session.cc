@@ -1,5 +1,7 @@
 #include "netty_cpp/handler/codec/http2/internal/nghttp2_session.h"
 
+#include <dlfcn.h>
+
 #include <vector>
 
 #include "netty_cpp/handler/codec/http2/internal/http2_flood_guard.h"
@@ -16,6 +18,18 @@ std::unique_ptr<T, void (*)(T*)> owned(int (*create)(T**), void (*destroy)(T*)) 
   return {made, destroy};
 }
 
+// nghttp2 1.67 has added a limit on the frames that it ignores, which the data on a few cancelled streams is enough to
+// reach. The library that is loaded may be newer than its headers were.
+void liftGlitchLimit(nghttp2_option* option) {
+#if NGHTTP2_VERSION_NUM >= 0x014300
+  nghttp2_option_set_glitch_rate_limit(option, UINT32_MAX, UINT32_MAX);
+#else
+  using Setter = void (*)(nghttp2_option*, uint64_t, uint64_t);
+  static const auto set = reinterpret_cast<Setter>(dlsym(RTLD_DEFAULT, "nghttp2_option_set_glitch_rate_limit"));
+  if (set != nullptr) set(option, UINT32_MAX, UINT32_MAX);
+#endif
+}
+
 }  // namespace
 
 Nghttp2Session::Nghttp2Session(const Http2Options& options, void (*setCallbacks)(nghttp2_session_callbacks*),
@@ -29,10 +43,13 @@ Nghttp2Session::Nghttp2Session(const Http2Options& options, void (*setCallbacks)
 
   const auto option = owned(nghttp2_option_new, nghttp2_option_del);
   nghttp2_option_set_no_auto_window_update(option.get(), 1);
+  // The Http2FrameScreen and the Http2BlockCheck do these two jobs instead.
   nghttp2_option_set_no_closed_streams(option.get(), 1);
+  nghttp2_option_set_no_http_messaging(option.get(), 1);
   // nghttp2's own limits are set beyond the flood guard's, so that the guard's limits are the ones that count.
   nghttp2_option_set_max_outbound_ack(option.get(), SIZE_MAX);
   nghttp2_option_set_stream_reset_rate_limit(option.get(), UINT32_MAX, UINT32_MAX);
+  liftGlitchLimit(option.get());
   // nghttp2's limit on CONTINUATION frames remains, for a header block that nghttp2 ignores and never shows the reader.
   const size_t largestBlock = *settings.maxHeaderListSize() + Http2FloodGuard::kHeaderListSlack;
   nghttp2_option_set_max_continuations(
@@ -58,6 +75,22 @@ void Nghttp2Session::submitSettings(const Http2Settings& settings) {
     throw IllegalArgumentException(fmt::format("the settings are refused: {}", nghttp2_strerror(error)));
   }
   maxHeaderListSize_ = settings.maxHeaderListSize().value_or(maxHeaderListSize_);
+  maxConcurrentStreams_ = settings.maxConcurrentStreams().value_or(maxConcurrentStreams_);
+  if (settings.get(NGHTTP2_SETTINGS_ENABLE_CONNECT_PROTOCOL) == 1) allowsProtocolHeader_ = true;
+}
+
+void Nghttp2Session::submitPing(int64_t content) {
+  ByteBuf bytes = Unpooled::buffer(sizeof(content));
+  bytes.writeLong(content);
+  checked(nghttp2_submit_ping(get(), NGHTTP2_FLAG_NONE, bytesOf(bytes.readableView())), "PING");
+}
+
+void Nghttp2Session::widenConnectionWindow(int32_t increment) {
+  if (increment < 0) throw IllegalArgumentException("a window cannot shrink");
+  const int64_t window = int64_t{nghttp2_session_get_effective_local_window_size(get())} + increment;
+  checked(nghttp2_session_set_local_window_size(get(), NGHTTP2_FLAG_NONE, 0,
+                                                static_cast<int32_t>(std::min<int64_t>(window, INT32_MAX))),
+          "WINDOW_UPDATE");
 }
 
 void Nghttp2Session::submitReset(int32_t id, Http2Error error) {

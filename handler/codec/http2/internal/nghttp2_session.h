@@ -43,6 +43,9 @@ class Nghttp2Session {
   }
 
   void submitSettings(const Http2Settings& settings);
+  void submitPing(int64_t content);
+  // The window stops growing at the protocol's maximum.
+  void widenConnectionWindow(int32_t increment);
   void submitReset(int32_t id, Http2Error error);
   // An id of -1 opens a stream, whose id is returned. Call noteHeadersLeftQueue() when the frame is sent or dropped.
   int32_t submitHeaders(int32_t id, const Http2Headers& headers, bool endStream);
@@ -53,8 +56,21 @@ class Nghttp2Session {
     const size_t queued = nghttp2_session_get_outbound_queue_size(get());
     return queued - std::min(queued, queuedHeaders_);
   }
-  // The limit that our latest SETTINGS have announced.
+  // Whether nghttp2 knows the stream as open or half closed.
+  bool hasStream(int32_t id) const { return nghttp2_session_get_stream_local_close(get(), id) >= 0; }
+  bool hasSendWindow(int32_t id) const {
+    return nghttp2_session_get_remote_window_size(get()) > 0 &&
+           nghttp2_session_get_stream_remote_window_size(get(), id) > 0;
+  }
+  bool isTooLarge(size_t frameSize) const {
+    return frameSize > Http2CodecUtil::kMaxFrameSizeLowerBound &&
+           frameSize > nghttp2_session_get_local_settings(get(), NGHTTP2_SETTINGS_MAX_FRAME_SIZE);
+  }
+
+  // These are what our latest SETTINGS have announced.
   int64_t maxHeaderListSize() const { return maxHeaderListSize_; }
+  int64_t maxConcurrentStreams() const { return maxConcurrentStreams_; }
+  bool allowsProtocolHeader() const { return allowsProtocolHeader_; }
 
  private:
   [[noreturn]] static void throwUnwritable(int result, std::string_view frameName);
@@ -63,6 +79,8 @@ class Nghttp2Session {
   Throwable thrown_;
   size_t queuedHeaders_ = 0;
   int64_t maxHeaderListSize_ = Http2CodecUtil::kDefaultHeaderListSize;
+  int64_t maxConcurrentStreams_ = Http2CodecUtil::kSmallestMaxConcurrentStreams;
+  bool allowsProtocolHeader_ = false;
 };
 
 inline const uint8_t* bytesOf(std::string_view text) { return reinterpret_cast<const uint8_t*>(text.data()); }
