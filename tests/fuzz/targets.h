@@ -12,6 +12,7 @@ void fuzzAddresses(Input input);
 void fuzzClientHello(Input input);
 void fuzzCookies(Input input);
 void fuzzFramers(Input input);
+void fuzzHttp2(Input input);
 void fuzzHttpRequest(Input input);
 void fuzzHttpResponse(Input input);
 void fuzzQueryString(Input input);
@@ -23,9 +24,15 @@ struct Target {
 };
 
 inline constexpr Target kTargets[] = {
-    {"addresses", fuzzAddresses},      {"client_hello", fuzzClientHello}, {"cookies", fuzzCookies},
-    {"framers", fuzzFramers},          {"http_request", fuzzHttpRequest}, {"http_response", fuzzHttpResponse},
-    {"query_string", fuzzQueryString}, {"websocket", fuzzWebSocket},
+    {"addresses", fuzzAddresses},
+    {"client_hello", fuzzClientHello},
+    {"cookies", fuzzCookies},
+    {"framers", fuzzFramers},
+    {"http2", fuzzHttp2},
+    {"http_request", fuzzHttpRequest},
+    {"http_response", fuzzHttpResponse},
+    {"query_string", fuzzQueryString},
+    {"websocket", fuzzWebSocket},
 };
 
 }  // namespace netty::fuzz
