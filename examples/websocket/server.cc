@@ -114,9 +114,10 @@ class Router : public SimpleChannelInboundHandler<FullHttpRequest> {
  private:
   static void upgrade(ChannelHandlerContext& ctx, FullHttpRequest& request, int32_t maxMessage,
                       const Ref<MessageHandler>& handler) {
-    const WebSocketServerProtocolConfig config = {.websocketPath = request.uri().toString(),
-                                                  .forceCloseTimeout = std::chrono::seconds(5),
-                                                  .decoderConfig = {.allowExtensions = true}};
+    const WebSocketServerProtocolConfig config = {
+        .websocketPath = request.uri().toString(),
+        .forceCloseTimeout = std::chrono::seconds(5),
+        .decoderConfig = {.maxFramePayloadLength = maxMessage, .allowExtensions = true}};
     ctx.pipeline()
         .addLast(make<WebSocketServerCompressionHandler>(WebSocketCompressionConfig{.maxInflatedSize = maxMessage}),
                  make<WebSocketServerProtocolHandler>(config), make<WebSocketFrameAggregator>(maxMessage), handler)

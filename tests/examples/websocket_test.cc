@@ -28,14 +28,25 @@ TEST_P(ExampleTest, WebSocketEchoesAndCloses) {
   EXPECT_EQ(socket.receiveAll(), serverFrame(0x88, closePayload(1000)));
 }
 
+TEST_P(ExampleTest, WebSocketEchoesOneFrameOfAnySizeUpToItsLimit) {
+  const Server server("websocket", GetParam());
+  const RawSocket socket = openWebSocket(server, "/echo");
+  for (const size_t size : {size_t{1} << 20, size_t{4} << 20}) {
+    const std::string payload = randomBytes(size);
+    socket.send(clientFrame(0x82, payload));
+    expectFrame(socket, 0x82, payload);
+  }
+}
+
 TEST_P(ExampleTest, WebSocketSaysWhyItCloses) {
   const Server server("websocket", GetParam());
   const std::tuple<const char*, std::string, int> cases[] = {
       {"/echo", std::string("\x82\xfe\x00\x05", 4), 1002},
-      {"/echo", clientFrame(0x82, std::string(65'537, 'x')).substr(0, 10), 1009},
+      {"/echo", clientFrame(0x82, std::string((4 << 20) + 1, 'x')).substr(0, 10), 1009},
       {"/echo", clientFrame(0x81, "\xff"), 1007},
       {"/chat", clientFrame(0x82), 1003},
-      {"/chat", clientFrame(0x81, std::string(8193, 'x')), 1009}};
+      {"/chat", clientFrame(0x81, std::string(8193, 'x')), 1009},
+      {"/chat", clientFrame(0x01, std::string(8192, 'x')) + clientFrame(0x80, "x"), 1009}};
   for (const auto& [path, input, code] : cases) {
     const RawSocket socket = openWebSocket(server, path);
     socket.send(input);
