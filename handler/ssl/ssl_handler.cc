@@ -82,7 +82,9 @@ void SslHandler::handlerAdded(ChannelHandlerContext& ctx) {
   LateBoundState::bind(inboundClosed_, ctx.executor());
   context_.set(ctx);
   ChannelHandlerContext::PassingWritesOn::always(ctx);
-  if (ctx.channel().isActive()) startHandshake(ctx);
+  if (!ctx.channel().isActive()) return;
+  // With StartTLS, the wait for the go-ahead counts as a part of the handshake.
+  plainFlushPending_ ? startTimer(ctx) : startHandshake(ctx);
 }
 
 void SslHandler::channelActive(ChannelHandlerContext& ctx) {
@@ -93,22 +95,27 @@ void SslHandler::channelActive(ChannelHandlerContext& ctx) {
 void SslHandler::startHandshake(ChannelHandlerContext& ctx) {
   if (plainFlushPending_ || failed_ || std::exchange(started_, true)) return;
   try {
-    if (const Duration timeout = handshakeTimeout_; timeout > Duration()) {
-      auto expire = [this, &ctx, timeout] {
-        assert(ctx.executor().inEventLoop());
-        if (!handshakeTimer_) return;
-        const auto millis = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::nanoseconds(timeout)).count();
-        fail(ctx, SslHandshakeTimeoutException("the handshake took more than " + std::to_string(millis) + " ms"));
-      };
-      handshakeTimer_ = internal::scheduleFor(ctx, expire, timeout);
-    }
+    startTimer(ctx);
     mustRead_ = ctx.overrideReadPauses();
     engine_->beginHandshake();
   } catch (...) {
     return fail(ctx, Throwable::current());
   }
-  if (writer_.writeEngineOutput(ctx)) ctx.flush();
+  writer_.writeEngineOutput(ctx);
+  writer_.flushIfNeeded(ctx);
   if (!ctx.channel().config().isAutoRead()) ctx.read();
+}
+
+void SslHandler::startTimer(ChannelHandlerContext& ctx) {
+  const Duration timeout = handshakeTimeout_;
+  if (handshakeTimer_ || timeout == Duration()) return;
+  auto expire = [this, &ctx, timeout] {
+    assert(ctx.executor().inEventLoop());
+    if (!handshakeTimer_) return;
+    const auto millis = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::nanoseconds(timeout)).count();
+    fail(ctx, SslHandshakeTimeoutException("the handshake took more than " + std::to_string(millis) + " ms"));
+  };
+  handshakeTimer_ = internal::scheduleFor(ctx, expire, timeout);
 }
 
 // Each call decrypts one record, so that the plain text of earlier records is delivered before this record's events.
@@ -134,26 +141,38 @@ void SslHandler::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& ou
     cause.rethrow();
   }
 
-  const bool answered = writer_.writeEngineOutput(ctx);
-  if (engine_->isEstablished() && !handshake_.isDone()) {
-    endHandshake(ctx, {});
-    writer_.sendFlushed(ctx);
-  } else if (writer_.hasFlushed() && engine_->canWrap()) {
-    writer_.sendFlushed(ctx);
-  } else if (answered) {
-    ctx.flush();
-  }
+  // What this writes is flushed when the read is complete, so that one system call answers all of its records.
+  writer_.writeEngineOutput(ctx);
+  if (engine_->isEstablished() && !handshake_.isDone()) onEstablished(ctx);
+  writer_.writeFlushed(ctx);
   if (engine_->isInboundDone()) {
-    endInbound(ctx, {});
+    // The answer comes first, so that the peer gets it even if the event's handler removes this one.
     if (!engine_->allowsHalfClosure()) writer_.sendCloseNotify(ctx);
+    endInbound(ctx, {});
   }
+}
+
+void SslHandler::onEstablished(ChannelHandlerContext& ctx) {
+  endHandshake(ctx, {});
+  // Programs for Netty count on the end of the handshake to send what they have written without a flush.
+  writer_.markFlushed();
+  // The handshake's input has used up any read that a later handler asked for.
+  if (!ctx.channel().config().isAutoRead()) ctx.read();
+}
+
+void SslHandler::channelReadComplete(ChannelHandlerContext& ctx) {
+  writer_.flushIfNeeded(ctx);
+  ByteToMessageDecoder::channelReadComplete(ctx);
 }
 
 // The input has ended, or the channel has closed.
 void SslHandler::decodeLast(ChannelHandlerContext& ctx, ByteBuf& /*in*/, MessageList& out) {
   while (!out.isEmpty()) ctx.fireChannelRead(out.poll());
   if (!handshake_.isDone()) fail(ctx, ClosedChannelException("the connection ended during the TLS handshake"));
-  if (!ctx.channel().isActive()) writer_.refuseNewAndQueuedWrites(ClosedChannelException("the channel is closed"));
+  if (!ctx.channel().isActive() && handshake_.isSuccess()) {
+    writer_.stop();
+    writer_.refuseNewAndQueuedWrites(ClosedChannelException("the channel is closed"));
+  }
   endInbound(ctx, ClosedChannelException("the connection ended without close_notify"));
 }
 
@@ -162,11 +181,16 @@ void SslHandler::handlerRemoved0(ChannelHandlerContext& ctx) {
   writer_.stop();
   context_.keep();
   for (; uncountedRefs_ > 0; --uncountedRefs_) internal::RefAccess::retain(ctx.channel());
-  const Throwable cause = ctx.channel().isOpen() ? Throwable(SSLException("the SslHandler was removed"))
-                                                 : Throwable(ClosedChannelException("the channel is closed"));
+  Throwable cause = ClosedChannelException("the channel is closed");
+  if (ctx.channel().isOpen()) {
+    constexpr const char* kWhy = "the SslHandler was removed";
+    cause = handshake_.isDone() ? Throwable(SSLException(kWhy)) : Throwable(SSLHandshakeException(kWhy));
+    writer_.refuseNewAndQueuedWrites(ChannelException(kWhy));
+    writer_.flushIfNeeded(ctx);
+  }
   endHandshake(ctx, cause);
-  writer_.refuseNewAndQueuedWrites(cause);
-  inboundClosed_.tryFailure(cause);
+  if (!ctx.channel().isOpen()) writer_.refuseNewAndQueuedWrites(cause);
+  endInbound(ctx, cause);
 }
 
 void SslHandler::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {
@@ -205,7 +229,8 @@ void SslHandler::fail(ChannelHandlerContext& ctx, const Throwable& cause) {
   if (std::exchange(failed_, true)) return;
   writer_.stop();
   writer_.refuseNewWrites(cause);
-  if (writer_.writeEngineOutput(ctx)) ctx.flush();  // The output is an alert for the peer.
+  writer_.writeEngineOutput(ctx);  // The output is an alert for the peer.
+  writer_.flushIfNeeded(ctx);
   endHandshake(ctx, cause);
   writer_.refuseNewAndQueuedWrites(cause);
   ctx.close();
@@ -217,8 +242,7 @@ void SslHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPro
 
 void SslHandler::flush(ChannelHandlerContext& ctx) {
   writer_.markFlushed();
-  if (plainFlushPending_ && writer_.hasFlushed()) {
-    plainFlushPending_ = false;
+  if (std::exchange(plainFlushPending_, false)) {
     writer_.sendUnencrypted(ctx);
     if (ctx.channel().isActive()) startHandshake(ctx);
   } else {
@@ -231,6 +255,7 @@ ChannelFuture SslHandler::closeOutbound() {
   if (!ctx) throw IllegalStateException("the SslHandler is not in a pipeline yet");
   const ChannelPromise result = ctx->newPromise();
   auto send = [self = Ref(*this), ctx, result] {
+    if (self->removed_) return void(result.tryFailure(IllegalStateException("the SslHandler was removed")));
     self->writer_.sendCloseNotify(*ctx).addListener(make<PromiseNotifier<>>(false, result));
   };
   EventExecutor& executor = ctx->executor();
@@ -240,10 +265,26 @@ ChannelFuture SslHandler::closeOutbound() {
 
 void SslHandler::close(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
   if (!promise.setUncancellable()) return;
-  auto closeChannel = [context = Ref(ctx), promise] { context->close(promise); };
-  if (!ctx.channel().isActive() || !engine_->isEstablished() || failed_) return closeChannel();
+  if (!ctx.channel().isActive() || failed_) {
+    ctx.close(promise);
+    return;
+  }
+  if (std::exchange(closing_, true)) {
+    inboundClosed_.addListener([closed = ctx.channel().closeFuture(), promise](const Future<Ref<Channel>>&) {
+      closed.addListener(make<PromiseNotifier<>>(false, promise));
+    });
+    return;
+  }
+  // A server that refuses StartTLS after all may leave its answer for close() to flush.
+  if (std::exchange(plainFlushPending_, false)) {
+    writer_.markFlushed();
+    writer_.sendUnencrypted(ctx);
+  }
 
   const ChannelFuture sent = writer_.sendCloseNotify(ctx);
+  auto closeChannel = [context = Ref(ctx), promise] {
+    context->close().addListener(make<PromiseNotifier<>>(false, promise));
+  };
   awaitInClose(ctx, sent, closeNotifyFlushTimeout_, [self = Ref(*this), &ctx, sent, closeChannel] {
     const Duration timeout = self->closeNotifyReadTimeout_;
     if (timeout == Duration() || !sent.isSuccess()) return closeChannel();
@@ -251,6 +292,11 @@ void SslHandler::close(ChannelHandlerContext& ctx, const ChannelPromise& promise
     ctx.read();
     awaitInClose(ctx, self->sslCloseFuture(), timeout, closeChannel);
   });
+}
+
+// A TLS connection cannot be taken up again, so this closes the channel.
+void SslHandler::disconnect(ChannelHandlerContext& ctx, const ChannelPromise& promise) {
+  ctx.channel().isActive() ? close(ctx, promise) : void(ctx.disconnect(promise));
 }
 
 }  // namespace netty

@@ -55,16 +55,20 @@ class SslHandler final : public ByteToMessageDecoder, public internal::Encryptin
 
   void handlerAdded(ChannelHandlerContext& ctx) override;
   void channelActive(ChannelHandlerContext& ctx) override;
+  void channelReadComplete(ChannelHandlerContext& ctx) override;
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override;
   void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;
   void flush(ChannelHandlerContext& ctx) override;
   void close(ChannelHandlerContext& ctx, const ChannelPromise& promise) override;
+  void disconnect(ChannelHandlerContext& ctx, const ChannelPromise& promise) override;
 
  private:
   void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override;
   void decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override;
   void handlerRemoved0(ChannelHandlerContext& ctx) override;
   void startHandshake(ChannelHandlerContext& ctx);
+  void startTimer(ChannelHandlerContext& ctx);
+  void onEstablished(ChannelHandlerContext& ctx);
   void endHandshake(ChannelHandlerContext& ctx, const Throwable& cause);
   void endInbound(ChannelHandlerContext& ctx, const Throwable& cause);
   bool complete(ChannelHandlerContext& ctx, const Promise<Ref<Channel>>& promise, const Throwable& cause);
@@ -83,6 +87,7 @@ class SslHandler final : public ByteToMessageDecoder, public internal::Encryptin
   int32_t uncountedRefs_ = 0;  // See complete().
   bool plainFlushPending_;
   bool started_ = false;
+  bool closing_ = false;
   bool failed_ = false;
   bool removed_ = false;
 };

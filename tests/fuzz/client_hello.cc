@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "absl/strings/ascii.h"
+#include "netty_cpp/handler/codec/codec_exceptions.h"
 #include "netty_cpp/handler/ssl/self_signed_certificate.h"
 #include "netty_cpp/handler/ssl/sni_handler.h"
 #include "netty_cpp/handler/ssl/ssl_context_builder.h"
@@ -31,6 +32,8 @@ std::string readHello(const Pieces& pieces, int32_t limit) {
       }
     }
   } catch (const SSLException& refusal) {
+    return refusal.what();
+  } catch (const TooLongFrameException& refusal) {
     return refusal.what();
   }
   return kUndecided;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "netty_cpp/handler/codec/codec_exceptions.h"
 #include "netty_cpp/handler/ssl/internal/tls_record.h"
 #include "netty_cpp/handler/ssl/ssl_exceptions.h"
 #include "netty_cpp/util/format.h"
@@ -75,7 +76,7 @@ std::optional<std::string> ClientHelloReader::read(std::span<const std::byte> in
     if (message.number(1) != kClientHello) return "";
     const size_t length = message.number(3);
     if (length > maxLength_) {
-      throw SSLHandshakeException(
+      throw TooLongFrameException(
           fmt::format("the ClientHello has {} bytes, over the limit of {}", length, maxLength_));
     }
     if (message.rest().size() >= length) return serverNameIn(Fields(message.take(length)));

@@ -17,8 +17,8 @@ class ClientHelloReader {
 
   // `input` is all that has come so far. Nothing while more is needed; then the name in lower case, which is empty if
   // there is none. What is TLS but no proper ClientHello has none, so that the handshake can answer with the right
-  // alert. Throws NotSslRecordException, or SSLHandshakeException for a hello that is too long or a name that is not
-  // one.
+  // alert. Throws NotSslRecordException, TooLongFrameException for a hello that is too long, or SSLHandshakeException
+  // for a name that is not one.
   std::optional<std::string> read(std::span<const std::byte> input);
 
  private:

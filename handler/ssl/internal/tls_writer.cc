@@ -3,6 +3,7 @@
 #include <array>
 #include <cassert>
 
+#include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/handler/codec/internal/joined_promise.h"
 #include "netty_cpp/handler/ssl/internal/open_ssl_engine.h"
 #include "netty_cpp/handler/ssl/internal/tls_record.h"
@@ -12,21 +13,50 @@
 namespace netty::internal {
 
 void TlsWriter::write(ChannelHandlerContext& ctx, Message&& msg, const ChannelPromise& promise) {
-  if (refusal_) {
+  // An empty write only asks when the earlier ones have been sent, and so it may follow close_notify.
+  const ByteBuf* bytes = msg.as<ByteBuf>();
+  if (refusal_ && (stopped_ || bytes == nullptr || bytes->isReadable())) {
     refuseLateWrite(promise, refusal_);
   } else {
     queue_.add(ctx, std::move(msg), promise);
   }
 }
 
-bool TlsWriter::writeEngineOutput(ChannelHandlerContext& ctx) {
+void TlsWriter::writeEngineOutput(ChannelHandlerContext& ctx) {
+  if (owesCloseNotify_ && engine_.canWrap() && !stopped_) {
+    owesCloseNotify_ = false;
+    engine_.closeOutbound();
+  }
   ByteBuf output = engine_.takeOutput();
-  if (!output.isReadable()) return false;
-  ctx.write(std::move(output));
-  return true;
+  if (!output.isReadable()) return;
+  needsFlush_ = true;
+  // The peer would wait for a lost handshake message until its timeout, and could decrypt nothing after it.
+  ctx.write(std::move(output)).addListener(ctx.pin([this, &ctx](const ChannelFuture& written) {
+    if (written.isSuccess() || stopped_) return;
+    const Throwable cause = SSLException("cannot send a TLS handshake message or alert", written.cause());
+    refuseNewAndQueuedWrites(cause);
+    onFailure_(ctx, cause);
+  }));
+}
+
+void TlsWriter::flushIfNeeded(ChannelHandlerContext& ctx) {
+  if (std::exchange(needsFlush_, false)) ctx.flush();
 }
 
 void TlsWriter::sendFlushed(ChannelHandlerContext& ctx) {
+  writeFlushed(ctx);
+  needsFlush_ = false;
+  ctx.flush();
+}
+
+void TlsWriter::writeFlushed(ChannelHandlerContext& ctx) {
+  // An empty write with nothing before it needs no handshake. Handlers use one to close once all has been sent.
+  if (!engine_.canWrap() && !stopped_) {
+    std::vector<ChannelPromise> promises = queue_.skip(0);
+    if (promises.empty()) return;
+    needsFlush_ = true;
+    ctx.write(Unpooled::emptyBuffer(), promiseForAll(ctx, std::move(promises)));
+  }
   while (queue_.hasFlushed() && engine_.canWrap() && !stopped_) {
     size_t size = 0;
     try {
@@ -35,9 +65,9 @@ void TlsWriter::sendFlushed(ChannelHandlerContext& ctx) {
       return onFailure_(ctx, Throwable::current());
     }
     std::vector<ChannelPromise> promises = queue_.skip(size);
+    needsFlush_ = true;
     ctx.write(engine_.takeOutput(), promiseForAll(ctx, std::move(promises)));
   }
-  ctx.flush();
 }
 
 // This is kept out of line, so that the scratch space is off the stack when listeners run.
@@ -62,14 +92,11 @@ ChannelFuture TlsWriter::sendCloseNotify(ChannelHandlerContext& ctx) {
     engine_.closeOutbound();
     ctx.writeAndFlush(engine_.takeOutput(), sent);
   } else {
-    queue_.fail(refusal_);
-    sent.tryFailure(SSLException("there is no TLS connection to close"));
+    owesCloseNotify_ = true;
+    queue_.fail(Throwable(refusal_));  // A listener may replace the member.
+    sent.tryFailure(SslClosedEngineException("there is no TLS connection to close"));
   }
   return sent;
-}
-
-void TlsWriter::refuseNewWrites(const Throwable& cause) {
-  if (!refusal_) refusal_ = cause;
 }
 
 void TlsWriter::refuseNewAndQueuedWrites(const Throwable& cause) {

@@ -18,7 +18,8 @@ class OpenSslEngine;
 
 class TlsWriter {
  public:
-  // The writer calls this when the engine cannot encrypt a record. The callee must call stop().
+  // The writer calls this when the engine cannot encrypt a record, or when the channel cannot send one of the engine's
+  // own records. The callee must call stop().
   using OnFailure = std::function<void(ChannelHandlerContext&, const Throwable&)>;
 
   TlsWriter(OpenSslEngine& engine, OnFailure onFailure) : engine_(engine), onFailure_(std::move(onFailure)) {}
@@ -26,20 +27,24 @@ class TlsWriter {
   // Queues the message, or fails the promise if writes are refused.
   void write(ChannelHandlerContext& ctx, Message&& msg, const ChannelPromise& promise);
   void markFlushed() { queue_.markFlushed(); }
-  bool hasFlushed() const { return queue_.hasFlushed(); }
-  // Encrypts and sends the flushed writes if the engine is ready for them, and flushes the channel in any case.
+  // Encrypts and writes the flushed writes, if the engine is ready for them. It does not flush the channel.
+  void writeFlushed(ChannelHandlerContext& ctx);
+  // The same, and then it flushes the channel in any case.
   void sendFlushed(ChannelHandlerContext& ctx);
+  // Flushes the channel if a record has been written since the last flush.
+  void flushIfNeeded(ChannelHandlerContext& ctx);
   // Passes the queued writes on as plain text, for StartTLS.
   void sendUnencrypted(ChannelHandlerContext& ctx) { queue_.forward(ctx); }
-  // Writes the handshake messages or alerts that the engine has made, with no flush. Returns false if there were none.
-  bool writeEngineOutput(ChannelHandlerContext& ctx);
-  // Sends all that is queued and then close_notify. Every call gives the same future.
+  // Writes the handshake messages or alerts that the engine has made, with no flush.
+  void writeEngineOutput(ChannelHandlerContext& ctx);
+  // Sends all that is queued and then close_notify. Every call gives the same future. During the handshake the
+  // future and the queued writes fail, and close_notify follows the handshake.
   ChannelFuture sendCloseNotify(ChannelHandlerContext& ctx);
 
   // After this the writer encrypts nothing more.
   void stop() { stopped_ = true; }
-  // Later writes fail, with the first cause that either of these two was given.
-  void refuseNewWrites(const Throwable& cause);
+  // Later writes fail, with the cause that either of these two was last given.
+  void refuseNewWrites(const Throwable& cause) { refusal_ = cause; }
   void refuseNewAndQueuedWrites(const Throwable& cause);
 
  private:
@@ -51,6 +56,8 @@ class TlsWriter {
   Throwable refusal_;
   ChannelFuture closeNotifySent_;
   bool stopped_ = false;
+  bool needsFlush_ = false;
+  bool owesCloseNotify_ = false;
 };
 
 }  // namespace netty::internal

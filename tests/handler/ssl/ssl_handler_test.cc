@@ -42,7 +42,7 @@ TEST_P(SslHandlerTest, WritesWaitForTheHandshakeHoweverTheInputIsCut) {
   EXPECT_EQ(client.ssl()->engine().getSession().getProtocol(), "NONE");
   pair.exchange(1);
   EXPECT_TRUE(early.isSuccess());
-  EXPECT_EQ(server.take(), "handshake:ok early");
+  EXPECT_EQ(server.take(), "handshake:ok earlyunflushed");
   EXPECT_EQ(client.take(), "handshake:ok greeting");
   EXPECT_EQ(client.ssl()->handshakeFuture().get().get(), &client.channel.channel());
 
@@ -188,9 +188,26 @@ TEST_P(SslHandlerTest, ClosingOrRemovingDuringTheHandshakeFailsWhatWaits) {
   const ChannelFuture clients = client.send("a"), servers = server.send("b");
   client.channel.close();
   server.channel.pipeline().remove<SslHandler>();
-  EXPECT_EQ(outcomeOf(clients) + " " + outcomeOf(servers), "ClosedChannelException SSLException");
+  EXPECT_EQ(outcomeOf(clients) + " " + outcomeOf(servers), "SslClosedEngineException ChannelException");
   EXPECT_EQ(client.take(), "handshake:ClosedChannelException close:ClosedChannelException inactive");
-  EXPECT_EQ(server.take(), "handshake:SSLException");
+  EXPECT_EQ(server.take(), "handshake:SSLHandshakeException close:SSLHandshakeException");
+}
+
+TEST_P(SslHandlerTest, AHandshakeMessageThatCannotBeWrittenFailsTheHandshakeAtOnce) {
+  struct Broken final : ChannelHandler {
+    void write(ChannelHandlerContext&, Message, const ChannelPromise&) override { throw IOException("broken"); }
+  };
+  server.channel.pipeline().addFirst(make<Broken>());
+  const ChannelFuture waiting = server.send("a");
+  server.receive(client.takeWire());
+  EXPECT_EQ(outcomeOf(waiting), "SSLException");
+  EXPECT_EQ(server.take(), "handshake:SSLException close:ClosedChannelException inactive");
+}
+
+TEST_P(SslHandlerTest, AnOutputThatIsClosedDuringTheHandshakeEndsWithCloseNotify) {
+  EXPECT_EQ(outcomeOf(client.ssl()->closeOutbound()), "SslClosedEngineException");
+  pair.exchange();
+  EXPECT_EQ(server.take(), "handshake:ok close:ok");
 }
 
 TEST_P(SslHandlerTest, TheHandshakeAsksForReadsWhenAutoReadIsOff) {
@@ -221,6 +238,8 @@ TEST_P(SslHandlerTest, RemovedAtCloseNotifyItHandsOnWhatFollows) {
   client.ssl()->closeOutbound();
   server.receive(client.takeWire() + "plain");
   EXPECT_EQ(server.take(), "secret close:ok plain");
+  client.receive(server.takeWire());
+  EXPECT_EQ(client.take(), GetParam() == std::string("TLSv1.2") ? "close:ok" : "");
 }
 
 TEST_P(SslHandlerTest, StartTlsSendsTheFirstFlushAsItIs) {
@@ -230,6 +249,13 @@ TEST_P(SslHandlerTest, StartTlsSendsTheFirstFlushAsItIs) {
   EXPECT_EQ(upgrading.server.takeWire(), "220 Go ahead\r\n");
   upgrading.exchange();
   EXPECT_EQ(upgrading.client.take(), "handshake:ok secret");
+}
+
+TEST_P(SslHandlerTest, StartTlsSendsNothingPlainAfterAnEmptyFlush) {
+  TlsEnd upgrading(handlerOf(serverBuilder().startTls(true).build()));
+  upgrading.channel.flush();
+  upgrading.send("secret");
+  EXPECT_EQ(upgrading.takeWire(), "");
 }
 
 TEST_P(SslHandlerTest, StartTlsSendsNothingPlainOnceThePeerHasBegun) {
