@@ -30,7 +30,8 @@ Transcript describeFrames(Events& events, int32_t limit) {
   for (Event& event : events) {
     const auto* frame = event.message.as<WebSocketFrame>();
     if (frame == nullptr) {
-      require(!event.error || event.error.is<DecoderException>(), "bad input raises a DecoderException");
+      require(!event.error || event.error.is<DecoderException>() || event.error.is<PrematureChannelClosureException>(),
+              "bad input raises a DecoderException, or is reported as cut short");
       steps.push_back(event.error ? event.error.toString() : "close");
       continue;
     }

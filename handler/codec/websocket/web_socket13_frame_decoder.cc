@@ -71,6 +71,7 @@ void WebSocket13FrameDecoder::checkStart(const Header& header) const {
   if (header.isControl()) {
     if (!header.finalFragment) refuseFrame("a control frame is fragmented");
     if (header.length > WebSocketFrame::kMaxControlPayloadLength) refuseFrame("a control frame is over 125 bytes");
+    if (header.opcode == kClose && header.length == 1) refuseFrame("a close frame has half of a status");
   } else if ((header.opcode == kContinuation) != inMessage_) {
     refuseFrame(inMessage_ ? "a message begins inside another" : "a continuation frame continues nothing");
   }

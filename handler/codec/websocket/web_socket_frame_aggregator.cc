@@ -35,6 +35,14 @@ void WebSocketFrameAggregator::decode(ChannelHandlerContext& ctx, WebSocketFrame
   }
 }
 
+void WebSocketFrameAggregator::channelInactive(ChannelHandlerContext& ctx) {
+  if (std::exchange(opcode_, WebSocketOpcode::kContinuation) != WebSocketOpcode::kContinuation) {
+    content_.clear();
+    ctx.fireExceptionCaught(PrematureChannelClosureException("the connection ended in the middle of a message"));
+  }
+  ctx.fireChannelInactive();
+}
+
 void WebSocketFrameAggregator::handleOversizedMessage(ChannelHandlerContext& ctx, WebSocketFrame& oversized) {
   ctx.fireExceptionCaught(
       TooLongFrameException("a message is over the limit of " + std::to_string(maxContentLength_) + " bytes"));

@@ -1,4 +1,5 @@
 // WebSocketFrameAggregator joins the fragments of a message into one text or binary frame. Control frames pass at once.
+// If the channel closes in the middle of a message, it fires PrematureChannelClosureException.
 //
 //   pipeline.addLast(make<WebSocketServerProtocolHandler>("/ws"), make<WebSocketFrameAggregator>(1 << 20), handler);
 #pragma once
@@ -17,6 +18,7 @@ class WebSocketFrameAggregator : public MessageToMessageDecoder<WebSocketFrame> 
 
   int32_t maxContentLength() const { return maxContentLength_; }
   bool isSharable() const final { return false; }
+  void channelInactive(ChannelHandlerContext& ctx) override;
 
  protected:
   void decode(ChannelHandlerContext& ctx, WebSocketFrame& frame, MessageList& out) override;

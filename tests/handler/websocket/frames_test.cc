@@ -95,7 +95,7 @@ TEST(FrameDecoderTest, ClosesAtTheByteThatShowsAViolation) {
       {"\x89\xfe", 1002},
       {"\x80\x80", 1002},  // Fragments out of order.
       {clientFrame(0x01) + "\x81\x80", 1002},
-      {clientFrame(0x88, "x"), 1002},
+      {"\x88\x81", 1002},  // Half of a status.
       {clientFrame(0x88, closePayload(999)), 1002},
       {clientFrame(0x88, closePayload(1005)), 1002},
       {clientFrame(0x88, closePayload(1015)), 1002},
@@ -178,6 +178,13 @@ TEST(FrameAggregatorTest, JoinsFragmentsAroundControlFrames) {
                         clientFrame(0x80, "d")),
             "ping:12345 text:abcd");
   EXPECT_EQ(server.feed(clientFrame(0x02) + clientFrame(0x80) + clientFrame(0x81, "x")), "binary: text:x");
+}
+
+TEST(FrameAggregatorTest, TellsOfAMessageThatTheCloseCutsShort) {
+  Endpoint server(make<WebSocket13FrameDecoder>(), make<WebSocketFrameAggregator>(4));
+  server.feed(clientFrame(0x01, "a"));
+  server.close();
+  EXPECT_THAT(server.after(0s), StartsWith("PrematureChannelClosureException"));
 }
 
 TEST(FrameAggregatorTest, DropsOnlyTheMessageThatIsTooLong) {
