@@ -46,6 +46,14 @@ Ref<HttpResponse> echoHead(const HttpRequest& request) {
   return head;
 }
 
+const HttpResponseStatus& statusForMalformed(const HttpObject& msg) {
+  const Throwable& cause = msg.decoderResult().cause();
+  if (cause.is<TooLongHttpHeaderException>()) return HttpResponseStatus::kRequestHeaderFieldsTooLarge;
+  // The line that opens a chunk can be too long as well.
+  const bool isLongUri = cause.is<TooLongHttpLineException>() && msg.is<HttpRequest>();
+  return isLongUri ? HttpResponseStatus::kRequestUriTooLong : HttpResponseStatus::kBadRequest;
+}
+
 // A server must also take "http://host/path".
 std::string_view pathOf(std::string_view uri) {
   if (const std::optional<AbsoluteUri> absolute = AbsoluteUri::tryParse(uri)) uri = absolute->pathAndQuery;
@@ -56,7 +64,7 @@ std::string_view pathOf(std::string_view uri) {
 
 void HelloHandler::channelRead0(ChannelHandlerContext& ctx, HttpObject& msg) {
   if (state_ == State::kClosing) return;
-  if (msg.decoderResult().isFailure()) return refuse(ctx, msg.decoderResult().cause().what());
+  if (msg.decoderResult().isFailure()) return refuse(ctx, msg.decoderResult().cause().what(), statusForMalformed(msg));
   if (const auto* request = msg.as<HttpRequest>()) begin(ctx, *request);
   if (auto* content = msg.as<HttpContent>()) consume(ctx, *content);
 }
@@ -122,11 +130,10 @@ void HelloHandler::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& 
   ctx.close();
 }
 
-void HelloHandler::refuse(ChannelHandlerContext& ctx, std::string_view reason) {
+void HelloHandler::refuse(ChannelHandlerContext& ctx, std::string_view reason, const HttpResponseStatus& status) {
   // Once an echo has begun, only its missing end can tell the client.
   if (state_ != State::kEchoing) {
-    Ref<HttpResponse> response =
-        textResponse(ctx, HttpResponseStatus::kBadRequest, fmt::format("Bad request: {}\n", reason));
+    Ref<HttpResponse> response = textResponse(ctx, status, fmt::format("Bad request: {}\n", reason));
     HttpUtil::setKeepAlive(*response, false);
     ctx.write(std::move(response), ctx.voidPromise());
   }

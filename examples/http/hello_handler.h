@@ -30,7 +30,8 @@ class HelloHandler : public netty::SimpleChannelInboundHandler<netty::HttpObject
   void begin(netty::ChannelHandlerContext& ctx, const netty::HttpRequest& request);
   void consume(netty::ChannelHandlerContext& ctx, netty::HttpContent& content);
   void startEcho(netty::ChannelHandlerContext& ctx);
-  void refuse(netty::ChannelHandlerContext& ctx, std::string_view reason);
+  void refuse(netty::ChannelHandlerContext& ctx, std::string_view reason,
+              const netty::HttpResponseStatus& status = netty::HttpResponseStatus::kBadRequest);
   void closeAfterReplies(netty::ChannelHandlerContext& ctx);
 
   const netty::PrometheusExporter* const metrics_;

@@ -93,7 +93,13 @@ class Router : public SimpleChannelInboundHandler<FullHttpRequest> {
   explicit Router(Room& room) : room_(room) {}
 
   void channelRead0(ChannelHandlerContext& ctx, FullHttpRequest& request) override {
-    if (request.decoderResult().isFailure()) return respond(ctx, HttpResponseStatus::kBadRequest);
+    if (const Throwable& fault = request.decoderResult().cause()) {
+      return respond(ctx,
+                     fault.is<TooLongHttpHeaderException>() ? HttpResponseStatus::kRequestHeaderFieldsTooLarge
+                     : fault.is<TooLongHttpLineException>() ? HttpResponseStatus::kRequestUriTooLong
+                                                            : HttpResponseStatus::kBadRequest,
+                     /*keepAlive=*/false);
+    }
     const std::string_view path = request.uri().view().substr(0, request.uri().view().find('?'));
     if (path == "/echo") return upgrade(ctx, request, kMaxEchoMessage, make<EchoHandler>());
     if (path == "/chat") return upgrade(ctx, request, kMaxChatMessage, make<ChatHandler>(room_));
@@ -125,7 +131,7 @@ class Router : public SimpleChannelInboundHandler<FullHttpRequest> {
     ctx.fireChannelRead(request);
   }
 
-  static void respond(ChannelHandlerContext& ctx, const HttpResponseStatus& status) {
+  static void respond(ChannelHandlerContext& ctx, const HttpResponseStatus& status, bool keepAlive = true) {
     const auto response = make<DefaultFullHttpResponse>(HttpVersion::kHttp11, status);
     if (status == HttpResponseStatus::kOk) {
       response->headers().set(HttpHeaderNames::kContentType, "text/html; charset=utf-8");
@@ -133,7 +139,7 @@ class Router : public SimpleChannelInboundHandler<FullHttpRequest> {
     }
     if (status == HttpResponseStatus::kMethodNotAllowed) response->headers().set(HttpHeaderNames::kAllow, "GET, HEAD");
     HttpUtil::setContentLength(*response, response->content().readableBytes());
-    HttpUtil::setKeepAlive(*response, status != HttpResponseStatus::kBadRequest);
+    HttpUtil::setKeepAlive(*response, keepAlive);
     ctx.writeAndFlush(response);
   }
 

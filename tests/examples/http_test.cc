@@ -65,6 +65,20 @@ TEST_P(ExampleTest, HttpAnswersABadRequestWith400AndCloses) {
   }
 }
 
+TEST_P(ExampleTest, AHeadPastALimitGets414Or431) {
+  const std::string filler(9000, 'a');
+  for (const std::string example : {"http", "websocket"}) {
+    const Server server(example, GetParam());
+    for (const auto& [request, status] :
+         {std::pair("GET /" + filler + " HTTP/1.1\r\nHost: h\r\n\r\n", "HTTP/1.1 414 "),
+          {"GET / HTTP/1.1\r\nHost: h\r\nA: " + filler + "\r\n\r\n", "HTTP/1.1 431 "}}) {
+      const RawSocket socket = server.connect();
+      socket.send(request);
+      EXPECT_THAT(socket.receiveAll(), StartsWith(status)) << example;
+    }
+  }
+}
+
 TEST_P(ExampleTest, HttpClientFetchesAUrl) {
   const Server server("http", GetParam());
   const std::string url = "--url=http://" + server.address().toString();

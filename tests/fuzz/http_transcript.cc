@@ -14,7 +14,7 @@ namespace {
 
 constexpr HttpDecoderConfig kNoLimits = {INT32_MAX, INT32_MAX, INT32_MAX};
 
-std::string describeFields(const HttpHeaders& headers, int32_t maxSize) {
+std::string describeFields(const HttpHeaders& headers, int64_t maxSize) {
   require(std::ssize(headers.wireText()) - 2 * headers.size() <= maxSize, "headers are within maxHeaderSize");
   HttpHeaders rebuilt;
   for (const auto [name, value] : headers) rebuilt.add(name, value);  // Throws for what a user could not have set.
@@ -32,6 +32,11 @@ std::string describeFields(const HttpHeaders& headers, int32_t maxSize) {
   return std::string(rebuilt.wireText());
 }
 
+// The repair of a response puts a space after each colon and comma, and may add "chunked" and "connection: close".
+int64_t fieldsLimit(const HttpMessage& head, const HttpDecoderConfig& config) {
+  return head.is<HttpResponse>() ? int64_t{config.maxHeaderSize} * 3 / 2 + 32 : config.maxHeaderSize;
+}
+
 std::string describeHead(const HttpMessage& head, const HttpDecoderConfig& config) {
   const HttpHeaders& headers = head.headers();
   // A status line may lack the space before an empty reason.
@@ -44,11 +49,13 @@ std::string describeHead(const HttpMessage& head, const HttpDecoderConfig& confi
   require(head.decoderResult().isFailure() || size <= config.maxInitialLineLength, "a first line is within its limit");
   require(headers.getAll(HttpHeaderNames::kContentLength).size() + HttpUtil::isTransferEncodingChunked(head) <= 1,
           "a message is framed in only one way");
+  require(!headers.contains(HttpHeaderNames::kContentLength) || !headers.contains(HttpHeaderNames::kTransferEncoding),
+          "no transfer coding stands beside a length");
   const auto says = [&](std::string_view option) { return headers.containsValue("connection", option, true); };
   require(HttpUtil::isKeepAlive(head) ==
               (!says("close") && (head.protocolVersion().isKeepAliveDefault() || says("keep-alive"))),
           "isKeepAlive() agrees with the Connection header");
-  return line + "\n" + describeFields(headers, config.maxHeaderSize) + HttpUtil::getMimeType(head).value_or("") +
+  return line + "\n" + describeFields(headers, fieldsLimit(head, config)) + HttpUtil::getMimeType(head).value_or("") +
          HttpUtil::getCharsetAsSequence(head).value_or("");
 }
 
@@ -86,8 +93,14 @@ Transcript describeHttp(Events& events, const HttpDecoderConfig& config) {
   const HttpMessage* open = nullptr;
   int64_t bodySize = 0;
   bool failed = false;
+  bool closesAtEnd = false;
   for (Event& event : events) {
     const auto* object = event.message.as<HttpObject>();
+    // A decoder closes just before it passes on the end of a doubtful response, which may hold any of the body.
+    if (event.kind == Event::Kind::kClose && open != nullptr) {
+      closesAtEnd = true;
+      continue;
+    }
     if (event.kind != Event::Kind::kRead) {
       steps.push_back("other " + describeOther(event));
       continue;
@@ -112,8 +125,9 @@ Transcript describeHttp(Events& events, const HttpDecoderConfig& config) {
     if (const auto* last = object->as<LastHttpContent>()) {
       const bool mayLackBody = failed || (bodySize == 0 && open->is<HttpResponse>());
       require(mayLackBody || HttpUtil::getContentLength(*open, bodySize) == bodySize, "a body has its declared length");
-      steps.push_back("end " + describeFields(last->trailingHeaders(), config.maxHeaderSize) +
+      steps.push_back("end " + describeFields(last->trailingHeaders(), fieldsLimit(*open, config)) +
                       last->decoderResult().toString());
+      if (std::exchange(closesAtEnd, false)) steps.emplace_back("other close");
       open = nullptr;
     }
   }
@@ -132,6 +146,7 @@ void requireHttpReturns(Events events, const Setup& encoder, const Setup& decode
   bool sendsBody = true;
   for (Event& event : events) {
     const auto* object = event.message.as<HttpObject>();
+    if (event.kind == Event::Kind::kClose) continue;
     if (event.kind != Event::Kind::kRead || (object != nullptr && object->decoderResult().isFailure())) break;
     if (auto* head = event.message.as<HttpMessage>()) {
       sendsBody = anticipateEncoder(*head);

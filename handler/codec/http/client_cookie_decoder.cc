@@ -34,7 +34,8 @@ std::optional<Cookie> ClientCookieDecoder::decode(std::string_view header) const
   using namespace std::chrono;
   std::optional<Cookie> cookie = internal::parseCookiePair(takeElement(header, ';'), strict_);
   std::optional<sys_seconds> expires;
-  while (cookie && !header.empty()) {
+  // A comma in place of an attribute opens another cookie, whose attributes are not this one's.
+  while (cookie && !header.empty() && !skipBlanks(header).starts_with(',')) {
     std::string_view attribute = takeElement(header, ';');
     const std::string_view name = takeElement(attribute, '=');
     const std::string_view value = trim(attribute);

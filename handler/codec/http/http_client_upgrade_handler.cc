@@ -54,7 +54,7 @@ void HttpClientUpgradeHandler::decode(ChannelHandlerContext& ctx, HttpObject& ms
 }
 
 void HttpClientUpgradeHandler::upgrade(ChannelHandlerContext& ctx, FullHttpResponse& response) {
-  const AsciiString chosen = response.headers().get(HttpHeaderNames::kUpgrade, "");
+  const AsciiString chosen = response.headers().get(HttpHeaderNames::kUpgrade, upgradeCodec_->protocol());
   if (!chosen.contentEqualsIgnoreCase(upgradeCodec_->protocol())) {
     throw IllegalStateException("the server switched to " + internal::http::excerpt(chosen) +
                                 ", which was not offered");

@@ -8,9 +8,25 @@
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_response.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
+namespace {
+
+// The codings that a header names, but for chunked, which the codec has undone.
+std::vector<std::string> codingsOf(const HttpMessage& head, const HttpHeaderName& header) {
+  std::vector<std::string> codings;
+  for (const AsciiString& value : head.headers().getAll(header)) {
+    for (std::string_view list = value; !list.empty();) {
+      const std::string_view coding = internal::http::takeElement(list);
+      if (!AsciiString::contentEqualsIgnoreCase(coding, HttpHeaderValues::kChunked)) codings.emplace_back(coding);
+    }
+  }
+  return codings;
+}
+
+}  // namespace
 
 HttpContentDecompressor::HttpContentDecompressor(bool strict, int64_t maxInflatedSize)
     : DecompressingHandler("the body"), strict_(strict), maxInflatedSize_(maxInflatedSize) {
@@ -29,9 +45,13 @@ void HttpContentDecompressor::accept(ChannelHandlerContext& ctx, Message& msg) {
 
 void HttpContentDecompressor::begin(HttpMessage& head) {
   decompressor_.reset();
-  const std::vector<AsciiString> codings = head.headers().getAll(HttpHeaderNames::kContentEncoding);
+  // A transfer coding lies outside any content coding, so it is the one to undo if there are both.
+  std::vector<std::string> codings = codingsOf(head, HttpHeaderNames::kTransferEncoding);
+  const HttpHeaderName header =
+      codings.empty() ? HttpHeaderNames::kContentEncoding : HttpHeaderNames::kTransferEncoding;
+  if (codings.empty()) codings = codingsOf(head, header);
   if (codings.size() != 1 || head.decoderResult().isFailure()) return;
-  const auto is = [&](std::string_view name) { return codings.front().contentEqualsIgnoreCase(name); };
+  const auto is = [&](std::string_view name) { return AsciiString::contentEqualsIgnoreCase(codings.front(), name); };
   if (is("gzip") || is("x-gzip")) {
     decompressor_ = std::make_unique<internal::Inflater>(ZlibWrapper::kGzip, true);
   } else if (is("deflate") || is("x-deflate")) {
@@ -41,10 +61,11 @@ void HttpContentDecompressor::begin(HttpMessage& head) {
     return;
   }
   allow(maxInflatedSize_);
-  head.headers().remove(HttpHeaderNames::kContentEncoding).remove(HttpHeaderNames::kContentLength);
+  head.headers().remove(header).remove(HttpHeaderNames::kContentLength);
   // A request that says nothing has no body, so where it is forwarded its content would be taken for another request.
   const bool endsWithConnection = head.is<HttpResponse>() && head.protocolVersion() < HttpVersion::kHttp11;
-  HttpUtil::setTransferEncodingChunked(head, !head.is<HttpContent>() && !endsWithConnection);
+  const bool chunked = !head.is<HttpContent>() && !endsWithConnection;
+  if (chunked != HttpUtil::isTransferEncodingChunked(head)) HttpUtil::setTransferEncodingChunked(head, chunked);
 }
 
 Message HttpContentDecompressor::wrap(Message& source, ByteBuf piece, bool isLast) {

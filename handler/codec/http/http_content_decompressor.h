@@ -1,5 +1,6 @@
-// HttpContentDecompressor inflates bodies whose Content-Encoding is gzip or deflate, and takes that header out. Such a
-// message becomes chunked, unless it is a FullHttpMessage. It goes between the codec and an HttpObjectAggregator.
+// HttpContentDecompressor inflates bodies whose Content-Encoding is gzip or deflate, and takes that header out. If the
+// Transfer-Encoding names such a coding, it undoes that one instead. Such a message becomes chunked, unless it is a
+// FullHttpMessage. The handler goes between the codec and an HttpObjectAggregator.
 //
 // Content comes in pieces of at most 64 KiB, and only while the channel would read. A FullHttpMessage stays whole, and
 // is inflated over several turns of the loop. decompressing_handler.h has the rules.

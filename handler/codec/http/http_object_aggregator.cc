@@ -6,18 +6,10 @@
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
 #include "netty_cpp/handler/codec/http/internal/http_refusal.h"
-#include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 namespace {
-
-void refuse(ChannelHandlerContext& ctx, const HttpResponseStatus& status, bool close) {
-  Ref<FullHttpResponse> response = internal::emptyResponse(status);
-  HttpUtil::setKeepAlive(*response, !close);
-  const ChannelFuture sent = ctx.writeAndFlush(std::move(response));
-  close ? sent.addListener(kCloseGracefully) : sent.addListener(ChannelFutureListener::kCloseOnFailure);
-}
 
 Ref<FullHttpMessage> withoutBody(const HttpMessage& head) {
   Ref<FullHttpMessage> full;
@@ -43,6 +35,7 @@ HttpObjectAggregator::HttpObjectAggregator(int32_t maxContentLength, bool closeO
       closeOnExpectationFailed_(closeOnExpectationFailed) {}
 
 void HttpObjectAggregator::decode(ChannelHandlerContext& ctx, HttpObject& msg, MessageList& out) {
+  if (isClosing()) return;
   if (!isInMessage() && !msg.is<HttpMessage>()) return out.add(msg);  // Its head came before this handler did.
   if (const Ref<FullHttpMessage> full = aggregate(ctx, msg)) passOn(*full, out);
 }
@@ -102,7 +95,7 @@ bool HttpObjectAggregator::admit(ChannelHandlerContext& ctx, HttpRequest& reques
   if (HttpUtil::isUnsupportedExpectation(request) || (waits && declaredTooLong_)) {
     ctx.pipeline().fireUserEventTriggered(HttpExpectationFailedEvent());
     refuse(ctx, waits ? HttpResponseStatus::kRequestEntityTooLarge : HttpResponseStatus::kExpectationFailed,
-           closeOnExpectationFailed_ || !HttpUtil::isKeepAlive(request));
+           closeOnExpectationFailed_ || internal::declaresBody(request) || !HttpUtil::isKeepAlive(request));
     return false;
   }
   if (declaredTooLong_) {
@@ -114,6 +107,11 @@ bool HttpObjectAggregator::admit(ChannelHandlerContext& ctx, HttpRequest& reques
     ctx.writeAndFlush(internal::emptyResponse(HttpResponseStatus::kContinue), ctx.voidPromise());
   }
   return true;
+}
+
+void HttpObjectAggregator::refuse(ChannelHandlerContext& ctx, const HttpResponseStatus& status, bool close) {
+  closing_ = close;
+  internal::sendRefusal(ctx, internal::emptyResponse(status), close);
 }
 
 Ref<FullHttpMessage> HttpObjectAggregator::append(ChannelHandlerContext& ctx, HttpContent& content) {

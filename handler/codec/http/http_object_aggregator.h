@@ -5,8 +5,9 @@
 //   ch.pipeline().addLast(make<HttpServerCodec>(), make<HttpObjectAggregator>(1 << 20), make<MyHandler>());
 //
 // It answers "Expect: 100-continue" with 100, another expectation with 417, and a request that is too long with 413. A
-// refused request goes no further, and the body that it declared is dropped as it comes. A connection that closes in
-// the middle of a message fires PrematureChannelClosureException.
+// refused request goes no further, and the body that it declared is dropped as it comes. If that request had an Expect
+// header and a body, the refusal closes the connection, and all later input is dropped. A connection that closes in the
+// middle of a message fires PrematureChannelClosureException.
 //
 // Its answers, and handleOversizedMessage(), wait until the responses to earlier requests have been written through it.
 #pragma once
@@ -46,6 +47,8 @@ class HttpObjectAggregator : public internal::AnswersInTurn<MessageToMessageDeco
   Ref<FullHttpMessage> aggregate(ChannelHandlerContext& ctx, HttpObject& part);
   // From a head until the end of its content.
   bool isInMessage() const { return current_ || dropping_; }
+  // After a refusal that closes the connection, no request may be passed on.
+  bool isClosing() const { return closing_; }
 
  private:
   Ref<FullHttpMessage> begin(ChannelHandlerContext& ctx, HttpMessage& head);
@@ -54,10 +57,12 @@ class HttpObjectAggregator : public internal::AnswersInTurn<MessageToMessageDeco
   bool exceedsLimit(const HttpContent& content) const;
   // False if the request has been refused.
   bool admit(ChannelHandlerContext& ctx, HttpRequest& request);
+  void refuse(ChannelHandlerContext& ctx, const HttpResponseStatus& status, bool close);
 
   const int32_t maxContentLength_;
   const bool closeOnExpectationFailed_;
   bool dropping_ = false;
+  bool closing_ = false;
   bool declaredTooLong_ = false;
   Ref<FullHttpMessage> current_;
   internal::Cumulation body_;

@@ -5,6 +5,8 @@
 
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
+#include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/handler/codec/http/internal/http_response_repair.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/util/internal/argument_checks.h"
 
@@ -31,7 +33,8 @@ namespace {
 
 }  // namespace
 
-HttpObjectDecoder::HttpObjectDecoder(const HttpDecoderConfig& config) : config_(config) {
+HttpObjectDecoder::HttpObjectDecoder(const HttpDecoderConfig& config, internal::HttpTolerance tolerance)
+    : config_(config), tolerance_(tolerance) {
   internal::checkAtLeast(1, config.maxInitialLineLength, "maxInitialLineLength");
   internal::checkAtLeast(1, config.maxHeaderSize, "maxHeaderSize");
   internal::checkAtLeast(1, config.maxChunkSize, "maxChunkSize");
@@ -92,28 +95,45 @@ std::optional<HttpVersion> HttpObjectDecoder::parseVersion(std::string_view text
   return fields_.isChunked() ? nullptr : "Transfer-Encoding does not end with chunked";
 }
 
-[[gnu::always_inline]] inline void HttpObjectDecoder::readHeaders(ByteBuf& in, MessageList& out, Throwable& error) {
-  if (!fields_.parse(scanner_, in.readableView(), config_.maxHeaderSize, error)) return;
-  if (const char* fault = framingFault()) return setCorrupted(error, fault);
-  fields_.copyTo(message_->headers(), in, scanner_);
-
-  const Body body = bodyOf(*message_);
+[[gnu::always_inline]] inline void HttpObjectDecoder::beginBody(ByteBuf& in, MessageList& out, Body body,
+                                                                std::optional<int64_t> length, bool chunked) {
   if (body == Body::kOtherProtocol) {
     state_ = State::kOtherProtocol;
   } else if (body == Body::kNone) {
     state_ = State::kFirstLine;
-  } else if (fields_.isChunked()) {
+  } else if (chunked) {
     state_ = State::kChunkLine;
-  } else if (!fields_.contentLength() && body == Body::kDeclaredOrUntilClose) {
+  } else if (!length && body == Body::kDeclaredOrUntilClose) {
     state_ = State::kBodyUntilClose;
     remaining_ = INT64_MAX;
   } else {
-    remaining_ = fields_.contentLength().value_or(0);
+    remaining_ = length.value_or(0);
     state_ = remaining_ > 0 ? State::kFixedBody : State::kFirstLine;
   }
   consumeLines(in);
   out.add(std::move(message_));
   if (!isInBody()) out.add(LastHttpContent::emptyLastContent());
+}
+
+[[gnu::always_inline]] inline void HttpObjectDecoder::readHeaders(ByteBuf& in, MessageList& out, Throwable& error) {
+  if (!fields_.parse(scanner_, in.readableView(), config_.maxHeaderSize, tolerance_, error)) return;
+  if (framingFault() != nullptr || fields_.needsRepair()) return readIrregularHeaders(in, out, error);
+  fields_.copyTo(message_->headers(), in, scanner_);
+  const Body body = bodyOf(*message_);
+  if (body >= Body::kNone) HttpUtil::setTransferEncodingChunked(*message_, false);
+  beginBody(in, out, body, fields_.contentLength(), fields_.isChunked());
+}
+
+[[gnu::noinline]] void HttpObjectDecoder::readIrregularHeaders(ByteBuf& in, MessageList& out, Throwable& error) {
+  if (tolerance_ == internal::HttpTolerance::kStrict) return setCorrupted(error, framingFault());
+  internal::HttpResponseRepair repair;
+  message_->headers() = repair.unfold(fields_.linesIn(in, scanner_));
+  error = repair.readFraming(message_->headers());
+  if (error) return;
+  const Body body = bodyOf(*message_);
+  const internal::HttpFraming framing = repair.settle(*message_, body < Body::kNone);
+  isLastMessage_ = framing.inDoubt;
+  beginBody(in, out, body, framing.length, framing.chunked);
 }
 
 void HttpObjectDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
@@ -125,6 +145,12 @@ void HttpObjectDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageL
     if (state_ == State::kHeaders) readHeaders(in, out, error);
   }
   if (error) fail(in, out, std::move(error));
+  if (isLastMessage_ && !isInBody()) [[unlikely]] {
+    // The close comes before the end of the message is passed on, so that its reader cannot use the connection again.
+    isLastMessage_ = false;
+    state_ = State::kFailed;
+    ctx.close();
+  }
 }
 
 void HttpObjectDecoder::readAfterHead(ByteBuf& in, MessageList& out, Throwable& error) {
@@ -170,7 +196,7 @@ void HttpObjectDecoder::readContent(ByteBuf& in, MessageList& out) {
 void HttpObjectDecoder::readChunkLine(ByteBuf& in, Throwable& error) {
   std::string_view line;
   if (!readLine(in, line, error)) return;
-  const std::optional<int64_t> size = internal::parseChunkLine(line);
+  const std::optional<int64_t> size = internal::parseChunkLine(line, tolerance_);
   if (!size) {
     error = CorruptedFrameException(excerpt(line) + " is not a chunk's size and extensions");
     return;
@@ -191,9 +217,13 @@ void HttpObjectDecoder::readChunkEnd(ByteBuf& in, Throwable& error) {
 }
 
 void HttpObjectDecoder::readTrailers(ByteBuf& in, MessageList& out, Throwable& error) {
-  if (!fields_.parse(scanner_, in.readableView(), config_.maxHeaderSize, error)) return;
+  if (!fields_.parse(scanner_, in.readableView(), config_.maxHeaderSize, tolerance_, error)) return;
   Ref<LastHttpContent> last = LastHttpContent::emptyLastContent();
-  fields_.copyTo(last->trailingHeaders(), in, scanner_);
+  if (fields_.needsRepair()) {
+    last->trailingHeaders() = internal::HttpResponseRepair().unfold(fields_.linesIn(in, scanner_));
+  } else {
+    fields_.copyTo(last->trailingHeaders(), in, scanner_);
+  }
   // Whoever merges trailers into the headers must not find the framing changed.
   last->trailingHeaders()
       .remove(HttpHeaderNames::kContentLength)

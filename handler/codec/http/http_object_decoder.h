@@ -26,7 +26,8 @@ class HttpObjectDecoder : public ByteToMessageDecoder {
     kOtherProtocol,  // From here on, bytes pass through as they are.
   };
 
-  explicit HttpObjectDecoder(const HttpDecoderConfig& config);
+  explicit HttpObjectDecoder(const HttpDecoderConfig& config,
+                             internal::HttpTolerance tolerance = internal::HttpTolerance::kStrict);
 
   void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override;
   void decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override;
@@ -67,13 +68,15 @@ class HttpObjectDecoder : public ByteToMessageDecoder {
     kChunkEnd,
     kTrailers,
     kOtherProtocol,
-    kFailed,
+    kFailed,  // Or given up after a response whose framing was in doubt.
   };
 
   // Each of these stops when it needs more input, or has set `error`.
   bool readLine(const ByteBuf& in, std::string_view& line, Throwable& error);
   void readFirstLine(ByteBuf& in, Throwable& error);
   void readHeaders(ByteBuf& in, MessageList& out, Throwable& error);
+  void readIrregularHeaders(ByteBuf& in, MessageList& out, Throwable& error);
+  void beginBody(ByteBuf& in, MessageList& out, Body body, std::optional<int64_t> length, bool chunked);
   void readAfterHead(ByteBuf& in, MessageList& out, Throwable& error);
   void readContent(ByteBuf& in, MessageList& out);
   void readChunkLine(ByteBuf& in, Throwable& error);
@@ -85,7 +88,9 @@ class HttpObjectDecoder : public ByteToMessageDecoder {
   void consumeLines(ByteBuf& in);
 
   const HttpDecoderConfig config_;
+  const internal::HttpTolerance tolerance_;
   State state_ = State::kFirstLine;
+  bool isLastMessage_ = false;
   internal::HttpLineScanner scanner_;
   internal::HttpFieldsParser fields_;
   Ref<HttpMessage> message_;  // While its headers are being read.

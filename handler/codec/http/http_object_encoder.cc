@@ -6,6 +6,7 @@
 #include "netty_cpp/handler/codec/http/http_header_values.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/handler/codec/http/internal/http_wire_text.h"
+#include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/unix/default_file_region.h"
 
 namespace netty {
@@ -20,6 +21,9 @@ constexpr int32_t kMaxCopiedContent = 1024;
 constexpr size_t kChunkOverhead = 32;
 
 size_t copiedSize(const ByteBuf& bytes) { return bytes.isReadable(kMaxCopiedContent + 1) ? 0 : bytes.readableBytes(); }
+
+// Handlers write one to learn when their earlier writes have been sent, so it passes in any state.
+bool isEmptyBuffer(const Message& msg) { return msg.is<ByteBuf>() && !msg.as<ByteBuf>()->isReadable(); }
 
 [[noreturn]] void refuseMessage(const char* why) { throw EncoderException(why); }
 
@@ -82,7 +86,13 @@ bool HttpObjectEncoder::acceptOutboundMessage(const Message& msg) {
 void HttpObjectEncoder::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {
   const auto* full = msg.as<FullHttpMessage>();
   const HttpMessage* head = full != nullptr ? full : msg.as<HttpMessage>();
-  if (head == nullptr || !acceptOutboundMessage(msg)) {
+  if (state_ == State::kClosing && !isEmptyBuffer(msg)) {
+    refuseMessage("the connection is closing, after a body of the wrong length");
+  }
+  if (!acceptOutboundMessage(msg)) {
+    meter_ = {};  // An earlier handler will turn the message into bytes, which cannot be counted here.
+    ctx.write(std::move(msg), promise);
+  } else if (head == nullptr) {
     MessageToMessageEncoder::write(ctx, std::move(msg), promise);
   } else if (full != nullptr) {
     writeWithHead(ctx, msg, {*full, full, full, promise});
@@ -107,27 +117,45 @@ void HttpObjectEncoder::writeWithHead(ChannelHandlerContext& ctx, Message& msg, 
   internal::writeParts(*this, ctx, out, parts.promise);
 }
 
+void HttpObjectEncoder::beginMetering(ChannelHandlerContext& ctx, const Parts& parts, const HttpHeaders& headers,
+                                      internal::HttpBodyRule rule) {
+  const bool chunked = headers.containsValue(HttpHeaderNames::kTransferEncoding, HttpHeaderValues::kChunked, true);
+  meter_ = chunked ? internal::HttpBodyMeter() : internal::HttpBodyMeter(headers, rule);
+  meter(ctx, parts.content != nullptr ? parts.content->content().readableBytes() : 0, parts.last != nullptr);
+}
+
+void HttpObjectEncoder::meter(ChannelHandlerContext& ctx, int64_t bytes, bool isLast) {
+  if (meter_.admits(bytes, isLast)) return;
+  state_ = State::kClosing;
+  ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(kCloseGracefully);
+  meter_.refuse();
+}
+
 void HttpObjectEncoder::encode(ChannelHandlerContext& ctx, Message& msg, MessageList& out) {
-  const ByteBuf* bytes = msg.as<ByteBuf>();
-  if (bytes != nullptr && !bytes->isReadable()) return out.add(std::move(msg));
+  if (isEmptyBuffer(msg)) return out.add(std::move(msg));
   if (state_ == State::kBetweenMessages) {
     if (hasSwitchedProtocol() && !msg.is<HttpObject>()) return out.add(std::move(msg));
     throw EncoderException(internal::simpleTypeName(msg.type()) + " was written before the head of its HTTP message");
   }
 
+  const auto* bytes = msg.as<ByteBuf>();
   const auto* content = msg.as<HttpContent>();
   const auto* last = msg.as<LastHttpContent>();
   Output output(ctx, out,
                 content != nullptr ? checkedCopiedSize(*content, last)
                 : bytes != nullptr ? copiedSize(*bytes)
                                    : 0);
+  if (hasSwitchedProtocol()) meter_ = {};  // What follows the head of a CONNECT or an upgrade is no body.
   if (content != nullptr) {
+    meter(ctx, content->content().readableBytes(), last != nullptr);
     encodeContent(output, *content, last);
   } else if (bytes != nullptr) {
+    meter(ctx, bytes->readableBytes(), false);
     encodeBytes(output, *bytes);
   } else if (const auto* file = msg.as<FileRegion>(); file == nullptr) {
     throw EncoderException(internal::simpleTypeName(msg.type()) + " is neither an HttpMessage nor an HttpContent");
   } else if (file->remaining() > 0 && state_ != State::kDroppedBody) {
+    meter(ctx, file->remaining(), false);
     if (state_ == State::kChunkedBody) output.openChunk(file->remaining());
     output.pass(std::move(msg));
     if (state_ == State::kChunkedBody) output.copy(kCrlf);

@@ -3,6 +3,10 @@
 //
 // The body is chunked if the head's Transfer-Encoding says so, and Content-Length is then left out. Only a chunked body
 // has trailers. The encoder changes nothing in what it is given.
+//
+// A write that makes a body longer than its Content-Length, or ends the body short of that, fails with
+// EncoderException. So does a body in a request that declares none. The channel then closes, once the earlier writes
+// have been sent. A body is not checked if part of it passes the encoder as another type, such as a ChunkedInput.
 #pragma once
 
 #include <cstddef>
@@ -10,6 +14,7 @@
 #include <string_view>
 
 #include "netty_cpp/handler/codec/http/full_http_message.h"
+#include "netty_cpp/handler/codec/http/internal/http_body_meter.h"
 #include "netty_cpp/handler/codec/message_to_message_encoder.h"
 #include "netty_cpp/transport/internal/in_place_write.h"
 
@@ -40,7 +45,9 @@ class HttpObjectEncoder : public MessageToMessageEncoder<Message> {
   // instead of adding it to `out`.
   template <class WriteLine>
   void encodeHead(ChannelHandlerContext& ctx, const Parts& parts, size_t lineSize, WriteLine writeLine,
-                  const HttpHeaders& headers, bool dropBody, MessageList& out) {
+                  const HttpHeaders& headers, internal::HttpBodyRule rule, MessageList& out) {
+    beginMetering(ctx, parts, headers, rule);
+    const bool dropBody = rule == internal::HttpBodyRule::kLeftOut;
     const std::string_view fields = headers.wireText();
     if (isWholeAndShort(parts, headers) && !internal::hasPartsInFlight(ctx)) {
       const std::string_view body = dropBody ? "" : parts.last->content().readableView();
@@ -59,13 +66,16 @@ class HttpObjectEncoder : public MessageToMessageEncoder<Message> {
   virtual bool hasSwitchedProtocol() const { return false; }
 
  private:
-  enum class State : uint8_t { kBetweenMessages, kPlainBody, kChunkedBody, kDroppedBody };
+  enum class State : uint8_t { kBetweenMessages, kPlainBody, kChunkedBody, kDroppedBody, kClosing };
   class Output;
 
   static bool isWholeAndShort(const Parts& parts, const HttpHeaders& headers);
   static int32_t sizeOfHead(size_t lineAndFields, size_t extra);
   static int32_t capacityFor(size_t lineAndFields, const Parts& parts);
   static void putAfterLine(char* next, std::string_view fields, std::string_view body);
+  void beginMetering(ChannelHandlerContext& ctx, const Parts& parts, const HttpHeaders& headers,
+                     internal::HttpBodyRule rule);
+  void meter(ChannelHandlerContext& ctx, int64_t bytes, bool isLast);
   void writeWithHead(ChannelHandlerContext& ctx, Message& msg, const Parts& parts);
   void finishHead(ChannelHandlerContext& ctx, const Parts& parts, ByteBuf& buffer, const HttpHeaders& headers,
                   bool dropBody, MessageList& out);
@@ -73,6 +83,7 @@ class HttpObjectEncoder : public MessageToMessageEncoder<Message> {
   void encodeBytes(Output& output, const ByteBuf& bytes) const;
 
   State state_ = State::kBetweenMessages;
+  internal::HttpBodyMeter meter_;
 };
 
 }  // namespace netty

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "netty_cpp/handler/codec/http/http_response.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/handler/codec/http/internal/http_wire_text.h"
 
@@ -20,6 +21,10 @@ size_t missingPathIndex(std::string_view uri) {
 
 }  // namespace
 
+bool HttpRequestEncoder::acceptOutboundMessage(const Message& msg) {
+  return HttpObjectEncoder::acceptOutboundMessage(msg) && !msg.is<HttpResponse>();
+}
+
 void HttpRequestEncoder::encodeMessage(ChannelHandlerContext& ctx, const Parts& parts, MessageList& out) {
   const auto* request = parts.message.as<HttpRequest>();
   if (request == nullptr) throw EncoderException("HttpRequestEncoder was given a message that is not an HttpRequest");
@@ -34,7 +39,7 @@ void HttpRequestEncoder::encodeMessage(ChannelHandlerContext& ctx, const Parts& 
     for (const std::string_view piece : pieces) next = internal::http::put(next, piece);
     internal::http::putVersion(next, request->protocolVersion());
   };
-  encodeHead(ctx, parts, lineSize, writeLine, request->headers(), false, out);
+  encodeHead(ctx, parts, lineSize, writeLine, request->headers(), internal::HttpBodyRule::kDeclaredOrNone, out);
 }
 
 }  // namespace netty

@@ -8,6 +8,10 @@
 namespace netty {
 
 class HttpRequestEncoder : public HttpObjectEncoder {
+ public:
+  // A response passes, for another encoder.
+  bool acceptOutboundMessage(const Message& msg) override;
+
  protected:
   void encodeMessage(ChannelHandlerContext& ctx, const Parts& parts, MessageList& out) override;
 };

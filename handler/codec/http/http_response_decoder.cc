@@ -1,7 +1,10 @@
 #include "netty_cpp/handler/codec/http/http_response_decoder.h"
 
+#include <string>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+#include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/handler/ssl/ssl_completion_events.h"
 #include "netty_cpp/transport/channel.h"
@@ -36,14 +39,14 @@ Throwable HttpResponseDecoder::causeOfCut(ChannelHandlerContext& ctx) const {
 }
 
 Ref<HttpMessage> HttpResponseDecoder::createMessage(std::string_view line, Throwable& error) {
-  // Many servers leave out the space before an empty reason, which cannot be misread.
+  // Servers leave out the space before an empty reason, or add blanks. Neither can be misread.
   std::string_view rest = line;
   const auto takeWord = [&] {
-    const std::string_view word = rest.substr(0, rest.find(' '));
-    rest.remove_prefix(std::min(rest.size(), word.size() + 1));
+    const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
+    rest = trim(rest.substr(word.size()));
     return word;
   };
-  const std::optional<HttpVersion> version = parseVersion(takeWord(), error);
+  const std::optional<HttpVersion> version = parseVersion(absl::AsciiStrToUpper(std::string(takeWord())), error);
   if (!version) return nullptr;
   const std::string_view digits = takeWord();
   const int64_t code = digits.size() == 3 ? parseUnsigned(digits).value_or(0) : 0;
@@ -62,7 +65,12 @@ Ref<FullHttpMessage> HttpResponseDecoder::createInvalidMessage(const HttpMessage
 
 HttpObjectDecoder::Body HttpResponseDecoder::bodyOf(const HttpMessage& message) {
   const HttpResponseStatus& status = message.as<HttpResponse>()->status();
-  if (status == HttpResponseStatus::kSwitchingProtocols) return Body::kOtherProtocol;
+  if (status == HttpResponseStatus::kSwitchingProtocols) {
+    const auto names = [&](std::string_view protocol) {
+      return message.headers().containsValue(HttpHeaderNames::kUpgrade, protocol, true);
+    };
+    return names("HTTP/1.1") || names("HTTP/1.0") ? Body::kNone : Body::kOtherProtocol;
+  }
   return status.isContentAlwaysEmpty() ? Body::kNone : Body::kDeclaredOrUntilClose;
 }
 

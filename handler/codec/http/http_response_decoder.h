@@ -1,5 +1,10 @@
 // HttpResponseDecoder turns bytes into HttpResponse and HttpContent; http_object_decoder.h has the rules. A response
-// whose first line is malformed comes as "HTTP/1.0 999 Unknown". After a 101, bytes pass through as they are.
+// whose first line is malformed comes as "HTTP/1.0 999 Unknown". After a 101, bytes pass through as they are,
+// unless the new protocols include HTTP/1, as they do in an upgrade to TLS.
+//
+// It reads the irregular responses that other clients read, and passes them on with regular headers that name one
+// framing. If the framing was in doubt, the decoder adds "Connection: close", and closes the channel just before it
+// passes the LastHttpContent on.
 //
 // A body with no length ends with the connection. Its LastHttpContent is a failed one if an error such as a reset ended
 // the connection, or if TLS ended without close_notify (RFC 9112, sections 8 and 9.8).
@@ -14,9 +19,10 @@ namespace netty {
 
 class HttpResponseDecoder : public HttpObjectDecoder {
  public:
-  explicit HttpResponseDecoder(const HttpDecoderConfig& config = {}) : HttpObjectDecoder(config) {}
+  explicit HttpResponseDecoder(const HttpDecoderConfig& config = {})
+      : HttpObjectDecoder(config, internal::HttpTolerance::kTolerant) {}
   HttpResponseDecoder(int32_t maxInitialLineLength, int32_t maxHeaderSize, int32_t maxChunkSize)
-      : HttpObjectDecoder({maxInitialLineLength, maxHeaderSize, maxChunkSize}) {}
+      : HttpResponseDecoder(HttpDecoderConfig{maxInitialLineLength, maxHeaderSize, maxChunkSize}) {}
 
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override;
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override;

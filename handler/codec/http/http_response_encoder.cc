@@ -19,6 +19,10 @@ namespace {
 
 }  // namespace
 
+bool HttpResponseEncoder::acceptOutboundMessage(const Message& msg) {
+  return HttpObjectEncoder::acceptOutboundMessage(msg) && !msg.is<HttpRequest>();
+}
+
 void HttpResponseEncoder::encodeMessage(ChannelHandlerContext& ctx, const Parts& parts, MessageList& out) {
   using enum internal::HttpMethodKind;
   const auto* response = parts.message.as<HttpResponse>();
@@ -37,7 +41,11 @@ void HttpResponseEncoder::encodeMessage(ChannelHandlerContext& ctx, const Parts&
   // The answer to HEAD, and a 304, describe the body that they leave out. The responses below must not mention a body.
   const bool hidesFraming = code < 200 || code == 204 || code == 205 || opensTunnel;
   const HttpHeaders edited = hidesFraming ? withoutFraming(*response) : HttpHeaders();
-  encodeHead(ctx, parts, lineSize, writeLine, hidesFraming ? edited : parts.message.headers(), dropBody, out);
+  using enum internal::HttpBodyRule;
+  const internal::HttpBodyRule rule = dropBody              ? kLeftOut
+                                      : request == kUnknown ? kPerhapsLeftOut
+                                                            : kDeclaredOrUntilClose;
+  encodeHead(ctx, parts, lineSize, writeLine, hidesFraming ? edited : parts.message.headers(), rule, out);
 }
 
 }  // namespace netty

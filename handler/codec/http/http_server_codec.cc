@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "netty_cpp/handler/codec/http/http_header_names.h"
+#include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/handler/codec/http/internal/editable_head.h"
 #include "netty_cpp/handler/codec/http/internal/http_wire_text.h"
 #include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
@@ -24,7 +26,17 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
     return kind;
   }
 
-  bool awaitsOnlyOrdinaryAnswers() const { return unanswered_.hasOnlyOthers(); }
+  bool awaitsOnlyOrdinaryAnswers() const { return unanswered_.hasOnlyOthers() && !awaitsContinue_; }
+
+  // Takes note of a response, and says whether it has to be the connection's last. A client that has not been told to
+  // continue may send its body or its next request, and nothing tells the two apart.
+  bool isEndedBy(const HttpResponseStatus& status) {
+    if (!awaitsContinue_ || unanswered_.size() != 1) return false;
+    if (status.isInterim() && status != HttpResponseStatus::kContinue) return false;
+    awaitsContinue_ = false;
+    takesRequests_ = status.codeClass() == HttpStatusClass::kInformational || !isInBody();
+    return !takesRequests_;
+  }
 
   void channelReadComplete(ChannelHandlerContext& ctx) override {
     // During a pause the base class would ask for more input, because the read has given it no message.
@@ -56,18 +68,19 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
   bool isFull() const { return unanswered_.size() >= (upgradeWaits_ ? 1 : maxUnanswered); }
 
   void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override {
-    if (gaveUp_) return void(in.skipBytes(in.readableBytes()));
+    if (!takesRequests_ && !isInBody()) return void(in.skipBytes(in.readableBytes()));
+    awaitsContinue_ = false;
     if (paused_ || (isBetweenMessages() && (isFull() || isBackedUp(ctx.channel())))) return pause(ctx);
     HttpRequestDecoder::decode(ctx, in, out);
   }
 
   void decodeLast(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override {
-    if (!gaveUp_) HttpRequestDecoder::decodeLast(ctx, in, out);
+    if (takesRequests_) HttpRequestDecoder::decodeLast(ctx, in, out);
   }
 
   bool handleHeadTimeout(ChannelHandlerContext& ctx) override {
     if (owesResponse()) return false;
-    if (std::exchange(gaveUp_, true)) return true;
+    if (!std::exchange(takesRequests_, false)) return true;
     // The encoder shares this context, so the answer does not pass the encoder and is written as bytes.
     constexpr std::string_view kAnswer =
         "HTTP/1.1 408 Request Timeout\r\ncontent-length: 0\r\nconnection: close\r\n\r\n";
@@ -82,6 +95,7 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
 
   Body bodyOf(const HttpMessage& message) override {
     upgradeWaits_ = owesResponse() && message.headers().contains(HttpHeaderNames::kUpgrade);
+    awaitsContinue_ = HttpUtil::is100ContinueExpected(message);
     unanswered_.add(latest_);
     return HttpRequestDecoder::bodyOf(message);
   }
@@ -135,7 +149,8 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
   ReadPause pause_;
   bool paused_ = false;
   bool upgradeWaits_ = false;
-  bool gaveUp_ = false;
+  bool awaitsContinue_ = false;  // The latest request asks for a 100, and no byte has come since its head.
+  bool takesRequests_ = true;
   bool resumeQueued_ = false;
   // These say which events of the end of the input must be fired when the pause ends.
   bool shutdownHeld_ = false;
@@ -162,6 +177,10 @@ class HttpServerCodec::Encoder final : public HttpResponseEncoder {
       return false;
     }
     const std::string_view fields = headers.wireText(), body = response.content().readableView();
+    if (!internal::HttpBodyMeter(headers, internal::HttpBodyRule::kDeclaredOrUntilClose)
+             .admits(std::ssize(body), true)) {
+      return false;
+    }
     const size_t size = sizeOfStatusLine(status) + fields.size() + 2 * kCrlf.size() + body.size();
     if (size > internal::kMaxMergedWrite) return false;
     const HttpVersion version = response.protocolVersion();
@@ -176,10 +195,22 @@ class HttpServerCodec::Encoder final : public HttpResponseEncoder {
     return true;
   }
 
+  void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override {
+    if (const auto* response = msg.as<HttpResponse>(); response != nullptr && decoder_.isEndedBy(response->status())) {
+      inLastResponse_ = true;
+      HttpUtil::setKeepAlive(internal::editableHead(msg), false);
+    }
+    if (!inLastResponse_ || !msg.is<LastHttpContent>()) return HttpResponseEncoder::write(ctx, std::move(msg), promise);
+    const ChannelPromise watched = promise.unvoid();
+    HttpResponseEncoder::write(ctx, std::move(msg), watched);
+    internal::addTidyingListener(ChannelFuture(watched), kCloseGracefully);
+  }
+
  private:
   internal::HttpMethodKind takeRequest(ChannelHandlerContext& ctx) override { return decoder_.takeRequest(ctx); }
 
   Decoder& decoder_;  // The codec owns both halves.
+  bool inLastResponse_ = false;
 };
 
 bool HttpServerCodec::Decoder::owesResponse() const { return unanswered_.size() > 0 || encoder->isInMessage(); }

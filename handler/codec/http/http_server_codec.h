@@ -9,6 +9,9 @@
 //
 // If a head takes longer than requestHeadTimeout, the codec answers 408 after the earlier responses and closes
 // gracefully. Later handlers see only the close.
+//
+// A final response to a request that still awaits "100 Continue" for its body is the connection's last: the codec adds
+// "Connection: close" to it, and closes gracefully after its end.
 #pragma once
 
 #include <cstdint>

@@ -15,13 +15,15 @@ bool HttpServerExpectContinueHandler::answersItself(const Message& msg) const {
 // Nearly every message is none of this handler's business, and passes with one look.
 void HttpServerExpectContinueHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
   const auto* request = msg.as<HttpRequest>();
-  if (dropping_ || isHolding() || (request != nullptr && HttpUtil::is100ContinueExpected(*request))) [[unlikely]]
+  if (dropping_ || closing_ || isHolding() || (request != nullptr && HttpUtil::is100ContinueExpected(*request)))
+      [[unlikely]]
     return AnswersInTurn::channelRead(ctx, std::move(msg));
   if (request != nullptr) notePassedOn();
   ctx.fireChannelRead(std::move(msg));
 }
 
 void HttpServerExpectContinueHandler::readInTurn(ChannelHandlerContext& ctx, Message&& msg) {
+  if (closing_ && msg.is<HttpObject>()) return;
   if (auto* request = msg.as<HttpRequest>()) {
     dropping_ = HttpUtil::is100ContinueExpected(*request) && !admit(ctx, *request);
     if (!dropping_) notePassedOn();
@@ -29,23 +31,23 @@ void HttpServerExpectContinueHandler::readInTurn(ChannelHandlerContext& ctx, Mes
   if (const auto* part = dropping_ ? msg.as<HttpObject>() : nullptr) {
     dropping_ = !internal::dropRefusedContent(ctx, *part);
     // The application, which got nothing, will not ask.
-    if (!ctx.channel().config().isAutoRead()) ctx.read();
+    if (!closing_ && !ctx.channel().config().isAutoRead()) ctx.read();
   } else {
     ctx.fireChannelRead(std::move(msg));
   }
 }
 
 bool HttpServerExpectContinueHandler::admit(ChannelHandlerContext& ctx, HttpRequest& request) {
-  Ref<FullHttpResponse> response = acceptMessage(request);
-  const bool accepted = response != nullptr;
-  if (accepted) {
+  if (Ref<FullHttpResponse> goAhead = acceptMessage(request)) {
     HttpUtil::set100ContinueExpected(request, false);
-  } else {
-    response = rejectResponse(request);
-    ctx.pipeline().fireUserEventTriggered(HttpExpectationFailedEvent());
+    ctx.writeAndFlush(std::move(goAhead)).addListener(ChannelFutureListener::kCloseOnFailure);
+    return true;
   }
-  ctx.writeAndFlush(std::move(response)).addListener(ChannelFutureListener::kCloseOnFailure);
-  return accepted;
+  Ref<FullHttpResponse> refusal = rejectResponse(request);
+  ctx.pipeline().fireUserEventTriggered(HttpExpectationFailedEvent());
+  closing_ = internal::declaresBody(request);
+  internal::sendRefusal(ctx, std::move(refusal), closing_);
+  return false;
 }
 
 Ref<FullHttpResponse> HttpServerExpectContinueHandler::acceptMessage(HttpRequest& request) {

@@ -1,6 +1,6 @@
 // HttpServerExpectContinueHandler answers "Expect: 100-continue" for a server that has no HttpObjectAggregator, and
 // takes the header out. It goes after the codec. To refuse some requests, override acceptMessage(): a refused one goes
-// no further, and the body that it declared is dropped as it comes. Either answer waits until the responses to
+// no further and, if it declared a body, the refusal closes the connection. Either answer waits until the responses to
 // earlier requests have been written through the handler.
 #pragma once
 
@@ -29,6 +29,7 @@ class HttpServerExpectContinueHandler : public internal::AnswersInTurn<ChannelIn
   bool admit(ChannelHandlerContext& ctx, HttpRequest& request);
 
   bool dropping_ = false;
+  bool closing_ = false;
 };
 
 }  // namespace netty

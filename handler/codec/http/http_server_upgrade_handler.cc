@@ -19,6 +19,7 @@ HttpServerUpgradeHandler::HttpServerUpgradeHandler(Ref<SourceCodec> sourceCodec,
 }
 
 void HttpServerUpgradeHandler::decode(ChannelHandlerContext& ctx, HttpObject& msg, MessageList& out) {
+  if (isClosing()) return;
   if (auto* request = msg.as<HttpRequest>()) chooseCodec(*request);
   if (!codec_) return passOn(msg, out);
   const Ref<FullHttpMessage> full = aggregate(ctx, msg);

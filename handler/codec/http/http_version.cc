@@ -1,5 +1,6 @@
 #include "netty_cpp/handler/codec/http/http_version.h"
 
+#include "absl/strings/ascii.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/util/exceptions.h"
 
@@ -15,7 +16,8 @@ std::optional<HttpVersion> HttpVersion::tryParse(std::string_view text) {
 }
 
 HttpVersion HttpVersion::valueOf(std::string_view text) {
-  if (const std::optional<HttpVersion> version = tryParse(trim(text))) return *version;
+  if (const std::optional<HttpVersion> version = tryParse(absl::AsciiStrToUpper(std::string(trim(text)))))
+    return *version;
   throw IllegalArgumentException(excerpt(text) + " is not an HTTP version");
 }
 

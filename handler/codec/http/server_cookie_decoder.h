@@ -1,5 +1,5 @@
 // ServerCookieDecoder reads the value of a Cookie header. It skips a malformed cookie, and kStrict also skips one with
-// a character that RFC 6265 forbids.
+// a character that RFC 6265 forbids. In a header that opens with RFC 2965's $Version, it skips the attributes.
 #pragma once
 
 #include <string_view>

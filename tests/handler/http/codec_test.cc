@@ -230,8 +230,8 @@ TEST(HttpDecoderTest, FindsTheEndOfEachKindOfResponse) {
                 "HTTP/1.0 299 Up  to close\r\n\r\nHTTP/1.1 200 OK\r\n"),
             "<HTTP/1.1 100 Continue>$<HTTP/1.1 304 |Content-Length: 5>$<HTTP/1.1 204 >$<HTTP/1.0 299 Up  to "
             "close>HTTP/1.1 200 OK\r\n$");
-  for (const std::string line : {"HTTP/1.1 20 OK", "HTTP/1.1 2000", "HTTP/1.1 099 OK", "HTTP/1.1  200 OK",
-                                 "HTTP/1.1 +20 OK", "ICY 200 OK", "HTTP/1.1 200 O\rK"}) {
+  for (const std::string line : {"HTTP/1.1 20 OK", "HTTP/1.1 2000", "HTTP/1.1 099 OK", "HTTP/1.1 ", "HTTP/1.1 +20 OK",
+                                 "ICY 200 OK", "HTTP/1.1 200 O\rK"}) {
     EXPECT_EQ(decoded<HttpResponseDecoder>(line + "\r\n\r\n"), "<HTTP/1.0 999 Unknown>$!CorruptedFrameException")
         << line;
   }
@@ -290,7 +290,7 @@ TEST(HttpEncoderTest, RefusesPartsOutOfOrder) {
   HttpProbe probe(make<HttpResponseEncoder>());
   EXPECT_THROW(probe.send(bytesOf("x")), EncoderException);
   EXPECT_THROW(probe.send(LastHttpContent::emptyLastContent()), EncoderException);
-  EXPECT_THROW(probe.send(requestOf(HttpMethod::kGet)), EncoderException);
+  EXPECT_EQ(probe.send(requestOf(HttpMethod::kGet)), "{other}");
   EXPECT_EQ(probe.sent(), "");
   probe.send(chunkedHead());
   EXPECT_THROW(probe.send(responseOf()), EncoderException);

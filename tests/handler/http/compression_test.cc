@@ -268,6 +268,27 @@ TEST(HttpDecompressorTest, AWholeMessageStaysWholeAndOneCutShortIsAnError) {
             "[DecompressionException]");
 }
 
+TEST(HttpDecompressorTest, PaddingMayFollowAGzipBody) {
+  for (const std::string& padding : {"\n"s, "\r\n"s, std::string(4, '\0'), std::string(100'000, '\0')}) {
+    for (const size_t piece : {1, 1 << 20}) {
+      HttpProbe client(make<HttpClientCodec>(), make<HttpContentDecompressor>());
+      const std::string body = kGzippedHello + padding;
+      EXPECT_THAT(client.feed("HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\nContent-Length: " +
+                                  std::to_string(body.size()) + "\r\n\r\n" + body,
+                              padding.size() > 4 ? 4096 : piece),
+                  EndsWith(">hello$"));
+    }
+  }
+}
+
+TEST(HttpDecompressorTest, ATransferCodingIsUndoneBeforeAContentCoding) {
+  HttpProbe client(make<HttpClientCodec>(), make<HttpContentDecompressor>());
+  EXPECT_EQ(
+      client.feed("HTTP/1.1 200 OK\r\nContent-Encoding: deflate\r\nTransfer-Encoding: gzip, chunked\r\n\r\n19\r\n" +
+                  kGzippedHello + "\r\n0\r\n\r\n"),
+      "<HTTP/1.1 200 OK|Content-Encoding: deflate|transfer-encoding: chunked>hello$");
+}
+
 TEST(HttpDecompressorTest, AnHttp10RequestStillSaysThatItHasABody) {
   HttpProbe server(make<HttpServerCodec>(), make<HttpContentDecompressor>());
   std::string request = encodedPut("gzip", kGzippedHello);
@@ -308,7 +329,8 @@ TEST(HttpCompressorTest, WholeAndStreamedResponsesRoundTrip) {
   EXPECT_LT(whole.size(), 200);
   EXPECT_EQ(client.feed(whole), head + std::string(5000, 'x') + "$");
 
-  EXPECT_EQ(client.feed(server.send(chunkedHead())), head);
+  EXPECT_EQ(client.feed(server.send(chunkedHead())),
+            "<HTTP/1.1 200 OK|transfer-encoding: chunked|vary: accept-encoding>");
   EXPECT_EQ(client.feed(server.send(make<DefaultHttpContent>(bytesOf("one")))), "one");
   EXPECT_EQ(client.feed(server.send(bytesOf("two"))), "two");
   const std::string path = testing::TempDir() + "/plain";

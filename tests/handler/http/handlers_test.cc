@@ -4,6 +4,8 @@
 #include "netty_cpp/handler/codec/http/http_chunked_input.h"
 #include "netty_cpp/handler/codec/http/http_server_expect_continue_handler.h"
 #include "netty_cpp/handler/codec/http/http_server_keep_alive_handler.h"
+#include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/handler/flow/flow_control_handler.h"
 #include "netty_cpp/handler/stream/chunked_stream.h"
 #include "netty_cpp/handler/stream/chunked_write_handler.h"
 #include "netty_cpp/tests/handler/http/http_probe.h"
@@ -36,13 +38,57 @@ TEST(HttpAggregatorTest, AMessageWithAnotherTransferCodingGetsNoLength) {
 }
 
 TEST(HttpAggregatorTest, ADeclaredExcessGets413AndItsBodyIsNotTakenForARequest) {
-  for (const std::string expect : {"", "Expect: 100-continue\r\n"}) {
-    AggregatingServer server;
-    EXPECT_EQ(server.feed(putOf(kGet.size(), expect)), expect.empty() ? "" : "(HttpExpectationFailedEvent)");
-    EXPECT_EQ(server.sent(), kTooLarge + "\r\n");
-    EXPECT_EQ(server.feed(kGet), "");
-    EXPECT_EQ(server.feed(kGet), kFullGetSeen);
+  AggregatingServer server;
+  EXPECT_EQ(server.feed(putOf(kGet.size())), "");
+  EXPECT_EQ(server.sent(), kTooLarge + "\r\n");
+  EXPECT_EQ(server.feed(kGet), "");
+  EXPECT_EQ(server.feed(kGet), kFullGetSeen);
+}
+
+// The client may send the body or its next request, so neither reading of the bytes that follow is safe.
+TEST(HttpAggregatorTest, RefusingAnExpectationClosesWithEitherKindOfCodec) {
+  for (const std::string expectation : {"100-continue", "more"}) {
+    HttpProbe apart(make<HttpRequestDecoder>(), make<HttpResponseEncoder>(), make<HttpObjectAggregator>(4));
+    AggregatingServer together;
+    for (HttpProbe* server : {&apart, static_cast<HttpProbe*>(&together)}) {
+      EXPECT_EQ(server->feed(putOf(kGet.size(), "Expect: " + expectation + "\r\n") + kGet + kGet),
+                "(HttpExpectationFailedEvent)");
+      EXPECT_THAT(server->sent(), EndsWith("\r\ncontent-length: 0\r\nconnection: close\r\n\r\n"));
+      EXPECT_FALSE(server->isOpen());
+    }
   }
+}
+
+TEST(HttpServerCodecTest, AnAnswerInPlaceOfContinueIsTheLast) {
+  HttpProbe server(make<HttpServerCodec>());
+  server.feed(kGet + putOf(9, "Expect: 100-continue\r\n"));
+  EXPECT_EQ(server.send(responseOf()), "HTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\n");
+  const Ref<HttpResponse> head = chunkedHead();
+  EXPECT_THAT(server.send(head), HasSubstr("connection: close"));
+  EXPECT_TRUE(HttpUtil::isKeepAlive(*head));
+  EXPECT_THAT(server.feed("123456789" + kGet), EndsWith("123456789$"));
+  EXPECT_TRUE(server.isOpen());
+  server.send(LastHttpContent::emptyLastContent());
+  EXPECT_FALSE(server.isOpen());
+}
+
+TEST(HttpServerCodecTest, TheConnectionGoesOnIfTheBodyWasInvitedOrHasBegun) {
+  for (const bool invited : {false, true}) {
+    HttpProbe server(make<HttpServerCodec>());
+    server.feed(putOf(2, "Expect: 100-continue\r\n") + (invited ? "" : "a"));
+    if (invited) server.send(responseOf("", 100));
+    EXPECT_THAT(server.send(responseOf("", 401)), testing::Not(HasSubstr("close")));
+    EXPECT_THAT(server.feed((invited ? "ab" : "b") + kGet), EndsWith(kGetSeen));
+  }
+}
+
+TEST(HttpAggregatorTest, ReadsGetThroughAFlowControlHandlerBeforeIt) {
+  HttpProbe server(make<HttpServerCodec>(), make<FlowControlHandler>(), make<HttpObjectAggregator>(4));
+  server.config().setAutoRead(false);
+  server.read();
+  EXPECT_EQ(server.feed(putOf(1) + "a" + putOf(1) + "b"), "<PUT / HTTP/1.1|Content-Length: 1>a$");
+  server.read();
+  EXPECT_EQ(server.take(), "<PUT / HTTP/1.1|Content-Length: 1>b$");
 }
 
 TEST(HttpAggregatorTest, ClosesAfter413WhenItCannotGoOn) {
@@ -61,12 +107,9 @@ TEST(HttpAggregatorTest, AnswersExpectations) {
   EXPECT_EQ(server.sent(), "HTTP/1.1 100 Continue\r\n\r\n");
   EXPECT_EQ(server.feed("hi"), "<PUT / HTTP/1.1|Content-Length: 2>hi$");
   server.send(responseOf());
-  EXPECT_EQ(server.feed("PUT / HTTP/1.1\r\nExpect: more\r\nTransfer-Encoding: chunked\r\n\r\n"),
-            "(HttpExpectationFailedEvent)");
+  EXPECT_EQ(server.feed("GET / HTTP/1.1\r\nExpect: more\r\n\r\n"), "(HttpExpectationFailedEvent)");
   EXPECT_THAT(server.sent(), StartsWith("HTTP/1.1 417 "));
-  EXPECT_TRUE(server.isOpen());
-  EXPECT_EQ(server.feed("not a chunk\r\n"), "");
-  EXPECT_FALSE(server.isOpen());
+  EXPECT_EQ(server.feed(kGet), kFullGetSeen);
 }
 
 const std::string kOk = "HTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\n";
@@ -169,12 +212,17 @@ TEST(HttpExpectContinueTest, AcceptsOrDropsTheWholeRequest) {
     }
   };
   HttpProbe server(make<HttpServerCodec>(), make<Picky>());
-  EXPECT_EQ(server.feed(putOf(3, "Expect: 100-continue\r\n") + "abc", 1), "(HttpExpectationFailedEvent)");
+  EXPECT_EQ(server.feed(putOf(0, "Expect: 100-continue\r\n"), 1), "(HttpExpectationFailedEvent)");
   EXPECT_EQ(server.sent(), "HTTP/1.1 417 Expectation Failed\r\ncontent-length: 0\r\n\r\n");
   EXPECT_EQ(server.feed(putOf(2, "Expect: 100-continue\r\n") + "hi"), "<PUT / HTTP/1.1|Content-Length: 2>hi$");
   EXPECT_EQ(server.sent(), "HTTP/1.1 100 Continue\r\n\r\n");
   server.feed("PUT / HTTP/1.0\r\nExpect: 100-continue\r\n\r\n");
   EXPECT_EQ(server.sent(), "");
+
+  HttpProbe refusing(make<HttpRequestDecoder>(), make<HttpResponseEncoder>(), make<Picky>());
+  EXPECT_EQ(refusing.feed(putOf(3, "Expect: 100-continue\r\n") + "abc" + kGet), "(HttpExpectationFailedEvent)");
+  EXPECT_EQ(refusing.sent(), "HTTP/1.1 417 Expectation Failed\r\ncontent-length: 0\r\nconnection: close\r\n\r\n");
+  EXPECT_FALSE(refusing.isOpen());
 }
 
 TEST(HttpExpectContinueTest, AsksForAnotherReadWhenItDropsWithAutoReadOff) {
@@ -188,11 +236,9 @@ TEST(HttpExpectContinueTest, AsksForAnotherReadWhenItDropsWithAutoReadOff) {
   const auto counter = make<ReadCounter>();
   HttpProbe server(counter, make<HttpServerCodec>(), make<Refuser>());
   server.config().setAutoRead(false);
-  for (const std::string& input : {putOf(2, "Expect: 100-continue\r\n"), std::string("a"), std::string("b")}) {
-    counter->reads = 0;
-    server.feed(input);
-    EXPECT_EQ(counter->reads, 1) << input;
-  }
+  counter->reads = 0;
+  server.feed(putOf(0, "Expect: 100-continue\r\n"));
+  EXPECT_EQ(counter->reads, 2);  // One for the head, and one for its end.
 }
 
 // The protocol "shout" greets at once, and puts "!" after whatever it reads.

@@ -229,6 +229,12 @@ TEST(CookieTest, ListsAreOrderedAndMalformedCookiesSkipped) {
   EXPECT_EQ(ClientCookieEncoder::kStrict.encode(cookies), "a=3; b=2; a=1");
 }
 
+TEST(CookieTest, OldHeadersLoseTheirVersionAndAttributes) {
+  const std::string header = R"($Version="1"; a="1"; $Path="/"; $Domain=h;, b=2; $Port="80")";
+  EXPECT_EQ(ClientCookieEncoder::kLax.encode(ServerCookieDecoder::kStrict.decodeAll(header)), "a=\"1\"; b=2");
+  EXPECT_FALSE(ClientCookieDecoder::kStrict.decode("a=1; Secure;, b=2; HttpOnly").value().isHttpOnly());
+}
+
 TEST(CookieTest, LaxEncodersRefuseWhatReadsAsAnotherCookieOrNone) {
   for (const Cookie& cookie : {Cookie(" __Host-id", "1"), Cookie("id ", "1"), Cookie(" ", "1"), Cookie("id", " \"1")}) {
     EXPECT_THROW(ServerCookieEncoder::kLax.encode(cookie), IllegalArgumentException) << cookie.name();

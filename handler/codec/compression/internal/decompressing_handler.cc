@@ -100,7 +100,7 @@ void DecompressingHandler::read(ChannelHandlerContext& ctx) {
 }
 
 bool DecompressingHandler::isWanted(ChannelHandlerContext& ctx) const {
-  return (demand_ || isAutoRead(ctx)) && !ctx.isReadPausedDownstream();
+  return ((demand_ && !answered_) || isAutoRead(ctx)) && !ctx.isReadPausedDownstream();
 }
 
 void DecompressingHandler::advance(ChannelHandlerContext& ctx, Pace pace) {
@@ -109,8 +109,8 @@ void DecompressingHandler::advance(ChannelHandlerContext& ctx, Pace pace) {
     const Raised advancing(advancing_);
     while (true) {
       if (step(ctx, pace)) continue;
-      if (inChannelRead_ || !std::exchange(owesReadComplete_, false)) break;
-      ctx.fireChannelReadComplete();
+      if (inChannelRead_ || !owesReadComplete_) break;
+      endBatch(ctx);
     }
   }
   if (isHolding()) {
@@ -137,8 +137,8 @@ bool DecompressingHandler::step(ChannelHandlerContext& ctx, Pace pace) {
   } else if (held_.first().kind == HeldInput::Kind::kMessage) {
     if (isPaced && !isWanted(ctx)) return false;
     begin(ctx, held_.takeFirst().value);
-  } else if (std::exchange(owesReadComplete_, false)) {
-    ctx.fireChannelReadComplete();
+  } else if (owesReadComplete_) {
+    endBatch(ctx);
   } else if (HeldInput::Item news = held_.takeFirst(); news.cause) {
     ctx.fireExceptionCaught(news.cause);
   } else {
@@ -198,9 +198,14 @@ void DecompressingHandler::fail(ChannelHandlerContext& ctx, const Throwable& cau
 }
 
 void DecompressingHandler::deliver(ChannelHandlerContext& ctx, Message msg) {
-  demand_ = false;
+  if (!std::exchange(answered_, true)) demand_ = false;
   owesReadComplete_ = true;
   ctx.fireChannelRead(std::move(msg));
+}
+
+void DecompressingHandler::endBatch(ChannelHandlerContext& ctx) {
+  owesReadComplete_ = answered_ = false;
+  ctx.fireChannelReadComplete();
 }
 
 void DecompressingHandler::continueNextTurn(ChannelHandlerContext& ctx) {

@@ -68,6 +68,7 @@ class DecompressingHandler : public ChannelInboundHandlerAdapter {
   void inflate(ChannelHandlerContext& ctx);
   void fail(ChannelHandlerContext& ctx, const Throwable& cause);
   void deliver(ChannelHandlerContext& ctx, Message msg);
+  void endBatch(ChannelHandlerContext& ctx);
   void continueNextTurn(ChannelHandlerContext& ctx);
   void finishClosing(ChannelHandlerContext& ctx);
 
@@ -81,6 +82,9 @@ class DecompressingHandler : public ChannelInboundHandlerAdapter {
   int64_t allowance_ = 0;
   bool demand_ = false;      // With autoRead off, a read() has not been answered with a message yet.
   bool askedAhead_ = false;  // That read() has been passed on, and no input has come since.
+  // A message has been passed on since the last channelReadComplete(). A further read() is answered only after that
+  // event, because a later decoder asks for more input only at the end of a batch that gave it no message.
+  bool answered_ = false;
   bool inBatch_ = false;
   bool inChannelRead_ = false;
   bool owesReadComplete_ = false;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "netty_cpp/handler/codec/compression/compression_exceptions.h"
 #include "netty_cpp/handler/codec/compression/internal/zlib_calls.h"
 
@@ -12,6 +13,10 @@ namespace {
 bool isZlibHeader(uint8_t first, uint8_t second) {
   return (first & 0x8f) == Z_DEFLATED && (first * 256 + second) % 31 == 0;
 }
+
+// Archivers pad a gzip file with NULs, and scripts end their output with a line break. No gzip stream starts with
+// either.
+bool isPadding(uint8_t byte) { return byte == 0 || absl::ascii_isspace(byte); }
 
 void check(const z_stream& stream, int result) {
   if (result != Z_OK) throw DecompressionException("cannot decompress: " + zlibError(stream, result));
@@ -48,6 +53,11 @@ void Inflater::decompress(std::string_view& input, ByteBuf& out, int32_t room) {
   const int32_t end = out.writerIndex() + room;
   setZlibInput(*stream_, input);
   while (out.writerIndex() < end && (!finished_ || (concatenated_ && stream_->avail_in > 0))) {
+    if (finished_ && wrapper_ == ZlibWrapper::kGzip && isPadding(*stream_->next_in)) {
+      ++stream_->next_in;
+      --stream_->avail_in;
+      continue;
+    }
     if (std::exchange(finished_, false)) {
       // What follows a bare stream may refer back into it, as WebSocket messages do. Copying the window out and in
       // again would let a peer buy 64 KiB of work with two bytes.

@@ -16,7 +16,8 @@ namespace netty::internal {
 
 class Inflater final : public Decompressor {
  public:
-  // With `concatenated`, a gzip stream may be followed by another. Otherwise what follows the end is ignored.
+  // With `concatenated`, a gzip stream may be followed by padding and by another. Otherwise what follows the end is
+  // ignored.
   Inflater(ZlibWrapper wrapper, bool concatenated, std::string_view dictionary = {})
       : wrapper_(wrapper), concatenated_(concatenated && wrapper == ZlibWrapper::kGzip), dictionary_(dictionary) {}
 

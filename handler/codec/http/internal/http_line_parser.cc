@@ -88,7 +88,7 @@ bool HttpFieldsParser::parseOrdinaryLines(HttpLineScanner& scanner, std::string_
     if (colon == 0 || input[start + colon] != ':') break;
     const NameBits nameBit = bitOfName({line.begin(), line.begin() + colon});
     if (nameBit == kTransferEncodingBit) break;
-    if (nameBit == kContentLengthBit && parseContentLength(line.substr(colon + 1))) break;
+    if (nameBit == kContentLengthBit && parseContentLength(line.substr(colon + 1), contentLength_)) break;
     noteField(line, colon, nameBit);
     start = end + kCrlf.size();
   }
@@ -98,7 +98,7 @@ bool HttpFieldsParser::parseOrdinaryLines(HttpLineScanner& scanner, std::string_
 }
 
 bool HttpFieldsParser::parseAnyLines(HttpLineScanner& scanner, std::string_view input, int32_t maxSize,
-                                     Throwable& error) {
+                                     HttpTolerance tolerance, Throwable& error) {
   for (std::string_view line;;) {
     switch (scanner.next(input, maxSize - size_, line)) {
       case HttpScan::kIncomplete:
@@ -111,7 +111,7 @@ bool HttpFieldsParser::parseAnyLines(HttpLineScanner& scanner, std::string_view 
         return false;
       case HttpScan::kDone:
         if (line.empty()) return true;
-        if (Throwable fault = parseField(line)) {
+        if (Throwable fault = parseField(line, tolerance)) {
           error = std::move(fault);
           return false;
         }
@@ -119,23 +119,24 @@ bool HttpFieldsParser::parseAnyLines(HttpLineScanner& scanner, std::string_view 
   }
 }
 
-Throwable HttpFieldsParser::parseField(std::string_view line) {
-  const size_t colon = tokenLength(line);
-  if (colon == 0 || colon == line.size() || line[colon] != ':') return badNameError(line, colon);
-  const std::string_view name = line.substr(0, colon);
-  const std::string_view value = line.substr(colon + 1);
-  if (!isFieldText(value)) return CorruptedFrameException("the value of " + excerpt(name) + " has a control character");
+Throwable HttpFieldsParser::parseField(std::string_view line, HttpTolerance tolerance) {
+  const bool isTolerant = tolerance == HttpTolerance::kTolerant;
+  const std::string_view name = line.substr(0, tokenLength(line));
+  const std::string_view rest = line.substr(name.size());
+  const bool isRegular = !name.empty() && rest.starts_with(':');
+  const bool isFolded = isBlank(line.front()) && count_ > 0;
+  if (!isRegular && !(isTolerant && (isFolded || (!name.empty() && skipBlanks(rest).starts_with(':'))))) {
+    return badNameError(line, name.size());
+  }
+  if (!isFieldText(rest)) return CorruptedFrameException("the value of " + excerpt(name) + " has a control character");
   const NameBits nameBit = bitOfName(name);
-  noteField(line, colon, nameBit);
-  if (nameBit == kContentLengthBit) return parseContentLength(value);
-  if (nameBit == kTransferEncodingBit) return parseCodings(value);
-  return {};
-}
-
-Throwable HttpFieldsParser::parseContentLength(std::string_view value) {
-  if (contentLength_ >= 0) return CorruptedFrameException("there is more than one Content-Length");
-  contentLength_ = parseUnsigned(trim(value)).value_or(-1);
-  if (contentLength_ < 0) return CorruptedFrameException("Content-Length " + excerpt(trim(value)) + " is not a length");
+  noteField(line, name.size(), nameBit);
+  Throwable fault;
+  if (isRegular && nameBit == kContentLengthBit) fault = parseContentLength(rest.substr(1), contentLength_);
+  if (isRegular && nameBit == kTransferEncodingBit) fault = parseCodings(rest.substr(1));
+  if (!isTolerant) return fault;
+  // The value may go on in a folded line, so the repair gives the verdict on it. The repair also drops `identity`.
+  needsRepair_ |= !isRegular || fault || (nameBit == kTransferEncodingBit && !spells(trim(rest.substr(1)), "chunked"));
   return {};
 }
 
@@ -143,17 +144,30 @@ Throwable HttpFieldsParser::parseCodings(std::string_view list) {
   while (!list.empty()) {
     const std::string_view coding = takeElement(list);
     if (coding.empty()) continue;
-    if (chunked_) return CorruptedFrameException("Transfer-Encoding has a coding after chunked");
-    if (!isToken(coding)) return CorruptedFrameException(excerpt(coding) + " is not a transfer coding");
-    chunked_ = AsciiString::contentEqualsIgnoreCase(coding, HttpHeaderValues::kChunked);
+    if (Throwable fault = parseCoding(coding, chunked_)) return fault;
   }
   return {};
 }
 
-std::optional<int64_t> parseChunkLine(std::string_view line) {
+Throwable parseContentLength(std::string_view value, int64_t& length) {
+  if (length >= 0) return CorruptedFrameException("there is more than one Content-Length");
+  length = parseUnsigned(trim(value)).value_or(-1);
+  if (length < 0) return CorruptedFrameException("Content-Length " + excerpt(trim(value)) + " is not a length");
+  return {};
+}
+
+Throwable parseCoding(std::string_view coding, bool& chunked) {
+  if (chunked) return CorruptedFrameException("Transfer-Encoding has a coding after chunked");
+  if (!isToken(coding)) return CorruptedFrameException(excerpt(coding) + " is not a transfer coding");
+  chunked = AsciiString::contentEqualsIgnoreCase(coding, HttpHeaderValues::kChunked);
+  return {};
+}
+
+std::optional<int64_t> parseChunkLine(std::string_view line, HttpTolerance tolerance) {
+  if (!isFieldText(line)) return std::nullopt;
+  if (tolerance == HttpTolerance::kTolerant) return parseUnsigned(takeElement(line, ';'), 16);
   const std::string_view digits = line.substr(0, tokenLength(line));
   std::string_view extensions = line.substr(digits.size());
-  if (!isFieldText(extensions)) return std::nullopt;
   while (!extensions.empty()) {
     if (!skipSeparator(extensions, ';') || !skipToken(extensions)) return std::nullopt;
     if (skipSeparator(extensions, '=') && !skipToken(extensions) && !skipQuotedString(extensions)) return std::nullopt;

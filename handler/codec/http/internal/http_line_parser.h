@@ -32,18 +32,27 @@ class HttpLineScanner {
   int32_t searched_ = 0;
 };
 
+// Requests are read strictly. In a response, what HttpResponseRepair can mend is no fault.
+enum class HttpTolerance : bool { kStrict, kTolerant };
+
 // The headers or the trailers of one message.
 class HttpFieldsParser {
  public:
   // Checks lines up to the empty one, and is true once it has had that. Sets `error` at the first fault.
-  bool parse(HttpLineScanner& scanner, std::string_view input, int32_t maxSize, Throwable& error) {
-    return parseOrdinaryLines(scanner, input, maxSize) || parseAnyLines(scanner, input, maxSize, error);
+  bool parse(HttpLineScanner& scanner, std::string_view input, int32_t maxSize, HttpTolerance tolerance,
+             Throwable& error) {
+    return parseOrdinaryLines(scanner, input, maxSize) || parseAnyLines(scanner, input, maxSize, tolerance, error);
+  }
+  // Whether a line was only tolerated. If so, only linesIn() can be relied on.
+  bool needsRepair() const { return needsRepair_; }
+  // After parse() was true: the lines among the bytes of `in`, without the empty one.
+  std::string_view linesIn(const ByteBuf& in, const HttpLineScanner& scanner) const {
+    const int32_t length = size_ + 2 * count_;
+    return {in.readableView().data() + scanner.position() - 2 - length, static_cast<size_t>(length)};
   }
   // After parse() was true: replaces `headers` with the fields, which may share the bytes of `in`.
   void copyTo(HttpHeaders& headers, const ByteBuf& in, const HttpLineScanner& scanner) const {
-    const int32_t length = size_ + 2 * count_;
-    const char* start = in.readableView().data() + scanner.position() - 2 - length;
-    headers.assign({in, {start, static_cast<size_t>(length)}, names_});
+    headers.assign({in, linesIn(in, scanner), names_});
   }
 
   // What the fields say about the body.
@@ -56,10 +65,10 @@ class HttpFieldsParser {
 
  private:
   bool parseOrdinaryLines(HttpLineScanner& scanner, std::string_view input, int32_t maxSize);
-  bool parseAnyLines(HttpLineScanner& scanner, std::string_view input, int32_t maxSize, Throwable& error);
-  Throwable parseField(std::string_view line);
+  bool parseAnyLines(HttpLineScanner& scanner, std::string_view input, int32_t maxSize, HttpTolerance tolerance,
+                     Throwable& error);
+  Throwable parseField(std::string_view line, HttpTolerance tolerance);
   void noteField(std::string_view line, size_t colon, http::NameBits nameBit);
-  Throwable parseContentLength(std::string_view value);
   Throwable parseCodings(std::string_view list);
 
   int64_t contentLength_ = -1;
@@ -68,10 +77,15 @@ class HttpFieldsParser {
   int32_t count_ = 0;
   int32_t hosts_ = 0;
   bool chunked_ = false;
+  bool needsRepair_ = false;
 };
 
-// The size that opens a chunk. Nothing if it, or an extension after it, is malformed.
-std::optional<int64_t> parseChunkLine(std::string_view line);
+// These take the next Content-Length, and the next transfer coding, of a message. `length` is negative at first.
+Throwable parseContentLength(std::string_view value, int64_t& length);
+Throwable parseCoding(std::string_view coding, bool& chunked);
+
+// The size that opens a chunk. Nothing if it is malformed or, when reading strictly, if an extension after it is.
+std::optional<int64_t> parseChunkLine(std::string_view line, HttpTolerance tolerance);
 
 Throwable bareLineFeedError();
 

@@ -10,7 +10,7 @@
 
 namespace netty::internal {
 
-enum class HttpMethodKind : char { kOther, kHead, kConnect };
+enum class HttpMethodKind : char { kOther, kHead, kConnect, kUnknown };
 
 class HttpMethodQueue {
  public:

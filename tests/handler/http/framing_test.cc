@@ -1,0 +1,164 @@
+// Where a body ends: in the irregular responses that a client reads, and in the messages that the encoders write.
+
+#include <fstream>
+#include <sstream>
+#include <string>
+#include <tuple>
+
+#include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/handler/stream/chunked_stream.h"
+#include "netty_cpp/handler/stream/chunked_write_handler.h"
+#include "netty_cpp/tests/handler/http/http_probe.h"
+#include "netty_cpp/transport/unix/default_file_region.h"
+
+namespace netty::test {
+namespace {
+
+const std::string kStatusOk = "HTTP/1.1 200 OK\r\n";
+const std::string kInChunks = "Transfer-Encoding: chunked\r\n";
+const std::string kOneChunk = "\r\n3\r\nabc\r\n0\r\n\r\n";
+const std::string kNoContent = "HTTP/1.1 204 No\r\n\r\n";
+const std::string kNoContentSeen = "<HTTP/1.1 204 No>$";
+
+TEST(HttpFramingTest, AClientReadsIrregularResponsesAndKeepsTheConnection) {
+  const std::string cases[][2] = {
+      {kStatusOk + kInChunks + "\r\n3 \r\nabc\r\n5;\r\ndefgh\r\n0\r\nT : 1\r\n 2\r\n\r\n",
+       "|Transfer-Encoding: chunked>abcdefgh$|T: 1 2"},
+      {kStatusOk + "A: b\r\n c\r\n\td\r\nContent-Length: 1\r\n\r\nx", "|A: b c d|Content-Length: 1>x$"},
+      {kStatusOk + "Name : value\r\nContent-Length: 0\r\n\r\n", "|Name: value|Content-Length: 0>$"},
+      {"http/1.1  200  OK \r\nContent-Length: 0\r\n\r\n", "|Content-Length: 0>$"},
+      {kStatusOk + "Transfer-Encoding: identity, chunked\r\n" + kOneChunk, "|transfer-encoding: chunked>abc$"},
+  };
+  for (const auto& [input, seen] : cases) {
+    for (const size_t piece : {size_t{1}, SIZE_MAX}) {
+      HttpProbe client(make<HttpClientCodec>());
+      EXPECT_EQ(client.feed(input + kNoContent, piece), "<HTTP/1.1 200 OK" + seen + kNoContentSeen);
+      EXPECT_TRUE(client.isOpen()) << input;
+    }
+  }
+}
+
+TEST(HttpFramingTest, ACodingWithoutChunksEndsWithTheConnection) {
+  for (const auto& [coding, seen] : {std::pair("identity", ""), {"gzip", "|Transfer-Encoding: gzip"}}) {
+    HttpProbe client(make<HttpClientCodec>());
+    EXPECT_EQ(client.feed(kStatusOk + "Transfer-Encoding: " + coding + "\r\n\r\nabc"),
+              "<HTTP/1.1 200 OK" + std::string(seen) + ">abc");
+    EXPECT_EQ(client.end(), "$");
+  }
+}
+
+TEST(HttpFramingTest, AResponseInDoubtHasOneFramingAndHasClosedTheChannelWhenItEnds) {
+  struct Witness final : ChannelHandler {
+    void channelRead(ChannelHandlerContext& ctx, Message msg) override {
+      if (msg.is<LastHttpContent>()) EXPECT_FALSE(ctx.channel().isActive());
+      ctx.fireChannelRead(std::move(msg));
+    }
+  };
+  const std::string cases[][2] = {
+      {kStatusOk + "Content-Length: 9\r\n" + kInChunks + kOneChunk,
+       "1 200 OK|Transfer-Encoding: chunked|connection: close"},
+      {"HTTP/1.0 200 OK\r\nConnection: keep-alive\r\n" + kInChunks + kOneChunk, "0 200 OK|Transfer-Encoding: chunked"},
+      {kStatusOk + "Transfer-Encoding: identity\r\nContent-Length: 3\r\n\r\nabc",
+       "1 200 OK|Content-Length: 3|connection: close"},
+      {kStatusOk + "Transfer-Encoding: gzip\r\nContent-Length: 3\r\n\r\nabc",
+       "1 200 OK|transfer-encoding: gzip, chunked|connection: close"},
+      {kStatusOk + "Content-Length : 3\r\n\r\nabc", "1 200 OK|Content-Length: 3|connection: close"},
+      {kStatusOk + "Transfer-Encoding:\r\n chunked\r\n" + kOneChunk,
+       "1 200 OK|Transfer-Encoding: chunked|connection: close"},
+  };
+  for (const auto& [input, seen] : cases) {
+    HttpProbe client(make<HttpClientCodec>(), make<Witness>());
+    EXPECT_EQ(client.feed(input + kNoContent), "<HTTP/1." + seen + ">abc$");
+  }
+}
+
+TEST(HttpFramingTest, BothFramingsLeaveNoDoubtWhereThereIsNoBody) {
+  const std::tuple<HttpMethod, std::string, std::string> cases[] = {
+      {HttpMethod::kGet, "204 No", kNoContentSeen},
+      {HttpMethod::kGet, "304 Same", kNoContentSeen},
+      {HttpMethod::kHead, "200 OK", kNoContentSeen},
+      {HttpMethod::kConnect, "200 OK", "{" + kNoContent + "}"}};
+  for (const auto& [method, status, next] : cases) {
+    HttpProbe client(make<HttpClientCodec>());
+    client.send(requestOf(method));
+    EXPECT_EQ(client.feed("HTTP/1.1 " + status + "\r\nContent-Length: 5\r\n" + kInChunks + "\r\n" + kNoContent),
+              "<HTTP/1.1 " + status + "|Content-Length: 5>$" + next);
+    EXPECT_TRUE(client.isOpen());
+  }
+}
+
+TEST(HttpFramingTest, AResponseWithNoSingleReadingIsRefused) {
+  for (const std::string fields : {"Content-Length: 1\r\nContent-Length: 2", "Content-Length: 1\r\n 2",
+                                   " folded: first", "Transfer-Encoding: chunked, gzip", "A B: c", "A: b\r\n \x01"}) {
+    EXPECT_THAT(HttpProbe(make<HttpClientCodec>()).feed(kStatusOk + fields + "\r\n\r\n"),
+                EndsWith("$!CorruptedFrameException"))
+        << fields;
+  }
+}
+
+Ref<HttpResponse> headOfLength(int64_t length) {
+  auto head = make<DefaultHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::kOk);
+  HttpUtil::setContentLength(*head, length);
+  return head;
+}
+
+TEST(HttpFramingTest, AWholeResponseOfTheWrongLengthFailsAfterTheEarlierOnesHaveGone) {
+  for (const std::string length : {"1", "3", "two"}) {
+    HttpProbe server(make<HttpServerCodec>());
+    server.feed(kGet + kGet);
+    const ChannelFuture good = server.write(responseOf("ok"));
+    const Ref<FullHttpResponse> wrong = responseOf("no");
+    wrong->headers().set("Content-Length", length);
+    const Throwable cause = server.write(wrong).cause();
+    EXPECT_TRUE(cause.is<EncoderException>());
+    EXPECT_THAT(cause.what(), HasSubstr("Content-Length"));
+    EXPECT_TRUE(good.isSuccess());
+    EXPECT_EQ(server.sent(), "HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nok");
+    EXPECT_FALSE(server.isOpen());
+  }
+}
+
+TEST(HttpFramingTest, EveryKindOfPartCountsAgainstTheLength) {
+  const std::string path = testing::TempDir() + "/two";
+  std::ofstream(path) << "12";
+  for (const int64_t length : {5, 6, 7, 8, 9}) {
+    HttpProbe server(make<HttpServerCodec>());
+    server.send(headOfLength(length));
+    server.send(bytesOf("ab"));
+    server.send(make<DefaultHttpContent>(bytesOf("cd")));
+    EXPECT_EQ(server.writeAndFlush(make<DefaultFileRegion>(path)).isSuccess(), length >= 6);
+    if (server.isOpen()) server.writeAndFlush(make<DefaultLastHttpContent>(bytesOf("ef")));
+    EXPECT_EQ(server.isOpen(), length == 8) << length;
+  }
+}
+
+TEST(HttpFramingTest, ARequestMustDeclareItsBody) {
+  HttpProbe client(make<HttpClientCodec>());
+  EXPECT_THROW(client.send(make<DefaultFullHttpRequest>(HttpVersion::kHttp11, HttpMethod::kPost, "/", bytesOf(kGet))),
+               EncoderException);
+  EXPECT_EQ(client.sent(), "");
+  EXPECT_FALSE(client.isOpen());
+}
+
+TEST(HttpFramingTest, ABodyThatIsLeftOutOrPassesTheEncoderIsNotChecked) {
+  HttpProbe server(make<ChunkedWriteHandler>(), make<HttpServerCodec>());
+  server.feed("HEAD / HTTP/1.1\r\n\r\n" + kGet + kGet);
+  for (const int32_t code : {200, 304}) {
+    const Ref<FullHttpResponse> response = responseOf("", code);
+    HttpUtil::setContentLength(*response, 9);
+    EXPECT_THAT(server.send(response), EndsWith("content-length: 9\r\n\r\n"));
+  }
+  server.send(headOfLength(3));
+  EXPECT_EQ(server.send(make<ChunkedStream>(std::make_unique<std::istringstream>("abc"))), "abc");
+  server.send(LastHttpContent::emptyLastContent());
+  EXPECT_TRUE(server.isOpen());
+
+  HttpProbe bare(make<HttpResponseEncoder>());
+  bare.send(headOfLength(3));
+  bare.send(LastHttpContent::emptyLastContent());
+  bare.send(headOfLength(3));
+  EXPECT_THROW(bare.send(make<DefaultLastHttpContent>(bytesOf("a"))), EncoderException);
+}
+
+}  // namespace
+}  // namespace netty::test
