@@ -39,22 +39,22 @@ void FlowControlHandler::deliver(ChannelHandlerContext& ctx) {
     ~Restore() { flag = value; }
   } const restore{delivering_, std::exchange(delivering_, true)};
 
-  bool delivered = false;
   while (!queue_.empty() && mayDeliver(ctx)) {
     if (granted_ > 0) --granted_;
     Message msg = std::move(queue_.front());
     queue_.pop_front();
     if (queue_.empty()) pause_.release();
-    delivered = true;
     ctx.fireChannelRead(std::move(msg));
+    // The answer to each read() is a batch of its own, since a later decoder that could make nothing of the message
+    // asks for the next one only when the batch ends.
+    const bool goesOn = !queue_.empty() && mayDeliver(ctx) && (ending_ || ctx.channel().config().isAutoRead());
+    if (!goesOn) ctx.fireChannelReadComplete();
   }
   delivering_ = restore.value;
   if (!queue_.empty()) {
     if (!pause_) pause_ = ctx.pauseReading();
     return;
   }
-  // If the last message led to a read() that went to the transport, the batch ends with that read's.
-  if (delivered && !wantsNext_) ctx.fireChannelReadComplete();
   for (Message& event : std::exchange(endEvents_, {})) ctx.fireUserEventTriggered(std::move(event));
 }
 

@@ -1,6 +1,6 @@
 // FlowControlHandler makes autoRead exact. A decoder gives all the messages of a read at once; this handler, placed
-// after it, holds them while autoRead is off and lets one through for each read(). With autoRead on, it holds them
-// while a later handler has paused reading.
+// after it, holds them while autoRead is off and lets one through for each read(), followed by channelReadComplete().
+// With autoRead on, it holds them while a later handler has paused reading.
 //
 // The channel does not read while messages are held, and the events that tell of the end of input wait behind them. If
 // the connection ends or the handler is removed, it first passes on all that it holds. Only a close() that passes

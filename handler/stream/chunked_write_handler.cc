@@ -43,8 +43,8 @@ void ChunkedWriteHandler::handlerRemoved(ChannelHandlerContext& ctx) {
 void ChunkedWriteHandler::resumeTransfer() {
   const Ref<ChannelHandlerContext> ctx = ctx_.lock();
   if (!ctx) return;
-  if (ctx->executor().inEventLoop()) return transfer(*ctx);
-  ctx->executor().executeCleanup([self = Ref(*this), ctx] { self->transfer(*ctx); });
+  if (ctx->executor().inEventLoop()) return ChunkedWriteHandler::flush(*ctx);
+  ctx->executor().executeCleanup([self = Ref(*this), ctx] { self->ChunkedWriteHandler::flush(*ctx); });
 }
 
 void ChunkedWriteHandler::write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) {

@@ -21,7 +21,7 @@ namespace netty {
 
 class ChunkedWriteHandler : public ChannelDuplexHandler {
  public:
-  // Asks again an input that had no chunk ready. Any thread may call it.
+  // Asks again an input that had no chunk ready, and flushes. Any thread may call it.
   void resumeTransfer();
 
   void handlerAdded(ChannelHandlerContext& ctx) override;

@@ -5,6 +5,7 @@
 #include "netty_cpp/buffer/byte_buf_holder.h"
 #include "netty_cpp/buffer/composite_byte_buf.h"
 #include "netty_cpp/handler/traffic/internal/shaped_channel.h"
+#include "netty_cpp/transport/unix/default_file_region.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {
@@ -41,6 +42,7 @@ void AbstractTrafficShapingHandler::setMaxTimeWait(Duration maxTime) {
 int64_t AbstractTrafficShapingHandler::calculateSize(const Message& msg) {
   if (const auto* composite = msg.as<CompositeByteBuf>()) return composite->readableBytes();
   if (const auto* bytes = msg.as<ByteBuf>()) return bytes->readableBytes();
+  if (const auto* file = msg.as<FileRegion>()) return file->remaining();
   const auto* holder = msg.as<ByteBufHolder>();
   return holder != nullptr ? holder->content().readableBytes() : 0;
 }

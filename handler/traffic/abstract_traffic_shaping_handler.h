@@ -2,8 +2,8 @@
 //
 // Reading too fast pauses the channel with a ReadPause, and leaves autoRead alone. Writing too fast queues the
 // messages, which count against the water marks and are flushed as their turns come.
-// Only buffers and their holders count, so put it before the codecs. Any thread may change the settings, which apply to
-// later messages.
+// Only buffers, their holders and file regions count, so put it before the codecs. Any thread may change the settings,
+// which apply to later messages.
 #pragma once
 
 #include <atomic>

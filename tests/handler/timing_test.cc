@@ -1,4 +1,7 @@
 // Timeouts and traffic shaping, on a frozen clock.
+#include <fstream>
+#include <vector>
+
 #include "gtest/gtest.h"
 #include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/handler/timeout/read_timeout_handler.h"
@@ -7,6 +10,7 @@
 #include "netty_cpp/handler/traffic/global_traffic_shaping_handler.h"
 #include "netty_cpp/tests/handler/probe.h"
 #include "netty_cpp/transport/channel_inbound_handler_adapter.h"
+#include "netty_cpp/transport/unix/default_file_region.h"
 
 namespace netty::test {
 namespace {
@@ -102,6 +106,22 @@ TEST(TrafficShapingTest, PacesWritesInOrder) {
   channel.write(bytes("i"));
   EXPECT_EQ(channel.take(), ">gh");
   EXPECT_EQ(channel.after(500ms), ">i flush");
+}
+
+TEST(TrafficShapingTest, CountsAndPacesFileRegions) {
+  const std::string path = testing::TempDir() + "/shaped";
+  std::ofstream(path) << std::string(5000, 'x');
+  const auto shaper = make<ChannelTrafficShapingHandler>(1000, 0);
+  Probed channel(shaper);
+  std::vector<ChannelFuture> writes(3);
+  for (ChannelFuture& write : writes) write = channel.writeAndFlush(make<DefaultFileRegion>(path));
+  EXPECT_EQ(shaper->trafficCounter().cumulativeWrittenBytes(), 15'000);
+  for (const ChannelFuture& write : writes) {
+    channel.after(4999ms);
+    EXPECT_FALSE(write.isDone());
+    channel.after(1ms);
+    EXPECT_TRUE(write.isSuccess());
+  }
 }
 
 TEST(TrafficShapingTest, ALongQueueMakesTheChannelUnwritableUntilItIsEmpty) {

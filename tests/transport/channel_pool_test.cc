@@ -76,6 +76,40 @@ TEST_F(ChannelPoolTest, CallersWaitInABoundedQueueAndMayCancel) {
   EXPECT_EQ(fixed->acquiredChannelCount(), 0);
 }
 
+TEST_F(ChannelPoolTest, ClosingWaitsForABusyLoop) {
+  const auto fixed = pool<FixedChannelPool>(2);
+  const Ref<Channel> idle = fixed->acquire().get();
+  const Ref<Channel> returning = fixed->acquire().get();
+  fixed->release(*idle).sync();
+  Latch mayGoOn;
+  idle->eventLoop().execute([&] { mayGoOn.await(); });
+  fixed->release(*returning);
+  const Future<void> closed = fixed->closeAsync();
+  EXPECT_FALSE(closed.isDone());
+  std::jthread closer([&] {
+    fixed->close();
+    EXPECT_FALSE(idle->isOpen() || returning->isOpen());
+  });
+  EXPECT_FALSE(closed.await(20ms));
+  mayGoOn.countDown();
+  closer.join();
+  EXPECT_TRUE(closed.isSuccess());
+}
+
+TEST_F(ChannelPoolTest, ClosingNeverWaitsOnALoop) {
+  DefaultEventExecutorGroup other(1);
+  const auto simple = pool<SimpleChannelPool>();
+  channel = simple->acquire().get();
+  simple->release(*channel).sync();
+  Latch returned;
+  channel->eventLoop().execute([&] { returned.await(); });
+  other.submit([&] { simple->close(); }).sync();
+  EXPECT_TRUE(channel->isOpen());
+  returned.countDown();
+  simple->closeAsync().sync();
+  EXPECT_FALSE(channel->isOpen());
+}
+
 TEST_F(ChannelPoolTest, AWaitThatIsTooLongFailsOrConnects) {
   const auto failing = pool<FixedChannelPool>(nullptr, Action::kFail, 10ms, 1, 9);
   failing->acquire().sync();

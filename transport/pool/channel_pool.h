@@ -35,6 +35,7 @@ class ChannelPool : public ReferenceCounted {
   // A channel that this pool has not lent is closed, and the future fails with IllegalArgumentException.
   virtual Future<void> release(Channel& channel) = 0;
   // Closes the idle channels, and the others as they are released. Acquiring then fails with IllegalStateException.
+  // It waits until the idle channels have closed, unless it is called on an executor's thread.
   virtual void close() = 0;
 };
 

@@ -84,13 +84,14 @@ void FixedChannelPool::loanEnded() {
       [self = Ref(*this), next] { next.isDone() ? self->loanEnded() : self->lend(next); });
 }
 
-void FixedChannelPool::close() {
-  SimpleChannelPool::close();
+Future<void> FixedChannelPool::closeAsync() {
+  Future<void> closed = SimpleChannelPool::closeAsync();
   internal::MutexLock lock(queueMutex_);
   refusing_ = true;
   const absl::btree_map<uint64_t, ChannelResult> waiting = std::exchange(waiting_, {});
   lock.unlock();
   for (const auto& [ticket, result] : waiting) result.tryFailure(closedException());
+  return closed;
 }
 
 int32_t FixedChannelPool::acquiredChannelCount() const {

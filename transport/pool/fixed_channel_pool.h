@@ -26,7 +26,7 @@ class FixedChannelPool : public SimpleChannelPool {
                    int32_t maxPendingAcquires, bool releaseHealthCheck = true, bool lastRecentUsed = true);
 
   Future<Ref<Channel>> acquire() override;
-  void close() override;
+  Future<void> closeAsync() override;
   // Counts the channels on loan, and those that are being connected or checked for a caller.
   int32_t acquiredChannelCount() const;
 

@@ -1,5 +1,8 @@
 #include "netty_cpp/transport/pool/simple_channel_pool.h"
 
+#include <atomic>
+#include <memory>
+
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {
@@ -15,7 +18,9 @@ SimpleChannelPool::SimpleChannelPool(const Bootstrap& bootstrap, Ref<ChannelPool
   bootstrap_.handler([handler = handler_](Channel& channel) { handler->channelCreated(channel); });
 }
 
-SimpleChannelPool::~SimpleChannelPool() { closeIdleChannels(); }
+SimpleChannelPool::~SimpleChannelPool() {
+  for (const Ref<Channel>& channel : idle_) channel->close();
+}
 
 Throwable SimpleChannelPool::closedException() { return IllegalStateException("the pool is closed"); }
 
@@ -27,7 +32,7 @@ Future<Ref<Channel>> SimpleChannelPool::acquire() {
 
 void SimpleChannelPool::lend(const ChannelResult& result) {
   internal::MutexLock lock(mutex_);
-  const bool closed = closed_;
+  const bool closed = static_cast<bool>(closed_);
   Ref<Channel> channel;
   if (!idle_.empty()) {
     channel = std::move(lastRecentUsed_ ? idle_.back() : idle_.front());
@@ -89,6 +94,7 @@ void SimpleChannelPool::checkHealth(Channel& channel, const std::function<void(b
 Future<void> SimpleChannelPool::release(Channel& channel) {
   internal::MutexLock lock(mutex_);
   const bool wasLent = lent_.erase(channel.id()) > 0;
+  if (wasLent) returning_.emplace(channel.id(), channel);
   lock.unlock();
   if (!wasLent) {
     channel.close();
@@ -106,28 +112,45 @@ Future<void> SimpleChannelPool::release(Channel& channel) {
 
 void SimpleChannelPool::takeBack(Channel& channel, bool healthy, const Promise<void>& released) {
   Throwable failure;
-  bool kept = false;
   try {
     handler_->channelReleased(channel);
-    const internal::MutexLock lock(mutex_);
-    kept = healthy && !closed_;
-    if (kept) idle_.emplace_back(channel);
   } catch (...) {
     failure = Throwable::current();
   }
+  internal::MutexLock lock(mutex_);
+  const bool kept = healthy && !failure && !closed_;
+  if (kept) idle_.emplace_back(channel);
+  returning_.erase(channel.id());
+  lock.unlock();
   if (!kept) channel.close();
   loanEnded();
   failure ? released.tryFailure(failure) : released.trySuccess();
 }
 
-void SimpleChannelPool::close() { closeIdleChannels(); }
+void SimpleChannelPool::close() {
+  const Future<void> closed = closeAsync();
+  // A loop that waited could be the one that has to close a channel, or the one that such a loop is waiting for.
+  if (internal::currentExecutor == nullptr && !closed.state()->executor().inEventLoop()) closed.await();
+}
 
-void SimpleChannelPool::closeIdleChannels() {
+Future<void> SimpleChannelPool::closeAsync() {
   internal::MutexLock lock(mutex_);
-  closed_ = true;
-  const std::deque<Ref<Channel>> idle = std::exchange(idle_, {});
+  if (closed_) return closed_;
+  const Promise<void> closed = closed_ = bootstrap_.nextEventLoop().newPromise();
+  closed.setUncancellable();
+  std::deque<Ref<Channel>> channels = std::exchange(idle_, {});
+  for (const auto& [id, channel] : returning_) channels.push_back(channel);
   lock.unlock();
-  for (const Ref<Channel>& channel : idle) channel->close();
+
+  // The channels belong to several loops, which rules out a PromiseCombiner.
+  const auto open = std::make_shared<std::atomic<size_t>>(channels.size());
+  if (channels.empty()) closed.trySuccess();
+  for (const Ref<Channel>& channel : channels) {
+    channel->close().addListener([open, closed](const ChannelFuture&) {
+      if (--*open == 0) closed.trySuccess();
+    });
+  }
+  return closed;
 }
 
 }  // namespace netty

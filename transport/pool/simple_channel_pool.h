@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "netty_cpp/transport/bootstrap/bootstrap.h"
 #include "netty_cpp/transport/pool/channel_pool.h"
@@ -23,6 +24,8 @@ class SimpleChannelPool : public ChannelPool {
   Future<Ref<Channel>> acquire() override;
   Future<void> release(Channel& channel) override;
   void close() override;
+  // The same without waiting. The future succeeds when the idle channels have closed.
+  virtual Future<void> closeAsync();
 
  protected:
   using ChannelResult = Promise<Ref<Channel>>;
@@ -38,7 +41,6 @@ class SimpleChannelPool : public ChannelPool {
   void failLoan(const ChannelResult& result, const Throwable& cause);
   void checkHealth(Channel& channel, const std::function<void(bool healthy)>& then) const;
   void takeBack(Channel& channel, bool healthy, const Promise<void>& released);
-  void closeIdleChannels();
 
   Bootstrap bootstrap_;
   const Ref<ChannelPoolHandler> handler_;
@@ -49,7 +51,8 @@ class SimpleChannelPool : public ChannelPool {
   internal::Mutex mutex_;
   std::deque<Ref<Channel>> idle_ ABSL_GUARDED_BY(mutex_);
   absl::flat_hash_set<ChannelId> lent_ ABSL_GUARDED_BY(mutex_);
-  bool closed_ ABSL_GUARDED_BY(mutex_) = false;
+  absl::flat_hash_map<ChannelId, Ref<Channel>> returning_ ABSL_GUARDED_BY(mutex_);  // Released, and not yet idle.
+  Promise<void> closed_ ABSL_GUARDED_BY(mutex_);                                    // Null until the pool is closed.
 };
 
 }  // namespace netty
