@@ -125,7 +125,7 @@ Ref<ChannelHandler> makeCodec(const Step& step) {
     return make<CombinedChannelDuplexHandler<FixedLengthFrameDecoder, LengthFieldPrepender>>(
         make<FixedLengthFrameDecoder>(2), make<LengthFieldPrepender>(1));
   }
-  if (kind == "flow") return make<FlowControlHandler>();
+  if (kind == "flow" || kind == "flow2") return make<FlowControlHandler>();
   if (kind == "consolidate") return make<FlushConsolidationHandler>(step.integer(1), step.flag(2));
   if (kind == "pairs") return make<Pairs>(step.flag(1));
   if (kind == "shorts") return make<Shorts>();

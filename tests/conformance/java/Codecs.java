@@ -37,7 +37,7 @@ final class Codecs {
       case "stringDecoder" -> new StringDecoder(Charset.forName(step.get(1)));
       case "stringEncoder" -> new StringEncoder(Charset.forName(step.get(1)));
       case "combined" -> new CombinedChannelDuplexHandler<>(new FixedLengthFrameDecoder(2), new LengthFieldPrepender(1));
-      case "flow" -> new FlowControlHandler();
+      case "flow", "flow2" -> new FlowControlHandler();
       case "consolidate" -> new FlushConsolidationHandler(step.integer(1), step.flag(2));
       case "pairs" -> new Pairs(step.flag(1));
       case "shorts" -> new Shorts();

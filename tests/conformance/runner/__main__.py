@@ -23,6 +23,7 @@ def parse_options() -> argparse.Namespace:
     add("--generated", type=int, help="how many to generate for each family (default: the family's own number)")
     add("--config", help="Bazel configuration of the C++ driver, such as asan")
     add("--explain", type=int, default=5, help="how many failures to explain for each family (default: 5)")
+    add("--whole", action="store_true", help="explain a generated failure without cutting it down")
     add("--show", action="store_true", help="print every driver's trace instead of comparing")
     return parser.parse_args()
 
@@ -35,14 +36,14 @@ def select(family: Family, options: argparse.Namespace) -> list[Scenario]:
     return [each for each in scenarios if any(fnmatchcase(str(each), pattern) for pattern in patterns)]
 
 
-def check(family: Family, scenarios: list[Scenario], comparison: Comparison, explain: int) -> bool:
+def check(family: Family, scenarios: list[Scenario], comparison: Comparison, options: argparse.Namespace) -> bool:
     tallies: dict[str, Counter[Verdict]] = {}
     failures = 0
     for scenario in scenarios:
         outcome = comparison.judge(scenario)
         tallies.setdefault("generated" if scenario.generated else "written", Counter())[outcome.verdict] += 1
-        if outcome.verdict is Verdict.FAILED and (failures := failures + 1) <= explain:
-            outcome = comparison.shrink(scenario, outcome) if scenario.generated else outcome
+        if outcome.verdict is Verdict.FAILED and (failures := failures + 1) <= options.explain:
+            outcome = comparison.shrink(scenario, outcome) if scenario.generated and not options.whole else outcome
             print(f"FAILED {scenario}: {outcome.explanation}\n", flush=True)
     for kind, tally in tallies.items():
         parts = ", ".join(f"{tally[verdict]:,} {verdict.value}" for verdict in Verdict if tally[verdict])
@@ -78,7 +79,7 @@ def run(options: argparse.Namespace, resources: ExitStack) -> bool:
         if options.show:
             show(scenarios, [ours, *able])
         else:
-            passed &= check(family, scenarios, Comparison(ours, able), options.explain)
+            passed &= check(family, scenarios, Comparison(ours, able), options)
     return passed
 
 
