@@ -95,6 +95,8 @@ void Http2MultiplexHandler::userEventTriggered(ChannelHandlerContext& ctx, Messa
       for (const Child& child : children_.all()) {
         if (child->isOpen()) child->drain();
       }
+    } else if (const auto* handshake = event.as<SslHandshakeCompletionEvent>(); handshake && !handshake->isSuccess()) {
+      for (const Child& child : children_.all()) child->connectionFailed(handshake->cause());
     } else if (copyForStream(event)) {
       for (const Child& child : children_.all()) {
         if (child->hasLiveStream()) child->pipeline().fireUserEventTriggered(copyForStream(event));
@@ -104,7 +106,11 @@ void Http2MultiplexHandler::userEventTriggered(ChannelHandlerContext& ctx, Messa
   } else if (change->type == Http2FrameStreamEvent::Type::kOpened) {
     accept(ctx, change->stream);
   } else if (change->type == Http2FrameStreamEvent::Type::kClosed) {
-    if (const Child child = children_.of(change->stream)) children_.streamClosed(child);
+    const Child child = children_.of(change->stream);
+    if (!child) return;
+    // A failed write closes the connection with no exceptionCaught(), so only its own stream would hear of it.
+    if (const Throwable cause = ctx.channel().unsafe().firstWriteError()) child->connectionFailed(cause);
+    children_.streamClosed(child);
   }
 }
 

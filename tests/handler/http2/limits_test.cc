@@ -154,6 +154,15 @@ TEST_F(Http2LimitsTest, ALaterGoAwayNamesNoLaterStream) {
   EXPECT_THAT(server.takeWire(), testing::HasSubstr("\x07\0\0\0\0\0\0\0\0\x01\0\0\0\x0b"s));
 }
 
+TEST_F(Http2LimitsTest, NorDoesTheGoAwayForAFaultThatNghttp2Finds) {
+  EXPECT_EQ(answerTo(post()), "");
+  server.channel.write(make<Http2GoAwayFrame>(Http2Error::kNoError));
+  server.receive(post() + frame(kPing, 0, 0, "short"));
+  const std::vector<RawFrame> sent = reader.read(server.takeWire());
+  ASSERT_EQ(sent.size(), 2U);
+  EXPECT_EQ(sent[1].payload.substr(0, 8), bigEndian(1) + bigEndian(6));
+}
+
 TEST_F(Http2LimitsTest, SixteenSmallContinuationsAreTheMost) {
   const auto block = [](int32_t stream, int count) {
     return frame(kHeaders, 0, stream, kPost) + repeat(frame(kContinuation, 0, stream, field("a", "b")), count) +

@@ -1,5 +1,7 @@
 // What only a real connection, or real TLS, can show.
 #include "gmock/gmock.h"
+#include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
+#include "netty_cpp/handler/codec/http2/http2_stream_channel_bootstrap.h"
 #include "netty_cpp/handler/ssl/self_signed_certificate.h"
 #include "netty_cpp/handler/ssl/ssl_context_builder.h"
 #include "netty_cpp/handler/ssl/ssl_handler.h"
@@ -20,6 +22,20 @@ TEST_F(Http2SocketTest, TheGoAwayForAFaultReachesAClientThatIsStillSending) {
   Http2End reader(Http2FrameCodecBuilder::forClient());
   reader.receive(peer.receiveAll());
   EXPECT_EQ(reader.take(), "goaway(1)");
+}
+
+TEST_F(Http2SocketTest, AStreamIsToldOfAResetThatAnotherWriteMeets) {
+  connectPeer([](Channel& ch) {
+    ch.pipeline().addLast(Http2FrameCodecBuilder::forClient().build(), make<Http2MultiplexHandler>());
+  });
+  const Ref<Http2StreamChannel> stream = Http2StreamChannelBootstrap(*channel).handler(recording()).open().get();
+  ASSERT_EQ(outcomeOf(stream->writeAndFlush(request("/", true))), "ok");
+  // The loop cannot read between these two, so the write is the first to know.
+  onLoop([this] {
+    peer.reset();
+    events.watch("ping", channel->writeAndFlush(make<Http2PingFrame>(1)));
+  });
+  EXPECT_THAT(events.await("inactive"), testing::ContainsRegex("exception:[A-Za-z]+ inactive"));
 }
 
 // In TLS 1.3 the client's handshake has succeeded before the server looks at the client's certificate.

@@ -7,6 +7,7 @@
 #include "netty_cpp/handler/codec/http/full_http_request.h"
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http2/http2_stream_frame_to_http_object_codec.h"
+#include "netty_cpp/handler/ssl/ssl_completion_events.h"
 #include "netty_cpp/tests/handler/http2/http2_end.h"
 #include "netty_cpp/tests/handler/http2/raw_frames.h"
 #include "netty_cpp/tests/support/events.h"
@@ -329,6 +330,13 @@ TEST_F(Http2StreamsTest, EachUnfinishedStreamIsToldWhyTheConnectionFailed) {
   client.channel.pipeline().fireExceptionCaught(IOException("why"));
   EXPECT_EQ(client.take(), "3:IOException: why 5:IOException: why IOException: why");
   EXPECT_EQ(logs.count("why"), 0);
+}
+
+TEST_F(Http2StreamsTest, AFailedHandshakeIsSuchAFailureToo) {
+  begin();
+  server.channel.pipeline().fireUserEventTriggered(SslHandshakeCompletionEvent(IOException("too slow")));
+  server.channel.pipeline().fireExceptionCaught(IOException("again"));
+  EXPECT_EQ(server.take(), "1:IOException: too slow IOException: again");
 }
 
 TEST_F(Http2StreamsTest, AGracefulCloseHasADeadline) {

@@ -173,9 +173,8 @@ int Http2Writer::onFrameSent(const nghttp2_frame* frame) {
   Http2Stream* stream = connection_.streams.find(id);
   if (type == NGHTTP2_HEADERS) connection_.nghttp2.noteHeadersLeftQueue();
   // If HPACK has put a change of its table's size into the frame, the frame has to go as the trailers that it is.
-  sendsEmptyEnd_ =
-      type == NGHTTP2_HEADERS && frame->hd.length == 0 && stream != nullptr && !stream->writes.front().headers;
-  if (sendsEmptyEnd_) {
+  if (type == NGHTTP2_HEADERS && frame->hd.length == 0 && stream != nullptr && !stream->writes.front().headers) {
+    patch_ = Patch::kEmptyEnd;
     connection_.log.sent({.data = {{0, id, NGHTTP2_DATA, NGHTTP2_FLAG_END_STREAM, 0}, 0}});
   } else {
     connection_.log.sent(*frame);
@@ -211,6 +210,8 @@ void Http2Writer::goAwaySent(const nghttp2_goaway& goAway) {
     if (connection_.life.isDraining()) connection_.nghttp2.submitPing(Http2Life::kDrainPing);
     return;
   }
+  // nghttp2's own GOAWAY also names the streams that the reader has ignored, which an earlier GOAWAY may have refused.
+  patch_ = Patch::kLastStream;
   // An error code ends the connection, whoever chose it (RFC 9113, section 5.4.1).
   if (!connection_.life.advanceTo(Http2Life::State::kFailed) || hasOwnErrorGoAway_) return;
   // nghttp2 reports most of the peer's faults in no other way than by sending such a GOAWAY.
@@ -253,8 +254,12 @@ void Http2Writer::fillOutput() {
     }
     ByteBuf& bytes = output_.withRoom(size);
     bytes.writeBytes(std::as_bytes(std::span(data, size)));
-    if (std::exchange(sendsEmptyEnd_, false)) {
-      bytes.setShort(bytes.writerIndex() - kFrameHeaderSize + 3, NGHTTP2_DATA << 8 | NGHTTP2_FLAG_END_STREAM);
+    if (patch_ == Patch::kNone) continue;
+    const int32_t start = bytes.writerIndex() - static_cast<int32_t>(size);
+    if (std::exchange(patch_, Patch::kNone) == Patch::kEmptyEnd) {
+      bytes.setShort(start + 3, NGHTTP2_DATA << 8 | NGHTTP2_FLAG_END_STREAM);
+    } else {
+      bytes.setInt(start + kFrameHeaderSize, connection_.life.lastAccepted());
     }
   }
 }

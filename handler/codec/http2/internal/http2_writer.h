@@ -26,6 +26,9 @@ class Http2Writer {
   int onFrameNotSent(const nghttp2_frame* frame, int error);
 
  private:
+  // What to change in the bytes of the frame that nghttp2 is handing over.
+  enum class Patch : uint8_t { kNone, kEmptyEnd, kLastStream };
+
   void writeToConnection(Http2Frame& frame);
   void writeToStream(Http2StreamFrame& frame, const ChannelPromise& promise);
   void resetOwn(Http2Stream& stream, Http2Error error);
@@ -41,8 +44,7 @@ class Http2Writer {
   Http2Output& output_;
   // nghttp2 also queues a GOAWAY with an error code by itself, for the peer's faults.
   bool hasOwnErrorGoAway_ = false;
-  bool sendsEmptyEnd_ =
-      false;  // Whether the HEADERS frame that nghttp2 is handing over stands for an empty DATA frame.
+  Patch patch_ = Patch::kNone;
 };
 
 }  // namespace netty::internal

@@ -217,7 +217,7 @@ void MultiplexedChannel::streamFailed(const Throwable& cause, Http2Error error) 
 
 // A handler usually answers an exception by closing, which would lose a whole response that it has yet to read.
 void MultiplexedChannel::connectionFailed(const Throwable& cause) {
-  if (!isOpen() || streamClosed_ || (gotEnd_ && !isServer_)) return;
+  if (!isOpen() || streamClosed_ || connectionFailure_ || (gotEnd_ && !isServer_)) return;
   connectionFailure_ = cause;
   pipeline().fireExceptionCaught(cause);
 }

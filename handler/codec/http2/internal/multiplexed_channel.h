@@ -31,7 +31,7 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
   void peerReset(Http2Error error) { ending_ = error == Http2Error::kNoError ? Ending::kQuietReset : Ending::kReset; }
   // Tells the handlers and closes the channel, which resets the stream with `error` if the stream is still open.
   void streamFailed(const Throwable& cause, Http2Error error);
-  // Tells the handlers, unless they have all that they wait for.
+  // Tells the handlers once, unless they have all that they wait for.
   void connectionFailed(const Throwable& cause);
   void streamClosed();
   // Whether the stream has been opened, and has not closed.
