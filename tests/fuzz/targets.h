@@ -15,7 +15,9 @@ void fuzzFramers(Input input);
 void fuzzHttp2(Input input);
 void fuzzHttpRequest(Input input);
 void fuzzHttpResponse(Input input);
+void fuzzPem(Input input);
 void fuzzQueryString(Input input);
+void fuzzTls(Input input);
 void fuzzWebSocket(Input input);
 
 struct Target {
@@ -31,7 +33,9 @@ inline constexpr Target kTargets[] = {
     {"http2", fuzzHttp2},
     {"http_request", fuzzHttpRequest},
     {"http_response", fuzzHttpResponse},
+    {"pem", fuzzPem},
     {"query_string", fuzzQueryString},
+    {"tls", fuzzTls},
     {"websocket", fuzzWebSocket},
 };
 
