@@ -27,11 +27,12 @@ void WebSocketClientProtocolHandler::channelRead(ChannelHandlerContext& ctx, Mes
   if (answered_ && !handshaker_->isHandshakeComplete()) return;  // Whatever follows a refusal.
   if (!msg.is<HttpObject>()) return WebSocketProtocolHandler::channelRead(ctx, std::move(msg));
   auto* response = msg.as<HttpResponse>();
-  if (response == nullptr || response->status().isInterim() || std::exchange(answered_, true)) return;
+  if (response == nullptr || response->status().isInterim() || std::exchange(answered_, true)) return readAgain(ctx);
   endHandshakeTimeout();
   handshaker_->finishHandshake(ctx.channel(), *response);
   ctx.fireUserEventTriggered(ClientHandshakeStateEvent::kHandshakeComplete);
   closeIfDraining(ctx);
+  readAgain(ctx);
 }
 
 }  // namespace netty

@@ -52,12 +52,10 @@ void WebSocketServerProtocolHandler::readInTurn(ChannelHandlerContext& ctx, Mess
   if (request != nullptr) inOwnRequest_ = isWebSocketPath(request->uri());
   if (!inOwnRequest_) {
     if (request != nullptr) notePassedOn();
-    ctx.fireChannelRead(std::move(msg));
-  } else if (request != nullptr) {
-    handshake(ctx, *request);
-  } else {
-    internal::dropRefusedContent(ctx, *part);
+    return void(ctx.fireChannelRead(std::move(msg)));
   }
+  request != nullptr ? handshake(ctx, *request) : void(internal::dropRefusedContent(ctx, *part));
+  if (!refused_) readAgain(ctx);
 }
 
 void WebSocketServerProtocolHandler::handshake(ChannelHandlerContext& ctx, HttpRequest& request) {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <deque>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -10,6 +11,8 @@
 #include "netty_cpp/handler/codec/websocket/web_socket_frame_aggregator.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_server_compression_handler.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_server_protocol_handler.h"
+#include "netty_cpp/handler/ssl/self_signed_certificate.h"
+#include "netty_cpp/handler/ssl/ssl_context_builder.h"
 #include "netty_cpp/tests/conformance/cpp/handlers_script.h"
 #include "netty_cpp/tests/conformance/cpp/notation.h"
 #include "netty_cpp/transport/read_pause.h"
@@ -29,9 +32,9 @@ class StacksFamily final : public HandlersScript {
     for (int32_t quiet = 0; quiet < 5;) {
       HandlersScript::run(Step({"advance", "1000"}));
       quiet = std::exchange(moved_, false) ? 0 : quiet + 1;
-      while (isReading() && !arrivals_.empty()) HandlersScript::run(Step({"deliver"}));
+      while (hasInput() && isReading()) HandlersScript::run(Step({"deliver"}));
     }
-    trace(fmt::format("unread {}", arrivals_.size()));
+    trace(fmt::format("unread {}", arrivals_.size() + (records_.empty() ? 0 : 1)));
     for (const std::string& line : std::exchange(received_, {})) trace(line);
     std::string written = takeWritten();
     const int continues = absl::StrReplaceAll({{"HTTP/1.1 100 Continue\r\n\r\n", ""}}, &written);
@@ -40,6 +43,7 @@ class StacksFamily final : public HandlersScript {
 
  private:
   Ref<ChannelHandler> makeHandler(const Step& words) override {
+    if (words[0] == "tls") return startTls();
     if (words[0] == "webSocket") return make<WebSocketServerProtocolHandler>("/ws", "", true);
     if (words[0] == "webSocketDeflate") return make<WebSocketServerCompressionHandler>();
     if (words[0] == "frameAggregator") return make<WebSocketFrameAggregator>(1 << 20);
@@ -56,12 +60,46 @@ class StacksFamily final : public HandlersScript {
     } else if (step[0] == "deliver") {
       readRequested_ = false;
       moved_ = true;
-      ByteBuf bytes = Unpooled::copiedBuffer(arrivals_.front());
-      arrivals_.pop_front();
-      pipeline().fireChannelRead(std::move(bytes)).fireChannelReadComplete();
+      pipeline().fireChannelRead(takeArrival()).fireChannelReadComplete();
     } else {
       HandlersScript::perform(step);
     }
+  }
+
+  Ref<ChannelHandler> startTls() {
+    static const SelfSignedCertificate certificate("localhost");
+    static const auto server =
+        SslContextBuilder::forServer(certificate.certificate(), certificate.privateKey()).build();
+    static const auto client = SslContextBuilder::forClient().trustManager(certificate.certificate()).build();
+    tlsPeer_.emplace(client->newHandler(embedded().alloc(), "localhost", 443));
+    return server->newHandler(embedded().alloc());
+  }
+
+  // Behind TLS, this also moves the next arrival into a record, once the handshake has nothing more to send.
+  bool hasInput() {
+    if (!tlsPeer_) return !arrivals_.empty();
+    while (auto bytes = embedded().readOutbound<ByteBuf>()) tlsPeer_->writeInbound(std::move(*bytes));
+    while (const auto plain = tlsPeer_->readInbound<ByteBuf>()) HandlersScript::onWrite(plain->slice());
+    if (records_.empty() && tlsPeer_->outboundMessages().empty() && !arrivals_.empty() &&
+        tlsPeer_->pipeline().get<SslHandler>()->handshakeFuture().isSuccess()) {
+      tlsPeer_->writeOutbound(Unpooled::copiedBuffer(arrivals_.front()));
+      arrivals_.pop_front();
+    }
+    while (const auto bytes = tlsPeer_->readOutbound<ByteBuf>()) records_ += bytes->readableView();
+    return !records_.empty();
+  }
+
+  // Every other read of TLS stops short of the end of its records.
+  ByteBuf takeArrival() {
+    if (tlsPeer_) {
+      const size_t size = ++tlsReads_ % 2 == 0 ? records_.size() : (records_.size() + 1) / 2;
+      ByteBuf bytes = Unpooled::copiedBuffer(records_.substr(0, size));
+      records_.erase(0, size);
+      return bytes;
+    }
+    ByteBuf bytes = Unpooled::copiedBuffer(arrivals_.front());
+    arrivals_.pop_front();
+    return bytes;
   }
 
   bool asksForEach() const { return pace_ == "inside" || pace_ == "later" || pace_ == "atComplete"; }
@@ -75,6 +113,9 @@ class StacksFamily final : public HandlersScript {
   void onRead() override {
     readRequested_ = true;
     isReading();
+  }
+  void onWrite(const Message& msg) override {
+    if (!tlsPeer_) HandlersScript::onWrite(msg);
   }
   void onFlush() override {}
   void onWritabilityChanged() override {}
@@ -116,6 +157,9 @@ class StacksFamily final : public HandlersScript {
 
   std::string pace_ = "auto";
   std::deque<std::string> arrivals_;
+  std::optional<EmbeddedChannel> tlsPeer_;
+  std::string records_;  // What the TLS peer has sent, and the channel has not read.
+  int32_t tlsReads_ = 0;
   std::vector<std::string> received_;
   std::string pieces_;
   int32_t answers_ = 0;

@@ -48,6 +48,10 @@ class WebSocketProtocolHandler : public MessageToMessageDecoder<WebSocketFrame> 
   // Unless it is ended in time, fires the event and closes.
   void beginHandshakeTimeout(ChannelHandlerContext& ctx, Message event);
   void endHandshakeTimeout();
+  // For a part of the handshake. It has used up a read() of the application's, which got no message for it.
+  static void readAgain(ChannelHandlerContext& ctx) {
+    if (!ctx.channel().config().isAutoRead()) ctx.read();
+  }
   // For the end of a handshake, which may come after the ChannelDrainEvent.
   void closeIfDraining(ChannelHandlerContext& ctx);
 

@@ -2,6 +2,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.buffer.ByteBufHolder;
 import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http.websocketx.*;
@@ -56,6 +57,7 @@ final class StacksFamily extends HandlersFamily {
   @Override
   ChannelHandler makeHandler(Step words) throws Exception {
     return switch (words.get(0)) {
+      case "tls" -> new ChannelInboundHandlerAdapter(); // TLS must change nothing in what arrives.
       case "webSocket" -> new WebSocketServerProtocolHandler("/ws", null, true);
       case "webSocketDeflate" -> new WebSocketServerCompressionHandler(0);
       case "frameAggregator" -> new WebSocketFrameAggregator(1 << 20);

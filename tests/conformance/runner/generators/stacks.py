@@ -51,13 +51,15 @@ def web_socket(random: Random) -> Stack:
     data = b""
     for _ in range(random.randint(1, 5)):
         payload, first = body(random, (1, 3, 17, 60)), 0x02
-        if "webSocketDeflate" in kinds and random.random() < 0.6:
-            deflater = zlib.compressobj(wbits=-15)
-            payload, first = (deflater.compress(payload * 50) + deflater.flush(zlib.Z_SYNC_FLUSH))[:-4], 0x42
-        for piece in list(cut(random, payload)) if random.random() < 0.5 else []:
+        pieces = list(cut(random, payload)) if random.random() < 0.5 else [payload]
+        if "webSocketDeflate" in kinds and random.random() < 0.6:  # See `deflate-edges`.
+            deflater, first = zlib.compressobj(wbits=-15), 0x42
+            pieces = [deflater.compress(piece * 50) + deflater.flush(zlib.Z_SYNC_FLUSH) for piece in pieces]
+            pieces[-1] = pieces[-1][:-4]
+        for piece in pieces[:-1]:
             data += frame(first, piece) + random.choice([b"", b"", frame(0x89, b"?"), frame(0x8a, b"!")])
-            payload, first = b"", 0
-        data += frame(first | 0x80, payload)
+            first = 0
+        data += frame(first | 0x80, pieces[-1])
     return kinds, [head("GET /ws HTTP/1.1", lines), data]
 
 
@@ -77,6 +79,7 @@ def generate(random: Random) -> list[str]:
     for extra in ["flow", "flow2", "idle 0 0 0", "logging", "consolidate 3 true"]:
         if random.random() < (0.6 if extra == "flow" else 0.2):
             kinds.insert(random.randint(0, len(kinds)), extra)
+    kinds = ["tls"] * (random.random() < 0.25) + kinds
     kinds = ["shaper 0 20000 0"] * (random.random() < 0.15) + kinds
     pace = random.choice(["auto", "inside", "inside", "later", "later", "atComplete", "toggle", "pause"])
     steps = [*(f"add {kind}" for kind in kinds), f"pace {pace}"]

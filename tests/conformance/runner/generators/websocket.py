@@ -89,6 +89,7 @@ def generate(random: Random) -> list[str]:
     options += ["passClose"] * (ending == "peer" and not is_server)  # See `client-echo`.
     steps = [f"cut {random.choice([0, random.randint(1, 10**6), random.randint(1, 10**6)])}"]
     steps += ["autoRead false", "read"] * manual + opening(random, is_server, compresses, options)
+    steps += ["read"] * manual  # See `handshake-reads`.
     limit = random.choice([30, 1000]) if random.random() < 0.5 and not manual else 10**6  # See `swallowed-reads`.
     steps += [f"add aggregator max={limit}"] * (limit < 10**6)
 
