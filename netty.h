@@ -9,6 +9,7 @@
 #include "netty_cpp/buffer/byte_buf_util.h"
 #include "netty_cpp/buffer/composite_byte_buf.h"
 #include "netty_cpp/buffer/pooled_byte_buf_allocator.h"
+#include "netty_cpp/buffer/resource_leak_detector.h"
 #include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/buffer/unpooled_byte_buf_allocator.h"
 #include "netty_cpp/concurrent/default_event_executor_group.h"

@@ -21,6 +21,7 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/base/attributes.h"
 #include "netty_cpp/buffer/abstract_byte_buf.h"
 #include "netty_cpp/buffer/internal/buffer_storage.h"
 
@@ -80,12 +81,17 @@ class ByteBuf : public internal::AbstractByteBuf<ByteBuf> {
 
   // Direct access, valid until the buffer is resized or released. After filling the start of writableSpan(), advance
   // writerIndex().
-  std::span<const std::byte> readableSpan() const { return spanAt(readerIndex(), readableBytes()); }
-  std::string_view readableView() const { return internal::asChars(readableSpan()); }
-  std::span<std::byte> writableSpan() {
+  std::span<const std::byte> readableSpan() const ABSL_ATTRIBUTE_LIFETIME_BOUND {
+    return spanAt(readerIndex(), readableBytes());
+  }
+  std::string_view readableView() const ABSL_ATTRIBUTE_LIFETIME_BOUND { return internal::asChars(readableSpan()); }
+  std::span<std::byte> writableSpan() ABSL_ATTRIBUTE_LIFETIME_BOUND {
     checkMutable();
     return {data_ + writerIndex_, static_cast<size_t>(capacity_ - writerIndex_)};
   }
+
+  // For ResourceLeakDetector.
+  const internal::BufferStorage* storageOrNull() const noexcept { return storage_; }
 
  private:
   template <class Buffer>

@@ -46,8 +46,10 @@ void AbstractChannel::onUnhandledInboundMessage(Message msg) {
 
 void AbstractChannel::onUnhandledInboundException(const Throwable& cause) {
   // Any peer can end its connection, so that must not be a way to flood the log.
-  kUnhandledLogger.log(internal::isConnectionEnd(cause) ? InternalLogLevel::kDebug : InternalLogLevel::kWarn,
-                       "No exceptionCaught() of {} handled {}", static_cast<Channel&>(*this), cause);
+  const InternalLogLevel level = internal::isConnectionEnd(cause) ? InternalLogLevel::kDebug : InternalLogLevel::kWarn;
+  if (!kUnhandledLogger.isEnabled(level)) return;
+  kUnhandledLogger.log(level, "No exceptionCaught() of {} handled {}", static_cast<Channel&>(*this),
+                       cause.toStringWithOrigin());
 }
 
 // The last Ref may go in the middle of one of the channel's own calls, or before the channel was closed. So the channel

@@ -97,7 +97,8 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   friend class internal::Dispatcher;
   friend struct internal::RefAccess;
 
-  enum class State : uint8_t { kAddPending, kAdded, kRemoved };
+  // kWatched is kAdded for a handler that was added while ResourceLeakDetector was on.
+  enum class State : uint8_t { kAddPending, kAdded, kWatched, kRemoved };
   enum Flag : uint8_t { kHeardOfDrain = 1, kPassesWritesOn = 2 };
 
   template <class F>
@@ -146,7 +147,11 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
     const uint8_t before = flags_.load(std::memory_order_relaxed);
     flags_.store(static_cast<uint8_t>(on ? before | flag : before & ~flag), std::memory_order_relaxed);
   }
-  bool isAdded() const noexcept { return state_.load(std::memory_order_acquire) == State::kAdded; }
+  bool isAddedUnwatched() const noexcept { return state_.load(std::memory_order_acquire) == State::kAdded; }
+  bool isAdded() const noexcept {
+    const State state = state_.load(std::memory_order_acquire);
+    return state == State::kAdded || state == State::kWatched;
+  }
   ChannelHandlerContext* next() const noexcept { return next_.load(std::memory_order_acquire); }
   ChannelHandlerContext* prev() const noexcept { return prev_.load(std::memory_order_acquire); }
   // After handlerRemoved(), on the handler's executor, once that has unwound.

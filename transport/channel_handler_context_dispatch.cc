@@ -53,7 +53,7 @@ void failPromise(const ChannelPromise& promise, const Throwable& cause) {
 }
 
 void ExceptionEvent::threw(ChannelHandlerContext& ctx, const Throwable& thrown, const Throwable& cause) {
-  kLogger.warn("exceptionCaught() of {} threw {} while it handled {}", ctx.name(), thrown, cause);
+  kLogger.warn("exceptionCaught() of {} threw {} while it handled {}", ctx.name(), thrown, cause.toStringWithOrigin());
 }
 
 void ExceptionEvent::rejected(ChannelHandlerContext& ctx, const Throwable&, const Throwable& cause) {

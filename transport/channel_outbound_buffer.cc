@@ -84,6 +84,13 @@ void ChannelOutboundBuffer::remove(const Throwable& cause) {
   if (!isEmpty()) removeFirst(cause);
 }
 
+ChannelPromise ChannelOutboundBuffer::removeAndTakePromise() {
+  if (isEmpty()) return {};
+  ChannelPromise promise = std::exchange(first_->promise, channel_.newPromise());
+  removeFirst({});
+  return promise;
+}
+
 [[gnu::hot]] void ChannelOutboundBuffer::removeFirst(const Throwable& cause, int64_t lastBytes) {
   channel_.unsafe().assertOnLoop();
   const std::unique_ptr<Entry> entry(first_);

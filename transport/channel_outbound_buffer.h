@@ -52,6 +52,8 @@ class ChannelOutboundBuffer {
   // Removes current(), and lets its promise succeed or fail.
   void remove();
   void remove(const Throwable& cause);
+  // Removes current(), and leaves its promise to the caller, for a transport that goes on sending after its close.
+  ChannelPromise removeAndTakePromise();
   // Reports that `sent` more bytes of current() have gone, and removes it if none are `left`.
   void progress(int64_t sent, int64_t left);
   // Consumes this many bytes of the buffers at the front, and removes those that have no more.

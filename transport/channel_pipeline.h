@@ -21,6 +21,7 @@
 #include "netty_cpp/concurrent/event_executor_group.h"
 #include "netty_cpp/transport/channel_handler_context.h"
 #include "netty_cpp/transport/channel_outbound_invoker.h"
+#include "netty_cpp/transport/internal/misuse.h"
 #include "netty_cpp/util/internal/mutex.h"
 
 namespace netty {
@@ -118,6 +119,33 @@ class ChannelPipeline final : public ChannelOutboundInvoker<ChannelPipeline> {
   template <internal::HandlerArgument... Handlers>
   ChannelPipeline& addLast(EventExecutorGroup& group, Handlers&&... handlers) {
     return addAll(Place::kLast, &group, {std::forward<Handlers>(handlers)...});
+  }
+
+  // A handler from `new` has no count. These overloads say so.
+  template <class... Args>
+    requires(internal::RawHandler<Args> || ...)
+  ChannelPipeline& addFirst(Args&&...) {
+    return internal::refuseRawHandler<ChannelPipeline&, Args...>();
+  }
+  template <class... Args>
+    requires(internal::RawHandler<Args> || ...)
+  ChannelPipeline& addLast(Args&&...) {
+    return internal::refuseRawHandler<ChannelPipeline&, Args...>();
+  }
+  template <class... Args>
+    requires internal::EndsWithRawHandler<Args...>
+  ChannelPipeline& addBefore(Args&&...) {
+    return internal::refuseRawHandler<ChannelPipeline&, Args...>();
+  }
+  template <class... Args>
+    requires internal::EndsWithRawHandler<Args...>
+  ChannelPipeline& addAfter(Args&&...) {
+    return internal::refuseRawHandler<ChannelPipeline&, Args...>();
+  }
+  template <class T = void, class... Args>
+    requires internal::EndsWithRawHandler<Args...>
+  Handler replace(Args&&...) {
+    return internal::refuseRawHandler<Handler, Args...>();
   }
 
   // These return the handler that left. All but removeIfExists() throw NoSuchElementException if there is none.

@@ -1,6 +1,7 @@
 // When handlers are told that they were added or removed, and how a pipeline is torn down.
 #include <cassert>
 
+#include "netty_cpp/buffer/resource_leak_detector.h"
 #include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
@@ -74,7 +75,8 @@ void ChannelPipeline::callHandlerAdded(Context& context) {
   assert(context.executor().inEventLoop());
   auto pending = Context::State::kAddPending;
   // The state changes before the call, so that the events which handlerAdded() causes reach the handler.
-  if (!context.state_.compare_exchange_strong(pending, Context::State::kAdded)) return;
+  const auto added = ResourceLeakDetector::isEnabled() ? Context::State::kWatched : Context::State::kAdded;
+  if (!context.state_.compare_exchange_strong(pending, added)) return;
   try {
     const internal::LoopMeter::InHandler inHandler(context, internal::kMaskHandlerAdded);
     context.handler_->handlerAdded(context);

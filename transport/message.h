@@ -19,6 +19,7 @@
 #include <typeinfo>
 #include <utility>
 
+#include "absl/base/attributes.h"
 #include "netty_cpp/buffer/byte_buf.h"
 #include "netty_cpp/transport/internal/message_type.h"
 #include "netty_cpp/util/formatting.h"
@@ -133,7 +134,7 @@ class Message {
 
   // Null on a mismatch; otherwise valid until the message is moved. as<ByteBuf>() joins a CompositeByteBuf.
   template <class T>
-  T* as() & {
+      T* as() & ABSL_ATTRIBUTE_LIFETIME_BOUND {
     static_assert(!internal::kIsCountedRef<T>, "ask for the object's type, not for a Ref to it");
     if constexpr (std::same_as<T, Message>) {
       return type_ != nullptr ? this : nullptr;
@@ -152,11 +153,25 @@ class Message {
     }
   }
   template <class T>
-  const T* as() const& {
+  const T* as() const& ABSL_ATTRIBUTE_LIFETIME_BOUND {
     return const_cast<Message*>(this)->as<T>();
   }
   template <class T>
   T* as() && = delete;  // Would dangle: use take().
+
+  // Java's cast: where as() gives null, this throws ClassCastException.
+  template <class T>
+      T& cast() & ABSL_ATTRIBUTE_LIFETIME_BOUND {
+    T* value = as<T>();
+    if (value == nullptr) internal::throwBadCast(type(), typeid(T));
+    return *value;
+  }
+  template <class T>
+  const T& cast() const& ABSL_ATTRIBUTE_LIFETIME_BOUND {
+    return const_cast<Message*>(this)->cast<T>();
+  }
+  template <class T>
+  T& cast() && = delete;
 
   // Moves the value out and leaves the message null. On a mismatch, or if only a base of the value would be taken,
   // throws ClassCastException and leaves the message whole.

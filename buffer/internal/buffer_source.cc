@@ -5,6 +5,7 @@
 #include <new>
 
 #include "absl/base/config.h"
+#include "netty_cpp/buffer/internal/buffer_sampler.h"
 #include "netty_cpp/buffer/pooled_byte_buf_allocator.h"
 #include "netty_cpp/buffer/unpooled_byte_buf_allocator.h"
 
@@ -49,6 +50,7 @@ std::byte noBytes[1];
 constinit BufferSource BufferSource::pooledDefault_(MemoryKind::kPooled, /*isDefault=*/true);
 constinit BufferSource BufferSource::unpooledDefault_(MemoryKind::kUnpooled, /*isDefault=*/true);
 constinit BufferStorage BufferSource::emptyStorage_(unpooledDefault_, noBytes);
+constinit std::atomic<const BufferSource*> BufferSource::shortcutSource_ = &pooledDefault_;
 
 void BufferSource::expose(std::byte* data, int32_t capacity) { unpoison(data, capacity); }
 
@@ -65,7 +67,8 @@ ByteBufAllocator& BufferSource::allocator() const {
 }
 
 [[gnu::hot]] ByteBuf BufferSource::allocate(int32_t capacity, int32_t maxCapacity) {
-  if (kRecycles && this == &pooledDefault_ && maxCapacity != 0 && capacity <= kLargestClassSize) [[likely]] {
+  if (kRecycles && this == shortcutSource_.load(std::memory_order_relaxed) && maxCapacity != 0 &&
+      capacity <= kLargestClassSize) [[likely]] {
     const int sizeClass = sizeClassOf(capacity);
     if (Block* block = ThreadCache::takeCachedAndCount(sizeClass)) [[likely]] {
       block->open(*this, block->bytes(), sizeOfClass(sizeClass), &dispose);
@@ -83,6 +86,7 @@ ByteBufAllocator& BufferSource::allocator() const {
   block.open(*this, block.bytes(), size, &dispose);
   poison(block.bytes() + capacity, size - capacity);
   count({1, size});
+  offerForSampling(block);
   return {block, capacity, maxCapacity};
 }
 

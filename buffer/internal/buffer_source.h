@@ -25,6 +25,11 @@ class BufferSource {
   // Tells AddressSanitizer that a buffer has grown within its block.
   static void expose(std::byte* data, int32_t capacity);
 
+  // Without the shortcut every allocation takes the slow path, which alone offers buffers for sampling.
+  static void useShortcut(bool use) {
+    shortcutSource_.store(use ? &pooledDefault_ : nullptr, std::memory_order_relaxed);
+  }
+
   void attach(ByteBufAllocator& allocator) { allocator_.store(&allocator, std::memory_order_release); }
   void detach() noexcept;
   ByteBufAllocator& allocator() const;
@@ -47,6 +52,7 @@ class BufferSource {
   static constinit BufferSource pooledDefault_;
   static constinit BufferSource unpooledDefault_;
   static constinit BufferStorage emptyStorage_;
+  static constinit std::atomic<const BufferSource*> shortcutSource_;
 
   const MemoryKind kind_;
   const bool isDefault_;

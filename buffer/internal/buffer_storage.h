@@ -58,6 +58,9 @@ class BufferStorage {
   }
 
   uint32_t owners() const noexcept { return owners_.load(std::memory_order_acquire); }
+  Disposer disposer() const noexcept { return disposer_; }
+  // Only before the storage has been given to a buffer.
+  void replaceDisposer(Disposer disposer) noexcept { disposer_ = disposer; }
   BufferSource& source() const noexcept { return *source_; }
   std::byte* data() const noexcept { return data_; }
   int32_t size() const noexcept { return size_; }

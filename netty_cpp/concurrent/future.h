@@ -91,6 +91,13 @@ class FutureApi {
   Self addListener(Ref<Listener> listener) const {
     return add<ObjectListener<View, Listener>>(std::move(listener));
   }
+  // This overload only says what is wrong.
+  template <class Callable>
+    requires(!std::invocable<std::decay_t<Callable>&, const View&>)
+  Self addListener(const Callable&) const {
+    static_assert(sizeof(Callable) == 0, "a listener takes its future as const: write [](const auto& future) { ... }");
+    return Self(handle_);
+  }
   Self removeListener(const ReferenceCounted& listener) const {
     handle_->removeListener(listener);
     return Self(handle_);

@@ -13,12 +13,15 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/base/attributes.h"
 #include "netty_cpp/util/formatting.h"
 
 namespace netty {
 
 class AsciiString {
  public:
+  static constexpr bool kOutlastsChannel = true;  // See attribute.h.
+
   constexpr AsciiString() = default;
   // Copies the text.
   explicit AsciiString(std::string_view text);
@@ -44,8 +47,8 @@ class AsciiString {
   }
 
   // Valid as long as this string or a copy of it.
-  std::string_view view() const noexcept { return text_; }
-  operator std::string_view() const noexcept { return text_; }
+  std::string_view view() const noexcept ABSL_ATTRIBUTE_LIFETIME_BOUND { return text_; }
+  operator std::string_view() const noexcept ABSL_ATTRIBUTE_LIFETIME_BOUND { return text_; }
   std::string toString() const { return std::string(text_); }
   int32_t length() const noexcept { return static_cast<int32_t>(text_.size()); }
   bool isEmpty() const noexcept { return text_.empty(); }

@@ -4,21 +4,43 @@
 //   if (Ref<Session> session = channel.attr(kSession).get()) ...
 //
 // Values go in and come out as copies: a Ref for a counted type, null when unset, and a std::optional for any other.
+// Such a copy is const, so that `attr.get()->count++` does not compile. State that changes belongs in a counted type.
+//
+// When a channel's handlers have been removed, its attributes are cleared, since a value could hold the channel in a
+// cycle. Numbers, enums and strings stay. So does a type that cannot hold a channel, if it says so:
+//
+//   struct Route { static constexpr bool kOutlastsChannel = true; ... };
+//   template <> inline constexpr bool netty::kOutlastsChannel<TheirType> = true;
+//
 // No lock is held while a value is copied, compared or destroyed, so it may use the map.
 #pragma once
 
+#include <chrono>
 #include <concepts>
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <type_traits>
 #include <utility>
 
 #include "netty_cpp/util/attribute_key.h"
 #include "netty_cpp/util/ref.h"
 
 namespace netty {
+
+template <class T>
+inline constexpr bool kOutlastsChannel = std::is_arithmetic_v<T> || std::is_enum_v<T> ||
+                                         std::is_same_v<T, std::string> || requires { requires T::kOutlastsChannel; };
+template <class T>
+inline constexpr bool kOutlastsChannel<Ref<T>> = kOutlastsChannel<T>;
+template <class Rep, class Period>
+inline constexpr bool kOutlastsChannel<std::chrono::duration<Rep, Period>> = true;
+template <class Clock, class Tick>
+inline constexpr bool kOutlastsChannel<std::chrono::time_point<Clock, Tick>> = true;
+
 namespace internal {
 
-// A map's values by key id, each in an immutable counted box. Once cleared, it stays empty and drops what it is given.
+// A map's values by key id, each in an immutable counted box. Once cleared, it takes only values that outlast that.
 class AttributeStore : public ReferenceCounted {
  public:
   using Box = Ref<ReferenceCounted>;
@@ -32,14 +54,17 @@ class AttributeStore : public ReferenceCounted {
 template <class T>
 struct AttributeValue {
   using Type = std::optional<T>;
+  using Copy = const Type;
 };
 template <std::derived_from<ReferenceCounted> T>
 struct AttributeValue<T> {
   using Type = Ref<T>;
+  using Copy = Type;
 };
 template <class T>
 struct AttributeValue<Ref<T>> {
   using Type = Ref<T>;
+  using Copy = Type;
 };
 
 }  // namespace internal
@@ -48,18 +73,19 @@ template <class T>
 class Attribute {
  public:
   using Value = typename internal::AttributeValue<T>::Type;
+  using Copy = typename internal::AttributeValue<T>::Copy;
 
   // For AttributeMap::attr(), which alone has a store to give.
   Attribute(internal::AttributeStore& store, AttributeKey<T> key) : store_(store), key_(key) {}
 
   AttributeKey<T> key() const { return key_; }
 
-  Value get() const { return unbox(store_->load(key_.id())); }
+  Copy get() const { return unbox(store_->load(key_.id())); }
   void set(Value value) const { store_->exchange(key_.id(), box(std::move(value))); }
-  Value getAndSet(Value value) const { return unbox(store_->exchange(key_.id(), box(std::move(value)))); }
+  Copy getAndSet(Value value) const { return unbox(store_->exchange(key_.id(), box(std::move(value)))); }
 
   // Sets the value and returns null, or else returns the value that was there.
-  Value setIfAbsent(Value value) const {
+  Copy setIfAbsent(Value value) const {
     return unbox(store_->compareExchange(key_.id(), nullptr, box(std::move(value))));
   }
 

@@ -1,6 +1,7 @@
 #include "netty_cpp/util/attribute_map.h"
 
 #include <algorithm>
+#include <iterator>
 #include <vector>
 
 #include "netty_cpp/util/internal/mutex.h"
@@ -37,9 +38,10 @@ class AttributeMap::Store final : public internal::AttributeStore {
     return *slot == expected ? std::exchange(*slot, box) : *slot;
   }
 
-  void add(int32_t id) {
+  void add(int32_t id, bool outlastsClearing) {
     const internal::MutexLock lock(mutex_);
-    if (!cleared_ && find(id) == nullptr) entries_.insert(lowerBound(id), {id, nullptr});
+    if ((!cleared_ || outlastsClearing) && find(id) == nullptr)
+      entries_.insert(lowerBound(id), {id, outlastsClearing, nullptr});
   }
 
   bool contains(int32_t id) {
@@ -48,15 +50,22 @@ class AttributeMap::Store final : public internal::AttributeStore {
   }
 
   void clear() {
-    std::vector<Entry> dropped;
-    const internal::MutexLock lock(mutex_);
-    cleared_ = true;
-    dropped.swap(entries_);
+    // The boxes go one by one, since collecting them could fail for want of memory.
+    while (true) {
+      Box dropped;
+      const internal::MutexLock lock(mutex_);
+      cleared_ = true;
+      const auto last = std::ranges::find(entries_.rbegin(), entries_.rend(), false, &Entry::outlastsClearing);
+      if (last == entries_.rend()) return;
+      dropped = std::move(last->box);
+      entries_.erase(std::next(last).base());
+    }
   }
 
  private:
   struct Entry {
     int32_t id;
+    bool outlastsClearing;
     Box box;
   };
 
@@ -88,13 +97,14 @@ void AttributeMap::clearAttributes() {
   }
 }
 
-internal::AttributeStore& AttributeMap::storeWith(int32_t id) {
+internal::AttributeStore& AttributeMap::storeWith(int32_t id, bool outlastsClearing) {
   Store* store = store_.load();
-  if (store == nullptr) {
-    Ref<Store> fresh = make<Store>();
-    if (store_.compare_exchange_strong(store, fresh.get())) store = fresh.detach();
+  while (store == nullptr || (outlastsClearing && store == &Store::cleared())) {
+    Ref<Store> fresh = make<Store>(/*cleared=*/store != nullptr);
+    if (store_.compare_exchange_strong(store, fresh.get()))
+      Ref<Store>::adopt(std::exchange(store, fresh.detach())).reset();
   }
-  store->add(id);
+  store->add(id, outlastsClearing);
   return *store;
 }
 

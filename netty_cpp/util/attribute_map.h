@@ -18,7 +18,7 @@ class AttributeMap {
 
   template <class T>
   Attribute<T> attr(AttributeKey<T> key) {
-    return Attribute<T>(storeWith(key.id()), key);
+    return Attribute<T>(storeWith(key.id(), kOutlastsChannel<T>), key);
   }
 
   // Whether attr() has been called for the key, even if no value was set.
@@ -28,17 +28,17 @@ class AttributeMap {
   }
 
  protected:
-  // Drops every value, which breaks any cycle through one. From then on reads are empty, and values that are set are
-  // dropped at once.
+  // Drops every value whose type is not kOutlastsChannel, which breaks any cycle through one. From then on such values
+  // read as empty, and are dropped as they are set.
   void clearAttributes();
 
  private:
   class Store;
 
-  internal::AttributeStore& storeWith(int32_t id);
+  internal::AttributeStore& storeWith(int32_t id, bool outlastsClearing);
   bool contains(int32_t id) const;
 
-  std::atomic<Store*> store_ = nullptr;  // Holds a count. Set once.
+  std::atomic<Store*> store_ = nullptr;  // Holds a count. Once it is a store of its own, it stays.
 };
 
 }  // namespace netty

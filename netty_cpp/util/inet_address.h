@@ -17,6 +17,8 @@ namespace netty {
 
 class InetAddress {
  public:
+  static constexpr bool kOutlastsChannel = true;  // See attribute.h.
+
   // 0.0.0.0.
   constexpr InetAddress() = default;
 

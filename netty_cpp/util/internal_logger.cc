@@ -1,11 +1,13 @@
 #include "netty_cpp/util/internal_logger.h"
 
 #include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <string>
 #include <utility>
 
 #include "netty_cpp/util/internal/mutex.h"
+#include "netty_cpp/util/internal/system.h"
 
 namespace netty {
 namespace {
@@ -28,10 +30,20 @@ Ref<LogSink> currentSink() {
   return slot.sink;
 }
 
+std::string timeNow() {
+  using namespace std::chrono;
+  const auto now = floor<milliseconds>(system_clock::now());
+  const year_month_day date(floor<days>(now));
+  const hh_mm_ss clock(now - floor<days>(now));
+  return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z", int{date.year()}, unsigned{date.month()},
+                     unsigned{date.day()}, clock.hours().count(), clock.minutes().count(), clock.seconds().count(),
+                     clock.subseconds().count());
+}
+
 void writeToStandardError(InternalLogLevel level, std::string_view logger, std::string_view message) {
   constexpr std::string_view kLevelNames[] = {"TRACE", "DEBUG", "INFO", "WARN", "ERROR"};
-  std::string line = fmt::format("{} {}: ", kLevelNames[static_cast<size_t>(level)], logger);
-  for (const char c : message) {
+  std::string line = fmt::format("{} {} ", timeNow(), kLevelNames[static_cast<size_t>(level)]);
+  for (const char c : fmt::format("[{}] {}: {}", internal::nameOfCurrentThread(), logger, message)) {
     const auto byte = static_cast<unsigned char>(c);
     if (c == '\n') {
       line += "\n    ";

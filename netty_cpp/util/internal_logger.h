@@ -68,8 +68,9 @@ class InternalLoggerFactory {
  public:
   static constexpr InternalLogger getInstance(std::string_view name) { return InternalLogger(name); }
 
-  // Both return the previous setting. The null sink, the default, writes to standard error: it indents every line of a
-  // message after the first and escapes other control characters, so that a peer's text cannot pose as a log entry.
+  // Both return the previous setting. The null sink, the default, writes to standard error, with the time in UTC, the
+  // level and the thread's name. It indents every line of a message after the first and escapes other control
+  // characters, so that a peer's text cannot pose as a log entry.
   static Ref<LogSink> setSink(Ref<LogSink> sink);
   // The least severe level that is logged; kInfo by default.
   static InternalLogLevel setLevel(InternalLogLevel level);

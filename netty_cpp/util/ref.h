@@ -88,6 +88,17 @@ class ReferenceCounted : public internal::Pooled {
   bool is() const {
     return as<T>() != nullptr;
   }
+  // Java's cast: where as() gives null, this throws ClassCastException.
+  template <class T>
+  T& cast() {
+    T* object = as<T>();
+    if (object == nullptr) internal::throwBadCast(typeid(*this), typeid(T));
+    return *object;
+  }
+  template <class T>
+  const T& cast() const {
+    return const_cast<ReferenceCounted*>(this)->cast<T>();
+  }
 
   // The name of the object's class, unless overridden.
   virtual std::string toString() const;
@@ -161,6 +172,11 @@ class Ref {
   template <class U>
   bool is() const {
     return as<U>() != nullptr;
+  }
+  template <class U>
+  auto& cast() const {
+    if (object_ == nullptr) internal::throwBadCast(typeid(void), typeid(U));
+    return object_->template cast<U>();
   }
 
   // Move a count out of and into a Ref, for code that keeps it as a plain pointer meanwhile.

@@ -26,6 +26,8 @@ class LocalAddress;
 
 class SocketAddress {
  public:
+  static constexpr bool kOutlastsChannel = true;  // See attribute.h.
+
   // The null address, as of a channel that is not bound or connected.
   SocketAddress() = default;
 

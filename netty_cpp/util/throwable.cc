@@ -2,7 +2,11 @@
 
 #include <cxxabi.h>
 
+#include <memory>
+#include <vector>
+
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/internal/stack_trace.h"
 
 namespace netty {
 namespace {
@@ -16,6 +20,9 @@ class CaughtState final : public internal::ThrowableState {
     } catch (const std::exception& exception) {
       exception_ = &exception;  // The Itanium ABI rethrows the same object, which thrown_ keeps alive.
       type_ = &typeid(exception);
+      stack_ = internal::stackOfThrow(dynamic_cast<const void*>(&exception));
+    } catch (const Throwable& wrapper) {
+      wrapped_ = wrapper ? wrapper : NullPointerException("a null Throwable was thrown");
     } catch (...) {
       type_ = abi::__cxa_current_exception_type();
     }
@@ -24,17 +31,24 @@ class CaughtState final : public internal::ThrowableState {
   const std::exception* exception() const noexcept override { return exception_; }
   const std::type_info& type() const noexcept override { return *type_; }
   [[noreturn]] void rethrow() const override { std::rethrow_exception(thrown_); }
+  const internal::StackTrace* stack() const noexcept override { return stack_.isEmpty() ? nullptr : &stack_; }
+  // Null unless what was thrown is itself a handle.
+  const Throwable& wrapped() const { return wrapped_; }
 
  private:
   std::exception_ptr thrown_;
   const std::exception* exception_ = nullptr;
   const std::type_info* type_ = nullptr;
+  internal::StackTrace stack_;
+  Throwable wrapped_;
 };
 
 }  // namespace
 
 Throwable::Throwable(std::exception_ptr exception) {
-  if (exception) state_ = make<CaughtState>(std::move(exception));
+  if (!exception) return;
+  Ref<CaughtState> caught = make<CaughtState>(std::move(exception));
+  state_ = caught->wrapped() ? caught->wrapped().state_ : std::move(caught);
 }
 
 Throwable Throwable::current() { return Throwable(std::current_exception()); }
@@ -74,6 +88,26 @@ std::string Throwable::toString() const {
     if (*link.what() != '\0') text.append(": ").append(link.what());
   }
   return text;
+}
+
+std::string Throwable::toStringWithOrigin() const {
+  // The innermost cause that knows its origin is nearest to the fault.
+  const std::string* thrower = nullptr;
+  const internal::StackTrace* stack = nullptr;
+  std::vector<Throwable> chain;
+  for (Throwable link = *this; link; link = link.cause()) {
+    chain.push_back(link);
+    if (const std::string* own = link.state_->thrower.load()) thrower = own;
+    if (const internal::StackTrace* own = link.state_->stack()) stack = own;
+  }
+  return toString() + (thrower != nullptr ? "\nthrown by " + *thrower : "") +
+         (stack != nullptr ? stack->toString() : "");
+}
+
+void Throwable::noteThrower(std::string callback) const {
+  auto thrower = std::make_unique<const std::string>(std::move(callback));
+  const std::string* none = nullptr;
+  if (state_ && state_->thrower.compare_exchange_strong(none, thrower.get())) static_cast<void>(thrower.release());
 }
 
 }  // namespace netty

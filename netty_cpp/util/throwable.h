@@ -5,6 +5,7 @@
 //   if (const auto* error = cause.as<IOException>()) retry(error->code());
 #pragma once
 
+#include <atomic>
 #include <concepts>
 #include <exception>
 #include <string>
@@ -12,6 +13,7 @@
 #include <typeinfo>
 #include <utility>
 
+#include "absl/base/attributes.h"
 #include "absl/base/config.h"
 #include "netty_cpp/util/formatting.h"
 #include "netty_cpp/util/ref.h"
@@ -25,12 +27,20 @@ ABSL_NAMESPACE_END
 namespace netty {
 namespace internal {
 
+class StackTrace;
+
 class ThrowableState : public ReferenceCounted {
  public:
+  ~ThrowableState() override { delete thrower.load(); }
+
   // Null if the exception does not derive from std::exception.
   virtual const std::exception* exception() const noexcept = 0;
   virtual const std::type_info& type() const noexcept = 0;
   [[noreturn]] virtual void rethrow() const = 0;
+  // Null unless the exception was thrown, and ThrowStacks recorded that.
+  virtual const StackTrace* stack() const noexcept { return nullptr; }
+
+  mutable std::atomic<const std::string*> thrower = nullptr;  // Owned, and set once.
 };
 
 template <class E>
@@ -68,7 +78,7 @@ class Throwable {
   }
   explicit Throwable(std::exception_ptr exception);
 
-  // The exception being handled, or null.
+  // The exception being handled, or null. If that is a Throwable, as after `throw cause;`, it is that one.
   static Throwable current();
 
   explicit operator bool() const noexcept { return static_cast<bool>(state_); }
@@ -93,8 +103,15 @@ class Throwable {
   bool is() const {
     return as<T>() != nullptr;
   }
+  // Java's cast: where as() gives null, this throws ClassCastException.
+  template <class T>
+  const T& cast() const ABSL_ATTRIBUTE_LIFETIME_BOUND {
+    const T* exception = as<T>();
+    if (exception == nullptr) internal::throwBadCast(type(), typeid(T));
+    return *exception;
+  }
 
-  const char* what() const noexcept;
+  const char* what() const noexcept ABSL_ATTRIBUTE_LIFETIME_BOUND;
   // typeid(void) if null.
   const std::type_info& type() const noexcept;
   // The cause of one of this library's exceptions or of a std::nested_exception; otherwise null.
@@ -104,6 +121,11 @@ class Throwable {
   absl::Status toStatus() const;
   // "Type: message", followed by the chain of causes.
   std::string toString() const;
+  // The same, and then lines that say which handler threw it and, with ThrowStacks, from where. That is known only of
+  // an exception that has been thrown.
+  std::string toStringWithOrigin() const;
+  // For the pipeline. The first thrower stands.
+  void noteThrower(std::string callback) const;
 
  private:
   static Throwable currentIfSame(const std::exception& exception);

@@ -20,6 +20,7 @@
 #include "netty_cpp/util/fast_thread_local.h"
 #include "netty_cpp/util/internal/object_pool.h"
 #include "netty_cpp/util/ref.h"
+#include "netty_cpp/util/socket_address.h"
 
 // BUILD.bazel has the linker send the calls of operator new here.
 constinit thread_local bool heapIsFull = false;
@@ -268,7 +269,27 @@ TEST(AttributeTest, AValuesDestructorMayUseTheMap) {
     map.attr(probeKey()).setIfAbsent(newProbe());
     map.clearAttributes();
   }
-  EXPECT_EQ(seen, (std::vector<std::optional<int>>{1, 7, std::nullopt}));
+  EXPECT_EQ(seen, (std::vector<std::optional<int>>{1, 7, 7}));
+}
+
+TEST(AttributeTest, WhatCannotHoldAChannelOutlastsClearing) {
+  struct Route : ReferenceCounted {};
+  const auto text = AttributeKey<std::string>::valueOf("text");
+  const auto peer = AttributeKey<InetSocketAddress>::valueOf("peer");
+  const auto list = AttributeKey<std::vector<int>>::valueOf("list");
+  static_assert(kOutlastsChannel<InternalLogLevel> && !kOutlastsChannel<Route> && !kOutlastsChannel<Ref<Route>>);
+  for (const bool usedBefore : {false, true}) {
+    ClearableMap map, other;
+    if (usedBefore) map.attr(text).set("before");
+    if (usedBefore) map.attr(list).set(std::vector{1});
+    map.clearAttributes();
+    other.clearAttributes();
+    map.attr(peer).set(InetSocketAddress(80));
+    EXPECT_EQ(map.attr(text).get(), usedBefore ? std::optional<std::string>("before") : std::nullopt);
+    EXPECT_EQ(map.attr(peer).get(), InetSocketAddress(80));
+    EXPECT_EQ(map.attr(list).get(), std::nullopt);
+    EXPECT_EQ(other.attr(peer).get(), std::nullopt);
+  }
 }
 
 TEST(AttributeTest, ClearingBreaksCyclesForGood) {
@@ -292,9 +313,12 @@ TEST(AttributeTest, AHandleOutlivesItsMap) {
   auto map = std::make_unique<AttributeMap>();
   const Attribute<int> number = map->attr(numberKey());
   number.set(1);
+  const Attribute<OnDestroy> probe = map->attr(probeKey());
   map.reset();
   number.set(2);
-  EXPECT_EQ(number.get(), std::nullopt);
+  probe.set(make<OnDestroy>([] {}));
+  EXPECT_EQ(number.get(), 2);
+  EXPECT_EQ(probe.get(), nullptr);
 }
 
 TEST(AttributeTest, CompareAndSetLosesNoUpdate) {

@@ -9,6 +9,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
+#include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/tests/support/log_capture.h"
 #include "netty_cpp/tests/support/thrown.h"
@@ -16,6 +17,7 @@
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
 #include "netty_cpp/util/internal/native_address.h"
+#include "netty_cpp/util/internal/system.h"
 #include "netty_cpp/util/internal_logger.h"
 #include "netty_cpp/util/net_util.h"
 #include "netty_cpp/util/socket_address.h"
@@ -115,7 +117,9 @@ TEST(LoggerTest, FiltersByLevel) {
 TEST(LoggerTest, APeersTextCannotPoseAsAnEntry) {
   testing::internal::CaptureStderr();
   InternalLogger("a").warn("{}", "x\r\nERROR b: \x1b[2J");
-  EXPECT_EQ(testing::internal::GetCapturedStderr(), "WARN a: x\\x0d\n    ERROR b: \\x1b[2J\n");
+  const std::string line = testing::internal::GetCapturedStderr();
+  EXPECT_THAT(line.substr(0, 24), testing::MatchesRegex("2[0-9]{3}-[01][0-9]-[0-3][0-9]T[0-9:]{8}\\.[0-9]{3}Z"));
+  EXPECT_EQ(line.substr(24), " WARN [" + internal::nameOfCurrentThread() + "] a: x\\x0d\n    ERROR b: \\x1b[2J\n");
 }
 
 TEST(LoggerTest, SurvivesASinkThatThrows) {

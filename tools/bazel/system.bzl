@@ -10,6 +10,7 @@ _ABSEIL_TARGETS = [
     "container:flat_hash_map",
     "container:flat_hash_set",
     "container:inlined_vector",
+    "debugging:symbolize",
     "flags:config",
     "flags:flag",
     "flags:parse",

@@ -27,6 +27,8 @@ template <class H>
 Ref<ChannelHandler> toHandler(H&& handler) {
   if constexpr (HandlerArgument<H>) {
     return std::forward<H>(handler);
+  } else if constexpr (RawHandler<H>) {
+    return refuseRawHandler<Ref<ChannelHandler>, H>();
   } else {
     return makeInitializer(std::forward<H>(handler));
   }

@@ -32,6 +32,11 @@ class EmbeddedChannel {
       : channel_(make<internal::EmbeddedTransport>(hasDisconnect)) {
     setUp(registerNow, {std::forward<Handlers>(handlers)...});
   }
+  template <class... Args>
+    requires(internal::RawHandler<Args> || ...)
+  explicit EmbeddedChannel(Args&&...) {
+    internal::refuseRawHandler<void, Args...>();
+  }
   EmbeddedChannel(const EmbeddedChannel&) = delete;
   ~EmbeddedChannel();
 

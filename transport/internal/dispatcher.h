@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cassert>
+#include <tuple>
 #include <utility>
 
 #include "netty_cpp/concurrent/internal/dispatch_scope.h"
@@ -72,8 +73,31 @@ class Dispatcher {
   template <class Event, class... Args>
   [[gnu::always_inline]] static void invoke(Context& target, Args&&... args) {
     assert(target.executor().inEventLoop());
-    if (!target.isAdded()) [[unlikely]]
-      return passOver<Event>(target, std::forward<Args>(args)...);
+    if (!target.isAddedUnwatched()) [[unlikely]]
+      return invokeUnusual<Event>(target, std::forward<Args>(args)...);
+    invokeAdded<Event>(target, std::forward<Args>(args)...);
+  }
+
+  static bool isHead(const Context& context) { return context.isEnd_ && context.prev() == nullptr; }
+
+ private:
+  // The exception being handled, which now knows the callback that threw it.
+  static Throwable currentThrownBy(const Context& target, uint32_t event);
+  // Tells ResourceLeakDetector that the message's buffers are given to this callback.
+  static void touch(const Message& msg, const Context& target, uint32_t event) noexcept;
+
+  // Watching shares the test of the handler's state, so that it costs nothing while ResourceLeakDetector is off.
+  template <class Event, class... Args>
+  [[gnu::noinline]] static void invokeUnusual(Context& target, Args&&... args) {
+    if (!target.isAdded()) return passOver<Event>(target, std::forward<Args>(args)...);
+    if constexpr (Event::kMask == kMaskChannelRead || Event::kMask == kMaskWrite) {
+      touch(std::get<0>(std::tie(args...)), target, Event::kMask);
+    }
+    invokeAdded<Event>(target, std::forward<Args>(args)...);
+  }
+
+  template <class Event, class... Args>
+  [[gnu::always_inline]] static void invokeAdded(Context& target, Args&&... args) {
     if constexpr (std::is_same_v<Event, UserEvent>) {
       if (hasHeard(target, args...)) return passOver<Event>(target, std::forward<Args>(args)...);
     }
@@ -82,9 +106,6 @@ class Dispatcher {
     if constexpr (std::is_same_v<Event, WriteAndFlushEvent>) call<FlushEvent>(target);
   }
 
-  static bool isHead(const Context& context) { return context.isEnd_ && context.prev() == nullptr; }
-
- private:
   template <class Event, class... Args>
   [[gnu::always_inline]] static void call(Context& target, Args&... args) {
     if constexpr (requires { Event::atHead(target.channel_.unsafe(), args...); }) {
@@ -116,7 +137,7 @@ class Dispatcher {
 
   template <class Event, class... Args>
   [[gnu::noinline]] static void caught(Context& target, Args&... args) {
-    Event::threw(target, Throwable::current(), args...);
+    Event::threw(target, currentThrownBy(target, Event::kMask), args...);
   }
 
   template <class Event>

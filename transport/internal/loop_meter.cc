@@ -49,8 +49,12 @@ std::string LoopMeter::describeActivity() const {
   const uint64_t activity = activity_.load(std::memory_order_acquire);
   if (activity == 0) return "";
   const auto& context = *reinterpret_cast<const ChannelHandlerContext*>(activity & ~kEventBits);
-  return fmt::format("{}() of {} on {}", kCallbacks[(activity & kEventBits) >> kEventShift], context.name(),
+  return fmt::format("{} on {}", describeCallback(context, 1U << ((activity & kEventBits) >> kEventShift)),
                      context.channel());
+}
+
+std::string LoopMeter::describeCallback(const ChannelHandlerContext& context, uint32_t event) {
+  return fmt::format("{}() of {}", kCallbacks[std::countr_zero(event)], context.name());
 }
 
 void LoopMeter::endTurn(TimePoint now) noexcept {

@@ -65,6 +65,9 @@ class LoopMeter {
     return (activity ^ (event << kEventShift)) == reinterpret_cast<uintptr_t>(&context) && ((events >> event) & 1) != 0;
   }
 
+  // As in "channelRead() of MyHandler#0". `event` is a bit of HandlerMask.
+  static std::string describeCallback(const ChannelHandlerContext& context, uint32_t event);
+
   // For transports. They count on the calling thread's loop.
   static void countRead(int64_t bytes) noexcept {
     if (current_ != nullptr) add(current_->bytesRead_, bytes);

@@ -52,6 +52,11 @@ class ReadGate final : public ReferenceCounted {
     for (; context != nullptr && before < holders_.size(); context = previous(*context)) before += countHeldBy(context);
     return flooded_ || before < holders_.size();
   }
+  // How many pauses that context holds or, for null, the channel's user.
+  size_t pausesOf(const ChannelHandlerContext* holder) const {
+    const MutexLock lock(mutex_);
+    return countHeldBy(holder);
+  }
   int64_t queuedInput() const;
   // Whether any handler on another executor has been sent input.
   bool hasEverQueuedInput() const;

@@ -7,10 +7,10 @@
 
 namespace netty::internal {
 
-void RegisteredChannels::add(Registration& registration) {
+void RegisteredChannels::add(Registration& registration, TimePoint now) {
   assert(registration.loopOrNull()->inEventLoop());
   registration.placeInLoop() = static_cast<int32_t>(all_.size());
-  all_.push_back(&registration);
+  all_.push_back({&registration, now});
   RefAccess::retain(registration.channel());
   ++size_;
 }
@@ -18,7 +18,7 @@ void RegisteredChannels::add(Registration& registration) {
 void RegisteredChannels::remove(Registration& registration) {
   assert(registration.loopOrNull()->inEventLoop());
   all_[registration.placeInLoop()] = all_.back();
-  all_.back()->placeInLoop() = registration.placeInLoop();
+  all_.back().registration->placeInLoop() = registration.placeInLoop();
   all_.pop_back();
   --size_;
   DispatchScope::releaseLater(Ref<Channel>::adopt(&registration.channel()));
@@ -27,8 +27,12 @@ void RegisteredChannels::remove(Registration& registration) {
 std::vector<Ref<Channel>> RegisteredChannels::snapshot() const {
   std::vector<Ref<Channel>> channels;
   channels.reserve(all_.size());
-  for (const Registration* registration : all_) channels.emplace_back(registration->channel());
+  for (const Entry& entry : all_) channels.emplace_back(entry.registration->channel());
   return channels;
+}
+
+RegisteredChannels::TimePoint RegisteredChannels::joinTimeOf(Registration& registration) const {
+  return all_[registration.placeInLoop()].joined;
 }
 
 }  // namespace netty::internal

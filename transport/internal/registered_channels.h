@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <vector>
 
@@ -18,15 +19,23 @@ class Registration;
 
 class RegisteredChannels {
  public:
-  void add(Registration& registration);
+  using TimePoint = std::chrono::steady_clock::time_point;
+
+  void add(Registration& registration, TimePoint now);
   // The channel lives at least until this thread has unwound.
   void remove(Registration& registration);
 
   int32_t size() const { return size_.load(std::memory_order_relaxed); }
   std::vector<Ref<Channel>> snapshot() const;
+  TimePoint joinTimeOf(Registration& registration) const;
 
  private:
-  std::vector<Registration*> all_;  // Each holds a count on its channel, and knows its place in here.
+  struct Entry {
+    Registration* registration;  // It holds a count on its channel, and knows its place in the list.
+    TimePoint joined;
+  };
+
+  std::vector<Entry> all_;
   std::atomic<int32_t> size_ = 0;
 };
 

@@ -96,7 +96,9 @@ void Registration::join(const ChannelPromise& promise) {
     // Nothing would close a channel that came after the loop's last round of closing.
     if (loop.isShutdown()) throw RejectedExecutionException("the event loop has shut down");
     unsafe_.steps().doRegister();
-    loop.registry().add(*this);
+    // The start of the turn is near enough for a channel's age, and spares reading the clock.
+    const auto turnStart = loop.meter().turnStart();
+    loop.registry().add(*this, turnStart != decltype(turnStart)() ? turnStart : loop.now());
   } catch (...) {
     return fail(promise, Throwable::current());
   }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "netty_cpp/util/requirements.h"
 
@@ -11,6 +12,7 @@ namespace netty::internal {
 
 // Names the calling thread for debuggers and `top`. Every system keeps a name of up to 15 bytes whole.
 void nameCurrentThread(const char* name);
+std::string nameOfCurrentThread();
 
 // How many processors the calling thread can keep busy, within any limit that the system sets. At least one.
 int32_t usableProcessorCount();

@@ -13,6 +13,12 @@ namespace netty::internal {
 
 void nameCurrentThread(const char* name) { pthread_set_name_np(pthread_self(), name); }
 
+std::string nameOfCurrentThread() {
+  char name[64] = {};
+  pthread_get_name_np(pthread_self(), name, sizeof name);
+  return name;
+}
+
 int32_t usableProcessorCount() {
   cpuset_t allowed;
   if (pthread_getaffinity_np(pthread_self(), sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);

@@ -14,6 +14,12 @@ namespace netty::internal {
 
 void nameCurrentThread(const char* name) { pthread_setname_np(pthread_self(), name); }
 
+std::string nameOfCurrentThread() {
+  char name[64] = {};
+  pthread_getname_np(pthread_self(), name, sizeof name);
+  return name;
+}
+
 int32_t usableProcessorCount() {
   constexpr size_t kMaxProcessors = 8192;  // The most that Linux can be built for.
   cpu_set_t allowed[kMaxProcessors / CPU_SETSIZE] = {};

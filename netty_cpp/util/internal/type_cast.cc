@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "netty_cpp/util/exceptions.h"
+
 namespace netty::internal {
 
 std::string typeName(const std::type_info& type) {
@@ -24,6 +26,11 @@ std::string simpleTypeName(const std::type_info& type) {
     if (c == '>' || c == ')') --depth;
   }
   return simple.substr(simple.rfind(':') + 1);
+}
+
+void throwBadCast(const std::type_info& actual, const std::type_info& wanted) {
+  throw ClassCastException((actual == typeid(void) ? "null" : typeName(actual)) + " cannot be cast to " +
+                           typeName(wanted));
 }
 
 const CastCache::Entry* CastCache::find(uintptr_t key) const {

@@ -17,6 +17,9 @@ namespace netty::internal {
 std::string typeName(const std::type_info& type);
 std::string simpleTypeName(const std::type_info& type);
 
+// Throws ClassCastException. `actual` is typeid(void) for a null.
+[[noreturn]] void throwBadCast(const std::type_info& actual, const std::type_info& wanted);
+
 // For one target type, how far the target lies from an object of each source type seen so far. A key is any address
 // that identifies a source type. Shared objects may give one type several keys; each just gets an entry of its own.
 class CastCache {
