@@ -80,7 +80,7 @@ Transport::Transport() {
   }
 }
 
-int Transport::serveBound(const std::function<ChannelFuture()>& bind) {
+int Transport::serveBound(const std::function<ChannelFuture()>& bind, const std::function<void()>& onceListening) {
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGINT);
@@ -89,6 +89,7 @@ int Transport::serveBound(const std::function<ChannelFuture()>& bind) {
 
   const Ref<Channel> server = bind().sync().channel();
   fmt::print("listening on {}\n", server->localAddress());
+  onceListening();
   std::fflush(stdout);
 
   int received = 0;

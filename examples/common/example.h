@@ -27,14 +27,14 @@ class Transport {
   netty::Bootstrap datagram() const { return datagram_; }
 
   // Binds to address(), prints "listening on HOST:PORT", and drains and shuts down on SIGINT or SIGTERM. Call it before
-  // anything starts a thread, or that thread may get the signal.
+  // anything starts a thread, or that thread may get the signal. `onceListening` may start threads.
   template <class AnyBootstrap>
-  int serve(const AnyBootstrap& bootstrap) {
-    return serveBound([&] { return bootstrap.bind(address()); });
+  int serve(const AnyBootstrap& bootstrap, const std::function<void()>& onceListening = [] {}) {
+    return serveBound([&] { return bootstrap.bind(address()); }, onceListening);
   }
 
  private:
-  int serveBound(const std::function<netty::ChannelFuture()>& bind);
+  int serveBound(const std::function<netty::ChannelFuture()>& bind, const std::function<void()>& onceListening);
 
   std::unique_ptr<netty::EventLoopGroup> group_;
   netty::ServerBootstrap server_;

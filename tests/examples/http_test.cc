@@ -79,6 +79,24 @@ TEST_P(ExampleTest, AHeadPastALimitGets414Or431) {
   }
 }
 
+TEST_P(ExampleTest, HttpDescribesItsChannelsOnALoopbackPortOfTheirOwn) {
+  const Server server("http", GetParam(), {"--debug_port=0"});
+  const std::string line = server.io().receiveLine();
+  ASSERT_THAT(line, StartsWith("debug pages on 127.0.0.1:"));
+  const auto fetch = [&](const std::string& path, const std::string& host) {
+    const RawSocket socket =
+        RawSocket::connect(InetSocketAddress("127.0.0.1", std::stoi(line.substr(line.find(':') + 1))));
+    socket.send("GET " + path + " HTTP/1.1\r\nHost: " + host + "\r\n\r\n");
+    return socket.receiveAll();
+  };
+  const RawSocket user = server.connect();
+  user.send(kPlaintext);
+  ASSERT_EQ(user.receive(kHello.size()), kHello);
+  EXPECT_THAT(fetch("/channels", "localhost:1"), testing::HasSubstr("pipeline: HttpServerCodec#0, "));
+  EXPECT_THAT(fetch("/buffers", "127.0.0.1"), testing::HasSubstr(" sampled buffers "));
+  EXPECT_THAT(fetch("/channels", "other.example"), StartsWith("HTTP/1.1 403 "));
+}
+
 TEST_P(ExampleTest, HttpClientFetchesAUrl) {
   const Server server("http", GetParam());
   const std::string url = "--url=http://" + server.address().toString();
