@@ -6,6 +6,7 @@ Bazel evaluates a repository only when a target needs it, so a library that is n
 _ABSEIL_TARGETS = [
     "base:config",
     "base:core_headers",
+    "cleanup:cleanup",
     "container:btree",
     "container:flat_hash_map",
     "container:flat_hash_set",
