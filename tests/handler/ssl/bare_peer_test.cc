@@ -46,7 +46,10 @@ class BareClientTest : public testing::TestWithParam<const char*>, public BarePe
     SSL_set_cert_cb(ssl, &noteAuthorities, this);
     SSL_CTX_set_session_cache_mode(SSL_get_SSL_CTX(ssl), SSL_SESS_CACHE_CLIENT);
     SSL_CTX_sess_set_new_cb(SSL_get_SSL_CTX(ssl), [](SSL* client, SSL_SESSION* session) {
-      static_cast<BareClientTest*>(SSL_get_app_data(client))->lifetime = SSL_SESSION_get_ticket_lifetime_hint(session);
+      // In TLS 1.3, BoringSSL keeps no hint, and shortens the session's timeout to the server's instead.
+      const uint64_t hint = SSL_SESSION_get_ticket_lifetime_hint(session);
+      static_cast<BareClientTest*>(SSL_get_app_data(client))->lifetime =
+          hint != 0 ? hint : SSL_SESSION_get_timeout(session);
       return 0;
     });
   }
