@@ -169,7 +169,8 @@ void MultiplexedChannel::completeWrites() {
     const Throwable cause = inFlight_.front().cause();
     inFlight_.pop_front();
     // A reset fails the writes before it, and closing for those would fail the reset's own write too.
-    const bool precedesReset = writesToReset_ > 0 && --writesToReset_ > 0;
+    const bool precedesReset = writesToReset_ > 1;
+    if (writesToReset_ > 0) --writesToReset_;
     ChannelOutboundBuffer* out = unsafe().outboundBuffer();
     if (out == nullptr) continue;
     cause ? out->remove(cause) : out->remove();
