@@ -178,13 +178,15 @@ TEST_F(Http2StreamsTest, ClosingAStreamResetsItAndFailsThePeersWrites) {
 }
 
 TEST_F(Http2StreamsTest, AServerMayAnswerAndCloseInsideARead) {
-  server.onWord = [](ChannelHandlerContext& ctx, const std::string& word) {
+  ChannelFuture sent;
+  server.onWord = [&](ChannelHandlerContext& ctx, const std::string& word) {
     if (word != "1:/") return;
     ctx.write(response("413", false));
-    ctx.writeAndFlush(dataFrame(std::string(100'000, 'x'), true));
+    sent = ctx.writeAndFlush(dataFrame(std::string(100'000, 'x'), true));
     ctx.close();
   };
   begin();
+  EXPECT_TRUE(sent.isSuccess());
   EXPECT_EQ(client.body.size(), 100'000U);
   EXPECT_THAT(client.take(), EndsWith("B. 1:reset(0) 1:inactive"));
 }

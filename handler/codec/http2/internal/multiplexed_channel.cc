@@ -133,6 +133,16 @@ Throwable MultiplexedChannel::doWrite(ChannelOutboundBuffer& in) {
 
 void MultiplexedChannel::doFinishWrites() {
   if (ChannelOutboundBuffer* in = unsafe().outboundBuffer()) passWrites(*in, SIZE_MAX);
+  if (!isServer_ || !passedEnd_) return;
+  // A whole response is still sent after the channel has closed, so its writes must not fail with the channel.
+  writesToReset_ = 0;
+  while (!inFlight_.empty() && unsafe().outboundBuffer() != nullptr) {
+    const ChannelFuture sent = std::move(inFlight_.front());
+    inFlight_.pop_front();
+    sent.addListener([promise = unsafe().outboundBuffer()->removeAndTakePromise()](const ChannelFuture& done) {
+      done.isSuccess() ? promise.trySuccess() : promise.tryFailure(done.cause());
+    });
+  }
 }
 
 // Hands the newly flushed messages to the connection. Listeners may flush more on the way.

@@ -151,6 +151,8 @@ class Conversation:
         roll = self.random.random()
         code = self.random.choice(CODES)
         if stream.peer_end and stream.our_end:
+            if self.is_server and not stream.unread:
+                self.steps.append(f"{stream.id}.close")
             return
         if roll < 0.45:
             if stream.may_wait:
