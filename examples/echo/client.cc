@@ -45,7 +45,7 @@ void sendInput(const Ref<Channel>& channel, const Promise<void>& done) try {
     chunk.writerIndex(static_cast<int32_t>(count));
     channel->writeAndFlush(std::move(chunk)).sync();
   }
-  channel.as<DuplexChannel>()->shutdownOutput();
+  channel.cast<DuplexChannel>().shutdownOutput();
 } catch (...) {
   done.tryFailure(Throwable::current());
 }

@@ -30,7 +30,7 @@ class Relay : public ChannelInboundHandlerAdapter {
     if (!event.is<ChannelInputShutdownEvent>()) return;
     other_->writeAndFlush(Unpooled::emptyBuffer()).addListener(ctx.pin([this, &ctx](const ChannelFuture&) {
       other_->shutdownOutput();
-      if (ctx.channel().as<SocketChannel>()->isOutputShutdown()) ctx.close();
+      if (ctx.channel().cast<SocketChannel>().isOutputShutdown()) ctx.close();
     }));
   }
 
