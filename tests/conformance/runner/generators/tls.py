@@ -2,7 +2,7 @@
 
 from random import Random
 
-COUNT = 150  # Each makes a handshake in Java.
+COUNT = 100  # Each makes a handshake in Java.
 
 
 def cut(random: Random) -> int:

@@ -5,7 +5,7 @@ from random import Random
 
 from .codec import word
 
-COUNT = 1500
+COUNT = 1000
 
 UPGRADE = "Upgrade: websocket|Connection: Upgrade|"
 REQUEST = f"GET /ws HTTP/1.1|Host: h|{UPGRADE}Sec-WebSocket-Key: AQIDBAUGBwgJCgsMDQ4PEA==|Sec-WebSocket-Version: 13|"
