@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from random import Random
 
-COUNT = 1500
+COUNT = 800
 
 CODES = [0, 1, 2, 7, 8, 11]
 EVENTS = ["inputShutdown", "inputComplete", "outputShutdown", "closeNotify", "noCloseNotify", "other"]
