@@ -89,10 +89,9 @@ void HttpObjectEncoder::write(ChannelHandlerContext& ctx, Message msg, const Cha
   if (state_ == State::kClosing && !isEmptyBuffer(msg)) {
     refuseMessage("the connection is closing, after a body of the wrong length");
   }
-  if (!acceptOutboundMessage(msg)) {
-    meter_ = {};  // An earlier handler will turn the message into bytes, which cannot be counted here.
-    ctx.write(std::move(msg), promise);
-  } else if (head == nullptr) {
+  const bool isAccepted = acceptOutboundMessage(msg);
+  if (!isAccepted) meter_ = {};  // An earlier handler will turn the message into bytes, which cannot be counted here.
+  if (!isAccepted || head == nullptr) {
     MessageToMessageEncoder::write(ctx, std::move(msg), promise);
   } else if (full != nullptr) {
     writeWithHead(ctx, msg, {*full, full, full, promise});
@@ -127,7 +126,13 @@ void HttpObjectEncoder::beginMetering(ChannelHandlerContext& ctx, const Parts& p
 void HttpObjectEncoder::meter(ChannelHandlerContext& ctx, int64_t bytes, bool isLast) {
   if (meter_.admits(bytes, isLast)) return;
   state_ = State::kClosing;
-  ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(kCloseGracefully);
+  // This write may have come in the middle of an earlier message, whose other parts must go before the close.
+  const ChannelPromise sent = ctx.newPromise();
+  MessageList end;
+  end.add(Unpooled::emptyBuffer());
+  internal::writeParts(*this, ctx, end, sent);
+  ctx.flush();
+  sent.addListener(kCloseGracefully);
   meter_.refuse();
 }
 

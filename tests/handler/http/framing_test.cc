@@ -50,7 +50,7 @@ TEST(HttpFramingTest, ACodingWithoutChunksEndsWithTheConnection) {
 TEST(HttpFramingTest, AResponseInDoubtHasOneFramingAndHasClosedTheChannelWhenItEnds) {
   struct Witness final : ChannelHandler {
     void channelRead(ChannelHandlerContext& ctx, Message msg) override {
-      if (msg.is<LastHttpContent>()) EXPECT_FALSE(ctx.channel().isActive());
+      EXPECT_FALSE(msg.is<LastHttpContent>() && ctx.channel().isActive());
       ctx.fireChannelRead(std::move(msg));
     }
   };
@@ -116,6 +116,45 @@ TEST(HttpFramingTest, AWholeResponseOfTheWrongLengthFailsAfterTheEarlierOnesHave
     EXPECT_EQ(server.sent(), "HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nok");
     EXPECT_FALSE(server.isOpen());
   }
+}
+
+// Writes a message to the channel as soon as the first part of another has passed.
+class Interrupter final : public ChannelOutboundHandlerAdapter {
+ public:
+  explicit Interrupter(Message next) : next_(std::move(next)) {}
+
+  void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override {
+    if (const auto* text = msg.as<std::string>()) msg = bytesOf(*text);
+    ctx.write(std::move(msg), promise);
+    if (next_) written = ctx.channel().write(std::exchange(next_, {}));
+  }
+
+  ChannelFuture written;
+
+ private:
+  Message next_;
+};
+
+// A body of this size goes out as a part of its own.
+const std::string kLongBody(100'000, 'x');
+const std::string kLongResponse = kStatusOk + "content-length: 100000\r\n\r\n" + kLongBody;
+
+TEST(HttpFramingTest, AWrongLengthThatIsWrittenInsideAnotherResponseDoesNotCutThatOneShort) {
+  const Ref<FullHttpResponse> wrong = responseOf("no");
+  wrong->headers().set("Content-Length", "3");
+  const auto interrupter = make<Interrupter>(wrong);
+  HttpProbe server(interrupter, make<HttpServerCodec>());
+  server.feed(kGet + kGet);
+  EXPECT_TRUE(server.writeAndFlush(responseOf(kLongBody)).isSuccess());
+  EXPECT_TRUE(server.sent() == kLongResponse);
+  EXPECT_TRUE(std::exchange(interrupter->written, {}).cause().is<EncoderException>());
+  EXPECT_FALSE(server.isOpen());
+}
+
+TEST(HttpFramingTest, AForeignMessageThatIsWrittenInsideAResponseFollowsIt) {
+  HttpProbe server(make<Interrupter>(std::string("next")), make<HttpServerCodec>());
+  server.feed(kGet);
+  EXPECT_TRUE(server.send(responseOf(kLongBody)) == kLongResponse + "next");
 }
 
 TEST(HttpFramingTest, EveryKindOfPartCountsAgainstTheLength) {
