@@ -56,7 +56,7 @@ def server(random: Random) -> list[str]:
         elif is_old:
             lines.append("Connection: keep-alive")
         data = body(random)
-        if not pipelined and random.random() < 0.2:
+        if not pipelined and random.random() < 0.2 and methods[-1] != "HEAD":  # See `interim-order`.
             lines.append(f"Expect: {any_case(random, '100-continue')}")
         if inflates and aggregates and not paced and random.random() < 0.5:  # See `inflated-pieces`.
             coding, data = compressed(random, data)
