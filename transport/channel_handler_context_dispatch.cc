@@ -139,6 +139,7 @@ void ChannelHandlerContext::startDisconnect(const ChannelPromise& promise) {
 void ChannelHandlerContext::startClose(const ChannelPromise& promise) {
   if (!checkPromise(promise, channel_)) return;
   if (channel_.unsafe().loopOrNull() == nullptr) return channel_.unsafe().closeForcibly(promise);
+  channel_.unsafe().markFirst(internal::ChannelUnsafe::kAskedToClose);
   Dispatcher::propagate<internal::CloseEvent>(*this, promise);
 }
 

@@ -18,6 +18,10 @@ namespace netty::test {
 std::string nameOf(const Throwable& cause);
 // Waits for the future, and gives "ok", the class of its failure, or "pending" after kTimeout.
 std::string outcomeOf(const Future<void>& future);
+template <class T>
+std::string outcomeOf(const Future<T>& future) {
+  return outcomeOf(Future<void>(internal::FutureHandle(future.state())));
+}
 
 class Events {
  public:

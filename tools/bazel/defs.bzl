@@ -1,6 +1,7 @@
 """The macros behind every C++ target. They take the ordinary cc_* arguments."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+load(":clang_objects.bzl", "clang_objects")
 
 _WARNINGS = select({
     "//tools/bazel:strict_warnings_on": [
@@ -18,6 +19,28 @@ NOT_UNDER_SANITIZERS = select({
     "//conditions:default": [],
 })
 
+def _declare(rule, name, copts, coroutines = False, **kwargs):
+    """Declares a target. Inside this repository, clang compiles the sources of one that uses coroutines."""
+    deps = kwargs.get("deps", [])
+    if coroutines or type(deps) == "list" and "//transport/coroutine" in deps:
+        objects = name + ".objects"
+        clang_objects(
+            name = objects,
+            srcs = kwargs["srcs"],
+            copts = _WARNINGS + copts,
+            headers = name + ".headers",
+            testonly = rule == cc_test or kwargs.get("testonly", False),
+            tags = ["manual"],
+        )
+        cc_library(
+            name = name + ".headers",
+            testonly = rule == cc_test or kwargs.get("testonly", False),
+            tags = ["manual"],
+            **{key: kwargs[key] for key in ("deps", "hdrs", "include_prefix") if key in kwargs}
+        )
+        kwargs["srcs"] = select({"//tools/bazel:coroutines_by_clang": [objects], "//conditions:default": kwargs["srcs"]})
+    rule(name = name, copts = _WARNINGS + copts, **kwargs)
+
 def netty_cc_library(name, copts = [], visibility = ["//visibility:private"], **kwargs):
     """A library whose headers are included as "netty_cpp/PACKAGE/HEADER".
 
@@ -32,7 +55,7 @@ def netty_cc_library(name, copts = [], visibility = ["//visibility:private"], **
     # Headers under //netty_cpp already have the prefix in their path.
     if package.split("/")[0] != "netty_cpp":
         kwargs["include_prefix"] = "netty_cpp/" + package if package else "netty_cpp"
-    cc_library(name = name, copts = _WARNINGS + copts, visibility = visibility, **kwargs)
+    _declare(cc_library, name, copts, visibility = visibility, **kwargs)
 
 def netty_internal_package(name, shared_with = [], exclude = []):
     """The targets of a package's internal/ folder, on which neither consumers nor the examples can depend.
@@ -61,8 +84,8 @@ def netty_internal_package(name, shared_with = [], exclude = []):
 
 def netty_cc_binary(name, copts = [], **kwargs):
     """A program. Headers that it shares between its sources go in a netty_cc_library."""
-    cc_binary(name = name, copts = _WARNINGS + copts, **kwargs)
+    _declare(cc_binary, name, copts, **kwargs)
 
 def netty_cc_test(name, copts = [], size = "small", **kwargs):
     """A test, small (60 seconds at most) unless `size` says otherwise. List @googletest in its deps."""
-    cc_test(name = name, copts = _WARNINGS + copts, size = size, **kwargs)
+    _declare(cc_test, name, copts, size = size, **kwargs)

@@ -22,12 +22,18 @@ def _is_first_in_its_source(header: Path) -> bool:
     return source.is_file() and [find_header(name) for name, _ in includes(source)[:1]] == [header]
 
 
+def _uses_coroutines(name: str) -> bool:
+    """Such a header refuses g++ 12."""
+    return Path(name).is_relative_to(ROOT / "transport/coroutine")
+
+
 def _compile(names: list[str], link_folder: str) -> str:
     """Gives the compiler's complaints about a file that includes these, or nothing."""
-    command = ["g++", "-std=c++20", "-fsyntax-only", "-fmax-errors=3", f"-I{ROOT}", f"-I{link_folder}", "-xc++", "-"]
+    compiler = "clang++-19" if any(map(_uses_coroutines, names)) else "g++"
+    command = [compiler, "-std=c++20", "-fsyntax-only", "-Wfatal-errors", f"-I{ROOT}", f"-I{link_folder}", "-xc++", "-"]
     source = "".join(f"#include <{name}>\n" for name in names)
     result = subprocess.run(command, input=source, stderr=subprocess.PIPE, text=True, check=False)
-    return f"{result.stderr}g++ failed on {names[-1]}\n" if result.returncode != 0 else ""
+    return f"{result.stderr}{compiler} failed on {names[-1]}\n" if result.returncode != 0 else ""
 
 
 def main() -> int:
@@ -41,7 +47,8 @@ def main() -> int:
         for header in headers
         if not any(find_header(name) for name, _ in includes(header))
     ]
-    units = [_SYSTEM_HEADERS + [str(header) for header in headers]]
+    names = [str(header) for header in headers]
+    units = [_SYSTEM_HEADERS + [name for name in names if _uses_coroutines(name) == wanted] for wanted in (False, True)]
     units += [[str(header)] for header in headers if not _is_first_in_its_source(header)]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         Path(scratch, "netty_cpp").symlink_to(ROOT)  # What include_prefix does in the build.

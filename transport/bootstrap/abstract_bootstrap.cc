@@ -1,7 +1,9 @@
 #include "netty_cpp/transport/bootstrap/abstract_bootstrap.h"
 
+#include "netty_cpp/transport/bootstrap/internal/claim.h"
 #include "netty_cpp/transport/bootstrap/internal/failed_channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/internal/channel_future_state.h"
 #include "netty_cpp/transport/resolver/default_address_resolver.h"
 
 namespace netty::internal {
@@ -96,11 +98,22 @@ ChannelFuture BootstrapBase::registerChannel() const {
   return registered;
 }
 
+namespace {
+
+// The state of a bootstrap's future, whose channel nobody else knows.
+class ChannelClaim final : public ChannelFutureState, public Claim {
+ public:
+  explicit ChannelClaim(Channel& channel) : ChannelFutureState(channel, nullptr, false) {}
+  void giveBack() override { channel().close(); }
+};
+
+}  // namespace
+
 ChannelFuture BootstrapBase::start(const SocketAddress& address, Operation operation) const {
   if (!address) throw NullPointerException("the address is null");
   ChannelFuture registered = registerChannel();
   if (registered.state()->hasFailed()) return registered;
-  const ChannelPromise promise = registered.channel().newPromise();
+  const ChannelPromise promise(PromiseHandle::adopt(new ChannelClaim(registered.channel())));
 
   // The operation runs in a task, so that handlers have had channelRegistered() before they see it.
   auto run = [promise, operation = std::move(operation)](std::vector<SocketAddress> addresses) {

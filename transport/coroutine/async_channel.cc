@@ -2,6 +2,7 @@
 
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
+#include "netty_cpp/transport/event_loop.h"
 
 namespace netty::internal {
 namespace {
@@ -10,21 +11,56 @@ constexpr size_t kMaxUnread = 16;
 
 void checkOnLoop(Channel& channel) {
   if (!channel.eventLoop().inEventLoop()) {
-    throw IllegalStateException("an AsyncChannel is for tasks on its own loop: spawn them on channel.eventLoop()");
+    throw IllegalStateException(
+        "an AsyncChannel is for tasks on its own loop: spawn them on channel.eventLoop(), or use runOn()");
   }
 }
 
 }  // namespace
 
 Ref<AsyncChannelHandler> AsyncChannelHandler::addTo(Channel& channel, Filter accepts) {
-  // Half-closure lets the task tell the end of the input from a close, and still answer after it.
-  if (channel.isOpen()) channel.config().setOption(ChannelOption::kAllowHalfClosure, true);
   Ref<AsyncChannelHandler> handler = make<AsyncChannelHandler>(accepts);
+  // Half-closure lets the task tell the end of the input from a close, and still answer after it.
+  if (channel.isOpen()) {
+    handler->allowedHalfClosure_ = channel.config().getOption(ChannelOption::kAllowHalfClosure).value_or(false);
+    channel.config().setOption(ChannelOption::kAllowHalfClosure, true);
+  }
   channel.pipeline().addLast(handler);
   return handler;
 }
 
-Task<Message> AsyncChannelHandler::next(Ref<Channel> channel) {
+ChannelFuture connectOnOwnLoop(const Bootstrap& bootstrap, const SocketAddress& address) {
+  auto* loop = Strand::running()->executor().as<EventLoop>();
+  if (loop == nullptr)
+    throw IllegalStateException("only a task that runs on an event loop can connect an AsyncChannel");
+  // On its own loop a channel is registered and initialized at once, and connects in a later task.
+  const Bootstrap here = bootstrap.clone(*loop);
+  ChannelFuture connected = address ? here.connect(address) : here.connect();
+  if (connected.isDone()) connected.sync();
+  return connected;
+}
+
+void AsyncChannelHandler::detach(Channel& channel) {
+  checkOnLoop(channel);
+  const bool hasInputEnded = input_ != Input::kOpen;
+  const Ref<ChannelHandlerContext> ctx = channel.pipeline().context(*this);
+  if (!ctx) return;
+  channel.pipeline().remove(*ctx);
+  if (!unread_.empty()) {
+    for (auto& item : std::exchange(unread_, {})) {
+      const auto* failure = std::get_if<Throwable>(&item);
+      failure != nullptr ? ctx->fireExceptionCaught(*failure)
+                         : ctx->fireChannelRead(std::get<Message>(std::move(item)));
+    }
+    ctx->fireChannelReadComplete();
+  }
+  if (allowedHalfClosure_ || !channel.isOpen()) return;
+  channel.config().setOption(ChannelOption::kAllowHalfClosure, false);
+  const ChannelFuture lastWrite = std::exchange(lastWrite_, {});
+  if (hasInputEnded) lastWrite ? addTidyingListener(lastWrite, ChannelFutureListener::kClose) : void(channel.close());
+}
+
+Task<Message> AsyncChannelHandler::next(Ref<AsyncChannelHandler> self, Ref<Channel> channel) {
   checkOnLoop(*channel);
   while (unread_.empty()) {
     if (input_ == Input::kEnded) co_return Message();
@@ -41,7 +77,7 @@ Task<Message> AsyncChannelHandler::next(Ref<Channel> channel) {
   co_return std::get<Message>(std::move(item));
 }
 
-Task<> AsyncChannelHandler::send(Ref<Channel> channel, Message msg) {
+Task<> AsyncChannelHandler::send(Ref<AsyncChannelHandler> self, Ref<Channel> channel, Message msg) {
   checkOnLoop(*channel);
   if (lastWrite_ && lastWrite_.isDone()) std::exchange(lastWrite_, {}).sync();
   const ChannelFuture written = channel->writeAndFlush(std::move(msg));
@@ -51,7 +87,7 @@ Task<> AsyncChannelHandler::send(Ref<Channel> channel, Message msg) {
   awaitingWrite_ = false;
 }
 
-Task<> AsyncChannelHandler::finish(Ref<Channel> channel) {
+Task<> AsyncChannelHandler::finish(Ref<AsyncChannelHandler> self, Ref<Channel> channel) {
   checkOnLoop(*channel);
   awaitingWrite_ = true;
   if (const ChannelFuture last = lastWrite_) co_await last;

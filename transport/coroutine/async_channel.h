@@ -15,6 +15,7 @@
 #include <utility>
 #include <variant>
 
+#include "netty_cpp/transport/bootstrap/bootstrap.h"
 #include "netty_cpp/transport/channel_duplex_handler.h"
 #include "netty_cpp/transport/coroutine/task.h"
 
@@ -28,12 +29,14 @@ class AsyncChannelHandler final : public ChannelDuplexHandler {
   static Ref<AsyncChannelHandler> addTo(Channel& channel, Filter accepts);
   explicit AsyncChannelHandler(Filter accepts) : accepts_(accepts) {}
 
-  // Null at the end of the input.
-  Task<Message> next(Ref<Channel> channel);
-  Task<> send(Ref<Channel> channel, Message msg);
-  Task<> finish(Ref<Channel> channel);
+  // Each of these tasks owns the handler through `self`, since the AsyncChannel may be detached before it ends. The
+  // first gives null at the end of the input.
+  Task<Message> next(Ref<AsyncChannelHandler> self, Ref<Channel> channel);
+  Task<> send(Ref<AsyncChannelHandler> self, Ref<Channel> channel, Message msg);
+  Task<> finish(Ref<AsyncChannelHandler> self, Ref<Channel> channel);
   bool isDraining() const { return draining_; }
   void endInputOnDrain();
+  void detach(Channel& channel);
   // Any thread.
   void abandon(Channel& channel) noexcept;
 
@@ -64,7 +67,11 @@ class AsyncChannelHandler final : public ChannelDuplexHandler {
   bool draining_ = false;
   bool endsOnDrain_ = false;
   bool abandoned_ = false;
+  bool allowedHalfClosure_ = false;  // Before the handler was added.
 };
+
+// Starts a connect on the loop of the running task, and gives its future.
+ChannelFuture connectOnOwnLoop(const Bootstrap& bootstrap, const SocketAddress& address);
 
 }  // namespace internal
 
@@ -75,6 +82,14 @@ class AsyncChannel {
   explicit AsyncChannel(Ref<Channel> channel)
       : channel_(std::move(channel)),
         handler_(internal::AsyncChannelHandler::addTo(*channel_, [](const Message& msg) { return msg.is<In>(); })) {}
+  // Connects on the loop of the task that awaits it, whatever group the bootstrap has. Nothing is read before the
+  // AsyncChannel is in place. Without an address, it takes the bootstrap's.
+  static Task<AsyncChannel> connect(Bootstrap bootstrap, SocketAddress address = {}) {
+    const ChannelFuture connected = internal::connectOnOwnLoop(bootstrap, address);
+    AsyncChannel ch(connected.channel());
+    co_await connected;
+    co_return ch;
+  }
   AsyncChannel(AsyncChannel&&) noexcept = default;
   ~AsyncChannel() {
     if (handler_) handler_->abandon(*channel_);
@@ -84,24 +99,36 @@ class AsyncChannel {
 
   // Whether a ChannelDrainEvent has come. That leaves the input alone, since a request may be half read, unless the
   // second has been called. Both are for the loop.
-  bool isDraining() const { return handler_->isDraining(); }
-  void endInputOnDrain() { handler_->endInputOnDrain(); }
+  bool isDraining() const { return handler().isDraining(); }
+  void endInputOnDrain() { handler().endInputOnDrain(); }
 
   // The next message, as a Ref or a std::optional, which is empty once the peer has finished. In their turn it throws
   // what reached exceptionCaught(), and ClosedChannelException if the channel closed first. Reading pauses while 16
   // messages wait. A read that times out loses nothing.
   Task<MaybeTaken<In>> read() {
-    Message msg = co_await handler_->next(channel_);
+    Message msg = co_await handler().next(handler_, channel_);
     if (!msg) co_return MaybeTaken<In>();
     co_return MaybeTaken<In>(msg.take<In>());
   }
   // Writes and flushes, and waits only if the channel is then unwritable. It throws the failure of this write, or of
   // the one before if that came later.
-  Task<> write(Message msg) { return handler_->send(channel_, std::move(msg)); }
+  Task<> write(Message msg) { return handler().send(handler_, channel_, std::move(msg)); }
   // Waits until what was written is sent, and closes the channel. Throws if the last write failed.
-  Task<> close() { return handler_->finish(channel_); }
+  Task<> close() { return handler().finish(handler_, channel_); }
+  // Takes the AsyncChannel's handler out, and leaves the channel open, as for a pool. Messages that have not been read
+  // pass on to later handlers. Half-closure is set back, so the channel closes if the peer has finished and it was off.
+  // It is for the loop. Every call but channel() then throws IllegalStateException.
+  void detach() {
+    handler().detach(*channel_);
+    handler_.reset();
+  }
 
  private:
+  internal::AsyncChannelHandler& handler() const {
+    if (!handler_) throw IllegalStateException("the AsyncChannel has been detached, or moved from");
+    return *handler_;
+  }
+
   Ref<Channel> channel_;
   Ref<internal::AsyncChannelHandler> handler_;
 };

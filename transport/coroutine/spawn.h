@@ -85,4 +85,17 @@ auto spawn(EventExecutorGroup& group, Callable callable) {
   return spawn(group, internal::callAndAwait(std::move(callable)));
 }
 
+// Runs the task on another executor, such as the loop of a pooled channel, and gives its outcome. If this wait ends
+// early, that task is cancelled but not waited for, so it must own all that it uses.
+template <class T>
+Task<T> runOn(Ref<EventExecutor> executor, Task<T> task) {
+  const Future<T> outcome = spawn(*executor, std::move(task));
+  try {
+    co_return co_await outcome;
+  } catch (...) {
+    outcome.cancel();
+    throw;
+  }
+}
+
 }  // namespace netty

@@ -8,9 +8,18 @@
 // times out or its executor shuts down; so do all later waits. A task whose awaits never have to wait gives its
 // executor back after 256 steps, at an await, and goes on in the next turn.
 //
+// A wait that ends early leaves its future alone, since others may share it. The exceptions are the futures of a
+// bootstrap, of a pool's acquire() and of an HTTP/2 stream's open(): those are cancelled, or their channel goes back.
+//
 // Ownership: a Task is move-only, and does nothing until it is awaited or spawned. Its arguments must outlive it if
 // they are references; so must a lambda, unless spawn() is given the lambda itself.
 #pragma once
+
+// g++ 11 and 12 copy a lambda or an aggregate inside a co_await expression bit by bit, and destroy both copies. A
+// missing include ends the compilation at once, with this one line.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 13
+#include <g++ before 13 miscompiles coroutines: build with g++ 13 or clang, as in --repo_env=CC=clang-19>
+#endif
 
 #include <concepts>
 #include <coroutine>
@@ -37,7 +46,7 @@ struct FutureAwaiter {
     return strand.suspendUntil(*future.state(), coroutine);
   }
   auto await_resume() {
-    if (!future.isDone()) strand.checkInterrupted();
+    if (!future.isDone()) strand.giveUp(*future.state());
     if constexpr (std::same_as<F, ChannelFuture>) {
       return future.sync().channel();
     } else {
@@ -153,5 +162,48 @@ class Task<T>::Awaiter {
 };
 
 inline Task<void> internal::TaskPromise<void>::get_return_object() { return Task<void>(*this); }
+
+namespace internal {
+
+template <class F>
+using AwaiterFor = decltype(std::declval<TaskPromiseBase>().await_transform(std::declval<F>()));
+
+// A Task that can be moved from, or any future.
+template <class F>
+concept Awaitable = requires { typename AwaiterFor<F>; };
+
+// A future on its way into a task. If the task never starts, this gives the future up as an interrupted wait would.
+template <class View>
+class UnawaitedFuture {
+ public:
+  UnawaitedFuture(View future, bool isTemporary) : future_(std::move(future)), isTemporary_(isTemporary) {}
+  UnawaitedFuture(UnawaitedFuture&&) noexcept = default;
+  ~UnawaitedFuture() {
+    // The result of a future that has a name may be in use already.
+    if (future_ && (isTemporary_ || !future_.isDone())) Strand::abandon(*future_.state());
+  }
+  View take() { return std::exchange(future_, {}); }
+
+ private:
+  View future_;
+  bool isTemporary_;
+};
+
+template <class View>
+Task<decltype(std::declval<FutureAwaiter<View>>().await_resume())> awaitFuture(UnawaitedFuture<View> future) {
+  co_return co_await future.take();
+}
+
+template <class T>
+Task<T> asTask(Task<T> task) {
+  return task;
+}
+
+template <class F, class View = decltype(AwaiterFor<F>::future)>
+auto asTask(F&& future) {
+  return awaitFuture(UnawaitedFuture(View(FutureHandle(future.state())), !std::is_lvalue_reference_v<F>));
+}
+
+}  // namespace internal
 
 }  // namespace netty

@@ -30,18 +30,16 @@ class TimeoutScope {
 Task<> sleepFor(Duration delay);
 
 // Gives what the task or the future gives. Once the time is up, its waits throw TimeoutException, so a task unwinds
-// before this ends. A future is not cancelled.
+// before this ends. A future is not cancelled, but for those that task.h names.
 template <class T>
 Task<T> withTimeout(Duration timeout, Task<T> task) {
   const internal::TimeoutScope scope(co_await internal::CurrentStrand(), timeout);
   co_return co_await std::move(task);
 }
 
-template <class AnyFuture, class Awaiter = decltype(std::declval<internal::TaskPromiseBase>().await_transform(
-                               std::declval<AnyFuture&>()))>
-auto withTimeout(Duration timeout, AnyFuture future) -> Task<decltype(std::declval<Awaiter>().await_resume())> {
-  const internal::TimeoutScope scope(co_await internal::CurrentStrand(), timeout);
-  co_return co_await future;
+template <internal::Awaitable AnyFuture>
+auto withTimeout(Duration timeout, AnyFuture&& future) {
+  return withTimeout(timeout, internal::asTask(std::forward<AnyFuture>(future)));
 }
 
 }  // namespace netty

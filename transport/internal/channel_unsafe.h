@@ -38,7 +38,8 @@ class ChannelUnsafe final {
     kDraining = 1,
     kClosesAfterFlush = 2,
     kLoggedUnobservedFailure = 4,
-    kAbandoned = 8,  // The channel's last Ref has gone. See AbstractChannel::deallocate().
+    kAbandoned = 8,      // The channel's last Ref has gone. See AbstractChannel::deallocate().
+    kAskedToClose = 16,  // A handler such as TLS's may keep the channel active for a while yet.
   };
 
   explicit ChannelUnsafe(Channel& channel);

@@ -25,7 +25,7 @@ class ChannelPoolHandler : public virtual ReferenceCounted {
 using AbstractChannelPoolHandler = ChannelPoolHandler;
 
 // Called on the channel's loop. A channel that is not healthy, or whose check fails, is closed. A null checker asks
-// isActive().
+// isActive(). A channel whose close() is still under way is never healthy.
 using ChannelHealthChecker = std::function<Future<bool>(Channel&)>;
 
 class ChannelPool : public ReferenceCounted {

@@ -85,13 +85,12 @@ void FixedChannelPool::loanEnded() {
 }
 
 Future<void> FixedChannelPool::closeAsync() {
-  Future<void> closed = SimpleChannelPool::closeAsync();
   internal::MutexLock lock(queueMutex_);
   refusing_ = true;
   const absl::btree_map<uint64_t, ChannelResult> waiting = std::exchange(waiting_, {});
   lock.unlock();
   for (const auto& [ticket, result] : waiting) result.tryFailure(closedException());
-  return closed;
+  return SimpleChannelPool::closeAsync();
 }
 
 int32_t FixedChannelPool::acquiredChannelCount() const {

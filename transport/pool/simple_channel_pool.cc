@@ -3,13 +3,35 @@
 #include <atomic>
 #include <memory>
 
+#include "netty_cpp/transport/bootstrap/internal/claim.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {
+namespace {
+
+// No health check could tell.
+bool isOnItsWayToClose(Channel& channel) {
+  return channel.isActive() && channel.unsafe().has(internal::ChannelUnsafe::kAskedToClose);
+}
+
+}  // namespace
+
+struct SimpleChannelPool::Owner {
+  explicit Owner(SimpleChannelPool& pool) : pool(&pool) {}
+
+  Ref<SimpleChannelPool> lock() {
+    const internal::MutexLock lock(mutex);
+    return pool != nullptr && internal::RefAccess::tryRetain(*pool) ? Ref<SimpleChannelPool>::adopt(pool) : nullptr;
+  }
+
+  internal::Mutex mutex;
+  SimpleChannelPool* pool ABSL_GUARDED_BY(mutex);
+};
 
 SimpleChannelPool::SimpleChannelPool(const Bootstrap& bootstrap, Ref<ChannelPoolHandler> handler,
                                      ChannelHealthChecker healthCheck, bool releaseHealthCheck, bool lastRecentUsed)
-    : bootstrap_(bootstrap),
+    : owner_(std::make_shared<Owner>(*this)),
+      bootstrap_(bootstrap),
       handler_(std::move(handler)),
       healthCheck_(std::move(healthCheck)),
       releaseHealthCheck_(releaseHealthCheck),
@@ -18,7 +40,18 @@ SimpleChannelPool::SimpleChannelPool(const Bootstrap& bootstrap, Ref<ChannelPool
   bootstrap_.handler([handler = handler_](Channel& channel) { handler->channelCreated(channel); });
 }
 
+SimpleChannelPool::ChannelResult SimpleChannelPool::newResult() const {
+  return internal::newClaim<Ref<Channel>>(bootstrap_.nextEventLoop(), [owner = owner_](const Ref<Channel>& channel) {
+    const Ref<SimpleChannelPool> pool = owner->lock();
+    pool ? void(pool->release(*channel)) : void(channel->close());
+  });
+}
+
 SimpleChannelPool::~SimpleChannelPool() {
+  {
+    const internal::MutexLock lock(owner_->mutex);
+    owner_->pool = nullptr;
+  }
   for (const Ref<Channel>& channel : idle_) channel->close();
 }
 
@@ -80,6 +113,7 @@ void SimpleChannelPool::failLoan(const ChannelResult& result, const Throwable& c
 
 // This runs on the channel's loop, and calls `then` there too.
 void SimpleChannelPool::checkHealth(Channel& channel, const std::function<void(bool healthy)>& then) const {
+  if (isOnItsWayToClose(channel)) return then(false);
   if (!healthCheck_) return then(channel.isActive());
   try {
     healthCheck_(channel).addListener([channel = Ref(channel), then](const Future<bool>& verdict) {

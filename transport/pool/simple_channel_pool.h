@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
@@ -30,18 +31,22 @@ class SimpleChannelPool : public ChannelPool {
  protected:
   using ChannelResult = Promise<Ref<Channel>>;
 
-  ChannelResult newResult() const { return bootstrap_.nextEventLoop().newPromise<Ref<Channel>>(); }
+  ChannelResult newResult() const;
   static Throwable closedException();
   // Each call is answered by one call of loanEnded(): when it has failed, or its channel has been released.
   void lend(const ChannelResult& result);
   virtual void loanEnded() {}
 
  private:
+  // How a future finds the pool, which it does not keep alive.
+  struct Owner;
+
   void handOver(Channel& channel, const ChannelResult& result);
   void failLoan(const ChannelResult& result, const Throwable& cause);
   void checkHealth(Channel& channel, const std::function<void(bool healthy)>& then) const;
   void takeBack(Channel& channel, bool healthy, const Promise<void>& released);
 
+  const std::shared_ptr<Owner> owner_;
   Bootstrap bootstrap_;
   const Ref<ChannelPoolHandler> handler_;
   const ChannelHealthChecker healthCheck_;

@@ -1,13 +1,15 @@
 #include "netty_cpp/handler/codec/http2/http2_stream_channel_bootstrap.h"
 
 #include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
+#include "netty_cpp/transport/bootstrap/internal/claim.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 
 namespace netty {
 
 Future<Ref<Http2StreamChannel>> Http2StreamChannelBootstrap::open() const {
   EventLoop& loop = connection_->eventLoop();
-  const auto promise = loop.newPromise<Ref<Http2StreamChannel>>();
+  const auto promise =
+      internal::newClaim<Ref<Http2StreamChannel>>(loop, [](const Ref<Http2StreamChannel>& stream) { stream->close(); });
   const auto complete = [promise](const Http2StreamChannelBootstrap& bootstrap) {
     try {
       if (promise.setUncancellable()) promise.trySuccess(bootstrap.openOnLoop());

@@ -1,7 +1,9 @@
 #include "netty_cpp/transport/coroutine/internal/strand.h"
 
 #include <cassert>
+#include <new>
 
+#include "netty_cpp/transport/bootstrap/internal/claim.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty::internal {
@@ -20,16 +22,59 @@ void Strand::end() {
   if (shutdownAlarm_) std::exchange(shutdownAlarm_, {}).cancel();
 }
 
+// For as long as a strand runs.
+class Strand::Running {
+ public:
+  explicit Running(Strand& strand) : strand_(strand), outer_(std::exchange(running_, &strand)) { count(1); }
+  Running(const Running&) = delete;
+  ~Running() {
+    count(-1);
+    running_ = outer_;
+  }
+
+ private:
+  void count(int32_t change) const {
+    for (Strand* up = strand_->parent_.get(); up != nullptr; up = up->parent_.get()) up->runningDescendants_ += change;
+  }
+
+  const Ref<Strand> strand_;  // The last coroutine may hold the only other count.
+  Strand* const outer_;
+};
+
 void Strand::run(std::coroutine_handle<> coroutine) {
   assert(executor_->inEventLoop());
-  const Ref<Strand> self(*this);  // The last coroutine may hold the last count.
+  // A child has completed what this strand waits for. This strand could end the child's scope, so the child goes first.
+  if (runningDescendants_ > 0) {
+    yielded_ = coroutine;
+    return executor_->executeCleanup([self = Ref(*this)] { self->runYielded(); });
+  }
+  const Running running(*this);
   for (; coroutine && budget_.hasRoom(); coroutine = std::exchange(next_, {})) {
     budget_.spend(0);
     coroutine.resume();
   }
   if (!coroutine) return;
   if (!interruptions_.empty()) ++yieldsWhileInterrupted_;
-  executor_->executeNextTurn([self, coroutine] { self->run(coroutine); });
+  yielded_ = coroutine;
+  executor_->executeNextTurn([self = Ref(*this)] { self->runYielded(); });
+}
+
+void Strand::runYielded() {
+  if (yielded_) run(std::exchange(yielded_, {}));
+}
+
+void Strand::finishNow(const Throwable& cause) {
+  assert(suspended_ || yielded_);
+  const Running running(*this);
+  interruptions_.emplace(kWholeStrand, cause);
+  if (suspended_) awaited_->withdrawListener(waker_);
+  ++wait_;
+  constexpr int64_t kStepsPerTurn = TurnBudget::kBytesPerTurn / TurnBudget::kMinStepBytes;
+  std::coroutine_handle<> coroutine = std::exchange(suspended_ ? suspended_ : yielded_, {});
+  for (int64_t steps = 1; coroutine; coroutine = std::exchange(next_, {}), ++steps) {
+    if (steps % kStepsPerTurn == 0) ++yieldsWhileInterrupted_;
+    coroutine.resume();
+  }
 }
 
 // The listener of one wait.
@@ -52,7 +97,7 @@ class Strand::Waker final : public ListenerNode {
 bool Strand::suspendUntil(FutureState& future, std::coroutine_handle<> coroutine) {
   assert(executor_->inEventLoop());
   if (future.isDone()) {
-    checkOverdue();
+    if (isOverdue() && !isClaim(future)) checkInterrupted();  // Throwing would lose what the claim has brought.
     continueWith(coroutine);  // The coroutine goes on by way of run(), which enforces the turn's budget.
     return true;
   }
@@ -72,6 +117,19 @@ void Strand::resume(int64_t wait) {
 
 void Strand::checkInterrupted() const {
   if (!interruptions_.empty()) interruptions_.begin()->second.rethrow();
+}
+
+void Strand::giveUp(FutureState& future) const {
+  if (interruptions_.empty()) return;
+  abandon(future);
+  checkInterrupted();
+}
+
+void Strand::abandon(FutureState& future) noexcept {
+  try {
+    giveUpIfClaim(future);
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): without memory there is no way to wait for it.
+  }
 }
 
 void Strand::interrupt(int64_t scope, const Throwable& cause) {

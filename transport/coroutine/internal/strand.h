@@ -6,6 +6,7 @@
 #include <coroutine>
 #include <cstdint>
 #include <map>
+#include <utility>
 
 #include "netty_cpp/concurrent/event_executor.h"
 #include "netty_cpp/concurrent/turn_budget.h"
@@ -14,7 +15,12 @@ namespace netty::internal {
 
 class Strand final : public ReferenceCounted {
  public:
-  explicit Strand(EventExecutor& executor) : executor_(executor) {}
+  // A child of a TaskScope has a parent, which never runs while one of its descendants is running.
+  explicit Strand(EventExecutor& executor, Ref<Strand> parent = nullptr)
+      : executor_(executor), parent_(std::move(parent)) {}
+
+  // The innermost strand that the calling thread is running, or null.
+  static Strand* running() { return running_; }
 
   EventExecutor& executor() const { return *executor_; }
 
@@ -33,10 +39,13 @@ class Strand final : public ReferenceCounted {
   bool suspendUntil(FutureState& future, std::coroutine_handle<> coroutine);
   // Throws the outermost interruption, if there is one.
   void checkInterrupted() const;
-  // The same, but only once the strand has run on for a whole turn's budget in spite of it. So a task may tidy up with
-  // awaits that need not wait, and a task that never waits can still be stopped.
+  // The same for a wait whose future is not done. What only the waiter could have claimed is cancelled or given back.
+  void giveUp(FutureState& future) const;
+  static void abandon(FutureState& future) noexcept;
+  // As checkInterrupted(), but only once the strand has run on for a whole turn's budget in spite of it. So a task may
+  // tidy up with awaits that need not wait, and a task that never waits can still be stopped.
   void checkOverdue() const {
-    if (yieldsWhileInterrupted_ >= 2) checkInterrupted();
+    if (isOverdue()) checkInterrupted();
   }
 
   // Ends the present wait, and every later one until withdraw(). A scope with a lower number is further out.
@@ -44,19 +53,30 @@ class Strand final : public ReferenceCounted {
   int64_t newScope() { return ++lastScope_; }
   void interrupt(int64_t scope, const Throwable& cause);
   void withdraw(int64_t scope);
+  // Interrupts the whole strand, and runs it to its end without giving the executor back. It must not be running.
+  void finishNow(const Throwable& cause);
 
  private:
   class Waker;
 
+  class Running;
+
+  bool isOverdue() const { return yieldsWhileInterrupted_ >= 2; }
   void resume(int64_t wait);
+  void runYielded();
+
+  static inline constinit thread_local Strand* running_ = nullptr;
 
   const Ref<EventExecutor> executor_;
+  const Ref<Strand> parent_;
+  int32_t runningDescendants_ = 0;
   ScheduledFuture shutdownAlarm_;
   std::map<int64_t, Throwable> interruptions_;
   std::coroutine_handle<> suspended_;
   std::coroutine_handle<> next_;
-  FutureState* awaited_ = nullptr;  // While suspended. The coroutine owns it.
-  ListenerNode* waker_ = nullptr;   // While suspended. The awaited future owns it.
+  std::coroutine_handle<> yielded_;  // It goes on in a task that has been queued.
+  FutureState* awaited_ = nullptr;   // While suspended. The coroutine owns it.
+  ListenerNode* waker_ = nullptr;    // While suspended. The awaited future owns it.
   TurnBudget budget_;
   int64_t yieldsWhileInterrupted_ = 0;
   int64_t lastScope_ = kWholeStrand;

@@ -1,0 +1,37 @@
+"""Compiles sources with clang 19, for a target that g++ then links.
+
+g++ 12 miscompiles coroutines, and Bazel has one compiler for a whole build. The two compilers share an ABI, so this
+spares building the rest of the library twice.
+"""
+
+load(":compile_flags.bzl", "compilation_of", "search_flags")
+
+_MODE_FLAGS = {"dbg": ["-g"], "fastbuild": [], "opt": ["-O2", "-DNDEBUG", "-fno-omit-frame-pointer"]}
+
+def _clang_objects_impl(ctx):
+    compilation = compilation_of(ctx.attr.headers)
+    flags = _MODE_FLAGS[ctx.var["COMPILATION_MODE"]] + ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts
+    flags += ctx.attr.copts + search_flags(compilation)
+    objects = []
+    for source in ctx.files.srcs:
+        objects.append(ctx.actions.declare_file("{}/{}.o".format(ctx.label.name, source.basename)))
+        ctx.actions.run(
+            executable = "clang++-19",
+            arguments = flags + ["-c", source.path, "-o", objects[-1].path],
+            inputs = depset([source], transitive = [compilation.headers]),
+            outputs = [objects[-1]],
+            mnemonic = "ClangCompile",
+            progress_message = "Compiling {} with clang".format(source.short_path),
+            use_default_shell_env = True,
+        )
+    return [DefaultInfo(files = depset(objects))]
+
+clang_objects = rule(
+    implementation = _clang_objects_impl,
+    attrs = {
+        "copts": attr.string_list(),
+        "headers": attr.label(doc = "A library with the headers and the dependencies of the sources."),
+        "srcs": attr.label_list(allow_files = [".cc"]),
+    },
+    fragments = ["cpp"],
+)
