@@ -4,6 +4,7 @@
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/handler/codec/http/internal/http_body_meter.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/handler/codec/http2/http_conversion_util.h"
 #include "netty_cpp/handler/codec/http2/internal/http2_fields.h"
@@ -23,6 +24,45 @@ AttributeKey<bool> bodilessKey() {
 AttributeKey<bool> interimKey() {
   static const auto key = AttributeKey<bool>::valueOf("netty.Http2StreamFrameToHttpObjectCodec.interim");
   return key;
+}
+
+// On a server's stream whose request is CONNECT.
+AttributeKey<bool> connectKey() {
+  static const auto key = AttributeKey<bool>::valueOf("netty.Http2StreamFrameToHttpObjectCodec.connect");
+  return key;
+}
+
+// On a stream that has been given a head with a length, apart from its end.
+AttributeKey<internal::HttpBodyMeter> meterKey() {
+  static const auto key =
+      AttributeKey<internal::HttpBodyMeter>::valueOf("netty.Http2StreamFrameToHttpObjectCodec.meter");
+  return key;
+}
+
+bool opensTunnel(Channel& stream, const HttpMessage& head) {
+  if (const auto* request = head.as<HttpRequest>()) return request->method() == HttpMethod::kConnect;
+  const auto* response = head.as<HttpResponse>();
+  return response != nullptr && response->status().codeClass() == HttpStatusClass::kSuccess &&
+         stream.hasAttr(connectKey());
+}
+
+// Resets the stream and throws if, with this part, the body can no longer have the length that its head declares.
+void meterBody(ChannelHandlerContext& ctx, const HttpMessage* head, int64_t bytes, bool isLast) {
+  Channel& stream = ctx.channel();
+  internal::HttpBodyMeter meter;
+  if (head == nullptr) {
+    if (!stream.hasAttr(meterKey())) return;
+    meter = stream.attr(meterKey()).get().value_or(meter);
+  } else {
+    if (!HttpUtil::isContentLengthSet(*head) || opensTunnel(stream, *head)) return;
+    meter = internal::HttpBodyMeter(head->headers(), internal::HttpBodyRule::kDeclaredOrUntilClose);
+  }
+  if (!meter.admits(bytes, isLast)) {
+    ctx.writeAndFlush(make<Http2ResetFrame>(Http2Error::kInternalError));
+    meter.refuse();
+  }
+  // A write after the end is the stream's to refuse, and must not reset a whole message.
+  if (head == nullptr || !isLast) stream.attr(meterKey()).set(isLast ? internal::HttpBodyMeter() : meter);
 }
 
 Ref<HttpMessage> requestOf(const Http2Headers& headers, std::string_view methodName, bool isWhole) {
@@ -72,6 +112,7 @@ void Http2StreamFrameToHttpObjectCodec::decode(ChannelHandlerContext& ctx, Http2
   if (mayHaveBody && !HttpUtil::isContentLengthSet(*message)) {
     HttpUtil::setTransferEncodingChunked(*message, true);
   }
+  if (isServer_ && *kind == "CONNECT") ctx.channel().attr(connectKey()).set(true);
   if (isServer_ && *kind == "HEAD") ctx.channel().attr(bodilessKey()).set(true);
   out.add(std::move(message));
 }
@@ -107,10 +148,11 @@ void Http2StreamFrameToHttpObjectCodec::encode(ChannelHandlerContext& ctx, HttpO
   const bool hasData = content != nullptr && !bodiless && content->content().isReadable();
   const bool hasTrailers = last != nullptr && !bodiless && !last->trailingHeaders().isEmpty();
   const bool ends = last != nullptr && !hasTrailers;
-  if (head != nullptr) {
-    const std::string_view scheme = isServer_ ? "" : schemeOf(ctx.channel());
-    out.add(make<Http2HeadersFrame>(HttpConversionUtil::toHttp2Headers(*head, scheme), ends && !hasData));
-  }
+  // A head that has no translation throws before it is metered, so another can be written in its place.
+  Http2Headers headers;
+  if (head != nullptr) headers = HttpConversionUtil::toHttp2Headers(*head, isServer_ ? "" : schemeOf(ctx.channel()));
+  if (!bodiless) meterBody(ctx, head, hasData ? content->content().readableBytes() : 0, last != nullptr);
+  if (head != nullptr) out.add(make<Http2HeadersFrame>(std::move(headers), ends && !hasData));
   if (hasData || (head == nullptr && !hasTrailers)) {
     out.add(make<Http2DataFrame>(hasData ? content->content().retain() : Unpooled::emptyBuffer(), ends));
   }

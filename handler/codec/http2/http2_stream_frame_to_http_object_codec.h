@@ -2,8 +2,9 @@
 // into HttpObjects and back. The messages that it makes say HTTP/1.1, and are chunked unless they have a length.
 //
 // A body may also be written as ByteBufs. An interim response may be whole, or a head with an empty LastHttpContent as
-// the HTTP/1 decoders give it. The body of the answer to HEAD is dropped. It is sharable, so several loops may call it
-// at once.
+// the HTTP/1 decoders give it. The body of the answer to HEAD is dropped. A write that makes a body longer than its
+// Content-Length, or ends it shorter, fails and resets the stream. It is sharable, so several loops may call it at
+// once.
 #pragma once
 
 #include "netty_cpp/handler/codec/http/http_object.h"

@@ -4,6 +4,7 @@
 
 #include "netty_cpp/handler/codec/http/absolute_uri.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
+#include "netty_cpp/handler/codec/http/http_header_values.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
 #include "netty_cpp/handler/codec/http/http_response.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
@@ -52,6 +53,21 @@ void addCookies(std::string_view list, Http2Headers& to) {
   } while (!list.empty());
 }
 
+// Transfer-Encoding is left out, so the peer would take a body that is still coded for the plain one.
+void checkTransferCodings(const HttpHeaders& headers) {
+  if (!headers.contains(HttpHeaderNames::kTransferEncoding)) return;
+  for (const AsciiString& value : headers.getAll(HttpHeaderNames::kTransferEncoding)) {
+    for (std::string_view list = value; !list.empty();) {
+      const std::string_view coding = internal::http::takeElement(list);
+      if (!coding.empty() && !AsciiString::contentEqualsIgnoreCase(coding, HttpHeaderValues::kChunked) &&
+          !AsciiString::contentEqualsIgnoreCase(coding, HttpHeaderValues::kIdentity)) {
+        throw IllegalArgumentException("HTTP/2 cannot carry the transfer coding " + internal::http::excerpt(coding) +
+                                       ", so the body must be decoded first");
+      }
+    }
+  }
+}
+
 // HttpHeaders has checked the characters already.
 void addRegularHeaders(const HttpHeaders& from, Http2Headers& to) {
   const bool hasConnection = from.contains(HttpHeaderNames::kConnection);
@@ -79,6 +95,7 @@ Http2Headers HttpConversionUtil::toHttp2Headers(const HttpMessage& message, std:
     }
     headers.append({AsciiString::cached(":status"), AsciiString(std::to_string(response->status().code()))});
   }
+  if (response == nullptr || !response->status().isContentAlwaysEmpty()) checkTransferCodings(message.headers());
   addRegularHeaders(message.headers(), headers);
   // RFC 9110, section 8.6, forbids these lengths, and clients on nghttp2 refuse the response for them.
   if (response != nullptr && (response->status().isInterim() || response->status() == HttpResponseStatus::kNoContent)) {

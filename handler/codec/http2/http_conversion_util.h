@@ -17,7 +17,7 @@ struct HttpConversionUtil {
   };
 
   // Host becomes :authority, and the headers of an HTTP/1 connection are left out. A request's scheme is that of its
-  // URI, or else its kScheme, or else `defaultScheme`.
+  // URI, or else its kScheme, or else `defaultScheme`. A transfer coding other than chunked or identity is refused.
   static Http2Headers toHttp2Headers(const HttpMessage& message, std::string_view defaultScheme = "http");
   // For trailers.
   static Http2Headers toHttp2Headers(const HttpHeaders& headers);

@@ -650,6 +650,69 @@ TEST_F(Http2ObjectCodecTest, TrailersCannotChangeTheFraming) {
   EXPECT_THAT(requests->text, EndsWith("|a: b\r\n"));
 }
 
+Ref<FullHttpResponse> answerWith(std::string_view name, std::string_view value, int32_t code = 200) {
+  auto answer = make<DefaultFullHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::valueOf(code),
+                                              Unpooled::copiedBuffer("hi"));
+  answer->headers().add(name, value);
+  return answer;
+}
+
+TEST_F(Http2ObjectCodecTest, AWholeResponseOfTheWrongLengthFailsAndResetsItsStream) {
+  for (const std::string_view length : {"1", "3", "two"}) {
+    begin(true);
+    const ChannelFuture sent = server.streams.back()->write(answerWith("content-length", length));
+    exchange();
+    EXPECT_THAT(sent.cause().what(), HasSubstr("Content-Length"));
+    EXPECT_THAT(client.take(), HasSubstr("reset(2)"));
+    EXPECT_FALSE(server.streams.back()->isOpen());
+  }
+  EXPECT_EQ(responses->text, "");
+}
+
+TEST_F(Http2ObjectCodecTest, EachPartOfARequestCountsAgainstItsLength) {
+  for (const int32_t length : {1, 3, 5, 4}) {
+    const auto head = make<DefaultHttpRequest>(HttpVersion::kHttp11, HttpMethod::kPut, "http://h/");
+    head->headers().addInt("content-length", length);
+    const Ref<Http2StreamChannel> stream = client.open();
+    stream->writeAndFlush(head);
+    const ChannelFuture first = stream->writeAndFlush(Unpooled::copiedBuffer("ab"));
+    const ChannelFuture last = stream->writeAndFlush(make<DefaultLastHttpContent>(Unpooled::copiedBuffer("cd")));
+    exchange();
+    EXPECT_EQ(first.isSuccess(), length > 1);
+    EXPECT_EQ(last.isSuccess(), length == 4);
+    EXPECT_EQ(stream->isOpen(), length == 4);
+  }
+}
+
+TEST_F(Http2ObjectCodecTest, ALengthDoesNotBindATunnelOrABodyThatIsLeftOut) {
+  for (const auto& [method, code] : {std::pair("HEAD", 200), {"GET", 204}, {"GET", 304}, {"CONNECT", 200}}) {
+    const auto asked = make<DefaultFullHttpRequest>(HttpVersion::kHttp11, HttpMethod::valueOf(method), "h:1");
+    if (asked->method() == HttpMethod::kConnect) {
+      asked->headers().add("content-length", "9");
+    } else {
+      asked->setUri("http://h/");
+    }
+    client.open()->writeAndFlush(asked);
+    exchange();
+    server.streams.back()->write(answerWith("content-length", "7", 103));
+    const ChannelFuture sent = server.streams.back()->writeAndFlush(answerWith("content-length", "9", code));
+    exchange();
+    EXPECT_TRUE(sent.isSuccess()) << method << code;
+  }
+}
+
+TEST_F(Http2ObjectCodecTest, ATransferCodingIsRefusedAndAnotherResponseCanBeWritten) {
+  begin(true);
+  Channel& stream = *server.streams[0];
+  for (const std::string_view codings : {"gzip", "identity, gzip, chunked"}) {
+    EXPECT_THAT(stream.writeAndFlush(answerWith("transfer-encoding", codings)).cause().what(),
+                HasSubstr("cannot carry the transfer coding"));
+  }
+  stream.writeAndFlush(answerWith("transfer-encoding", "Identity, Chunked", 502));
+  exchange();
+  EXPECT_THAT(responses->text, testing::StartsWith("HTTP/1.1 502"));
+}
+
 TEST_F(Http2ObjectCodecTest, TheAnswerToHeadHasNoBody) {
   client.open()->writeAndFlush(make<DefaultFullHttpRequest>(HttpVersion::kHttp11, HttpMethod::kHead, "http://h/"));
   exchange();
