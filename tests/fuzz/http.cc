@@ -44,6 +44,9 @@ void fuzzHttpResponse(Input input) {
     methods.push_back(input.oneOf({HttpMethod::kGet, HttpMethod::kHead, HttpMethod::kConnect}));
   }
   const bool parseInTunnel = input.flag();
+  // What becomes of bytes that answer no request depends on when they come, so every response is given a request.
+  constexpr size_t kShortestResponse = 16;
+  if (!methods.empty()) methods.insert(methods.end(), input.payload().size() / kShortestResponse, HttpMethod::kGet);
   const auto codec = [&](ChannelPipeline& pipeline) {
     pipeline.addLast(make<HttpClientCodec>(config, true, parseInTunnel));
     for (const HttpMethod& method : methods) {

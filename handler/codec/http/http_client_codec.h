@@ -1,6 +1,11 @@
 // HttpClientCodec: an HttpRequestEncoder and an HttpResponseDecoder that match each response to its request. The answer
 // to HEAD has no body, and after a 101 or a successful CONNECT, bytes pass through as they are.
 //
+// Bytes that answer no request close the channel, and never become part of a later answer. If they are behind a
+// response, they are dropped, and the close comes before its LastHttpContent. On an idle connection, what has come of
+// them is passed on. Before its first request the codec passes any response on, and closes only if that request is
+// written in the middle of one.
+//
 //   ch.pipeline().addLast(make<HttpClientCodec>(), make<HttpObjectAggregator>(1 << 20), make<MyHandler>());
 #pragma once
 

@@ -147,10 +147,15 @@ void HttpObjectDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageL
   if (error) fail(in, out, std::move(error));
   if (isLastMessage_ && !isInBody()) [[unlikely]] {
     // The close comes before the end of the message is passed on, so that its reader cannot use the connection again.
-    isLastMessage_ = false;
-    state_ = State::kFailed;
-    ctx.close();
+    giveUp(ctx);
   }
+}
+
+void HttpObjectDecoder::giveUp(ChannelHandlerContext& ctx) {
+  isLastMessage_ = false;
+  message_.reset();
+  state_ = State::kFailed;
+  ctx.close();
 }
 
 void HttpObjectDecoder::readAfterHead(ByteBuf& in, MessageList& out, Throwable& error) {

@@ -53,6 +53,8 @@ class HttpObjectDecoder : public ByteToMessageDecoder {
 
   // Reports the present message as malformed, and drops all further input.
   void fail(ByteBuf& in, MessageList& out, Throwable cause);
+  // Closes the channel, and drops all further input without a report.
+  void giveUp(ChannelHandlerContext& ctx);
 
   // Gives nothing and sets `error` unless `text` is a version of HTTP/1.
   static std::optional<HttpVersion> parseVersion(std::string_view text, Throwable& error);
@@ -68,7 +70,7 @@ class HttpObjectDecoder : public ByteToMessageDecoder {
     kChunkEnd,
     kTrailers,
     kOtherProtocol,
-    kFailed,  // Or given up after a response whose framing was in doubt.
+    kFailed,  // Or given up.
   };
 
   // Each of these stops when it needs more input, or has set `error`.

@@ -19,11 +19,15 @@ void HttpResponseDecoder::exceptionCaught(ChannelHandlerContext& ctx, const Thro
 }
 
 void HttpResponseDecoder::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
+  bool endsInput = false;
   if (const auto* closed = event.as<SslCloseCompletionEvent>()) {
     sawCloseNotify_ = closed->isSuccess();
+    endsInput = sawCloseNotify_ && !hasSwitchedProtocol();
     if (!failure_) failure_ = closed->cause();
   }
   HttpObjectDecoder::userEventTriggered(ctx, std::move(event));
+  // No response can follow, and the server may keep TCP open until it has had our own close_notify.
+  if (endsInput) ctx.close();
 }
 
 void HttpResponseDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {

@@ -3,11 +3,12 @@
 // unless the new protocols include HTTP/1, as they do in an upgrade to TLS.
 //
 // It reads the irregular responses that other clients read, and passes them on with regular headers that name one
-// framing. If the framing was in doubt, the decoder adds "Connection: close", and closes the channel just before it
-// passes the LastHttpContent on.
+// framing. If the framing was in doubt, the response says HTTP/1.1 and "Connection: close", and the decoder closes the
+// channel just before it passes the LastHttpContent on.
 //
 // A body with no length ends with the connection. Its LastHttpContent is a failed one if an error such as a reset ended
-// the connection, or if TLS ended without close_notify (RFC 9112, sections 8 and 9.8).
+// the connection, or if TLS ended without close_notify (RFC 9112, sections 8 and 9.8). The peer's close_notify makes
+// the decoder close the channel, unless the protocol has been switched.
 //
 // It cannot know that a response answers HEAD or CONNECT, so a client normally uses HttpClientCodec instead.
 #pragma once

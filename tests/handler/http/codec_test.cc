@@ -555,8 +555,7 @@ TEST(HttpClientCodecTest, ABodyWithNoLengthIsWholeOverTlsOnlyAfterCloseNotify) {
     client.feed("HTTP/1.1 200 OK\r\n\r\nx");
     client.pipeline().fireUserEventTriggered(
         SslCloseCompletionEvent(notifies ? Throwable() : Throwable(ClosedChannelException("no close_notify"))));
-    client.take();
-    EXPECT_EQ(client.end(), notifies ? "$" : "$!PrematureChannelClosureException");
+    EXPECT_THAT(client.end(), EndsWith(notifies ? ")$" : ")$!PrematureChannelClosureException"));
   }
 }
 

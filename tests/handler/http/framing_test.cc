@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "netty_cpp/handler/codec/http/http_util.h"
+#include "netty_cpp/handler/ssl/ssl_completion_events.h"
 #include "netty_cpp/handler/stream/chunked_stream.h"
 #include "netty_cpp/handler/stream/chunked_write_handler.h"
 #include "netty_cpp/tests/handler/http/http_probe.h"
@@ -47,17 +48,21 @@ TEST(HttpFramingTest, ACodingWithoutChunksEndsWithTheConnection) {
   }
 }
 
+struct ClosedAtTheEnd final : ChannelHandler {
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override {
+    EXPECT_FALSE(msg.is<LastHttpContent>() && ctx.channel().isActive());
+    ctx.fireChannelRead(std::move(msg));
+  }
+};
+
 TEST(HttpFramingTest, AResponseInDoubtHasOneFramingAndHasClosedTheChannelWhenItEnds) {
-  struct Witness final : ChannelHandler {
-    void channelRead(ChannelHandlerContext& ctx, Message msg) override {
-      EXPECT_FALSE(msg.is<LastHttpContent>() && ctx.channel().isActive());
-      ctx.fireChannelRead(std::move(msg));
-    }
-  };
   const std::string cases[][2] = {
       {kStatusOk + "Content-Length: 9\r\n" + kInChunks + kOneChunk,
        "1 200 OK|Transfer-Encoding: chunked|connection: close"},
-      {"HTTP/1.0 200 OK\r\nConnection: keep-alive\r\n" + kInChunks + kOneChunk, "0 200 OK|Transfer-Encoding: chunked"},
+      {"HTTP/1.0 200 OK\r\nConnection: keep-alive\r\n" + kInChunks + kOneChunk,
+       "1 200 OK|Transfer-Encoding: chunked|connection: close"},
+      {"HTTP/1.0 200 OK\r\nTransfer-Encoding: gzip\r\nContent-Length: 3\r\n\r\nabc",
+       "1 200 OK|transfer-encoding: gzip, chunked|connection: close"},
       {kStatusOk + "Transfer-Encoding: identity\r\nContent-Length: 3\r\n\r\nabc",
        "1 200 OK|Content-Length: 3|connection: close"},
       {kStatusOk + "Transfer-Encoding: gzip\r\nContent-Length: 3\r\n\r\nabc",
@@ -67,7 +72,7 @@ TEST(HttpFramingTest, AResponseInDoubtHasOneFramingAndHasClosedTheChannelWhenItE
        "1 200 OK|Transfer-Encoding: chunked|connection: close"},
   };
   for (const auto& [input, seen] : cases) {
-    HttpProbe client(make<HttpClientCodec>(), make<Witness>());
+    HttpProbe client(make<HttpClientCodec>(), make<ClosedAtTheEnd>());
     EXPECT_EQ(client.feed(input + kNoContent), "<HTTP/1." + seen + ">abc$");
   }
 }
@@ -81,6 +86,7 @@ TEST(HttpFramingTest, BothFramingsLeaveNoDoubtWhereThereIsNoBody) {
   for (const auto& [method, status, next] : cases) {
     HttpProbe client(make<HttpClientCodec>());
     client.send(requestOf(method));
+    client.send(requestOf(HttpMethod::kGet));
     EXPECT_EQ(client.feed("HTTP/1.1 " + status + "\r\nContent-Length: 5\r\n" + kInChunks + "\r\n" + kNoContent),
               "<HTTP/1.1 " + status + "|Content-Length: 5>$" + next);
     EXPECT_TRUE(client.isOpen());
@@ -93,6 +99,80 @@ TEST(HttpFramingTest, AResponseWithNoSingleReadingIsRefused) {
     EXPECT_THAT(HttpProbe(make<HttpClientCodec>()).feed(kStatusOk + fields + "\r\n\r\n"),
                 EndsWith("$!CorruptedFrameException"))
         << fields;
+  }
+}
+
+const std::string kAbc = kStatusOk + "Content-Length: 3\r\n\r\nabc";
+const std::string kAbcSeen = "<HTTP/1.1 200 OK|Content-Length: 3>abc$";
+
+TEST(HttpFramingTest, BytesBehindTheLastAnswerCloseTheChannelBeforeItEnds) {
+  for (const std::string& extra : {kStatusOk + "X-Evil: ", kNoContent, std::string("\r\n\r\nH"), std::string("\n")}) {
+    HttpProbe client(make<HttpClientCodec>(), make<ClosedAtTheEnd>());
+    client.send(requestOf(HttpMethod::kGet));
+    EXPECT_EQ(client.feed(kAbc + extra), kAbcSeen);
+  }
+}
+
+TEST(HttpFramingTest, BlankLinesBetweenAnswersKeepTheConnection) {
+  HttpProbe client(make<HttpClientCodec>());
+  client.send(requestOf(HttpMethod::kGet));
+  EXPECT_EQ(client.feed(kAbc + "\r\n\r"), kAbcSeen);
+  EXPECT_EQ(client.feed("\n\r\n\r"), "");
+  client.send(requestOf(HttpMethod::kGet));
+  EXPECT_EQ(client.feed("\n" + kAbc), kAbcSeen);
+  EXPECT_TRUE(client.isOpen());
+}
+
+TEST(HttpFramingTest, BytesOnAnIdleConnectionArePassedOnAndCloseIt) {
+  const std::string cases[][2] = {
+      {"HTTP/1.1 408 Late\r\nContent-Length: 1\r\n\r\nx", "<HTTP/1.1 408 Late|Content-Length: 1>x$"},
+      {kStatusOk + "X-Evil: ", "<HTTP/1.1 200 OK>$!PrematureChannelClosureException"}};
+  for (const auto& [input, seen] : cases) {
+    HttpProbe client(make<HttpClientCodec>());
+    client.send(requestOf(HttpMethod::kGet));
+    client.feed(kAbc);
+    EXPECT_EQ(client.feed(input), seen);
+    EXPECT_FALSE(client.isOpen());
+  }
+}
+
+TEST(HttpFramingTest, AResponseThatBeganBeforeTheFirstRequestIsNotItsAnswer) {
+  for (const std::string& begun : {kStatusOk + "X-Evil: ", kStatusOk + "Content-Length: 99\r\n\r\n"}) {
+    HttpProbe client(make<HttpClientCodec>());
+    client.feed(begun);
+    EXPECT_THAT(client.writeAndFlush(requestOf(HttpMethod::kGet)).cause().what(), HasSubstr("answer no request"));
+    EXPECT_FALSE(client.isOpen());
+    EXPECT_EQ(client.sent() + client.take(), "");
+  }
+}
+
+TEST(HttpFramingTest, ARequestThatIsWrittenDuringAResponseIsAnsweredOnlyByLaterBytes) {
+  struct AskingAgain final : ChannelHandler {
+    void channelRead(ChannelHandlerContext& ctx, Message msg) override {
+      if (msg.is<HttpResponse>()) ctx.writeAndFlush(requestOf(HttpMethod::kGet));
+      ctx.fireChannelRead(std::move(msg));
+    }
+  };
+  HttpProbe client(make<HttpClientCodec>(), make<AskingAgain>());
+  client.send(requestOf(HttpMethod::kGet));
+  std::string seen = client.feed(kAbc.substr(0, kAbc.size() - 1));
+  seen += client.feed("c" + kAbc + kNoContent);
+  EXPECT_EQ(seen, kAbcSeen + kAbcSeen);
+  EXPECT_FALSE(client.isOpen());
+}
+
+TEST(HttpFramingTest, CloseNotifyEndsABodyAndTheConnectionButNotATunnel) {
+  const std::tuple<HttpMethod, std::string, std::string> cases[] = {{HttpMethod::kGet, kStatusOk + "\r\nabc", ")$"},
+                                                                    {HttpMethod::kGet, kAbc, ")"},
+                                                                    {HttpMethod::kConnect, kStatusOk + "\r\n", ")"}};
+  for (const auto& [method, input, end] : cases) {
+    HttpProbe client(make<HttpClientCodec>());
+    client.send(requestOf(method));
+    client.feed(input);
+    client.pipeline().fireUserEventTriggered(SslCloseCompletionEvent(Throwable()));
+    client.runPendingTasks();
+    EXPECT_THAT(client.take(), EndsWith(end));
+    EXPECT_EQ(client.isOpen(), method == HttpMethod::kConnect);
   }
 }
 

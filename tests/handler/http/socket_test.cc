@@ -47,6 +47,8 @@ TEST_F(HttpSocketTest, ABodyWithNoLengthIsWholeOnlyIfTheConnectionEndsInOrder) {
   enum class End : uint8_t { kInOrder, kResetMeetsRead, kResetMeetsWrite };
   for (const End end : {End::kInOrder, End::kResetMeetsRead, End::kResetMeetsWrite}) {
     connectPeer([&](Channel& ch) { ch.pipeline().addLast(make<HttpClientCodec>(), make<Reader>(events)); });
+    // The codec would refuse the write below in the middle of a response that nobody had asked for.
+    if (end == End::kResetMeetsWrite) channel->writeAndFlush(requestOf(HttpMethod::kGet)).sync();
     peer.send("HTTP/1.1 200 OK\r\n\r\nx");
     events.await("piece");
     onLoop([&] {

@@ -58,7 +58,7 @@ HttpFraming HttpResponseRepair::settle(HttpMessage& response, bool hasBody) cons
   HttpHeaders& headers = response.headers();
   const bool isOld = response.protocolVersion() == HttpVersion::kHttp10;
   // A coding cannot stand beside a length, so a body that has both is passed on as a chunked one.
-  const bool saysChunked = hasBody && (framing_.chunked || (framing_.length && !otherCodings_.empty() && !isOld));
+  const bool saysChunked = hasBody && (framing_.chunked || (framing_.length && !otherCodings_.empty()));
   std::string codings = otherCodings_;
   if (saysChunked) codings.append(codings.empty() ? "" : ", ").append(HttpHeaderValues::kChunked);
   if (codings.empty()) {
@@ -72,7 +72,11 @@ HttpFraming HttpResponseRepair::settle(HttpMessage& response, bool hasBody) cons
   if (!hasBody) return {};
   HttpFraming framing = framing_;
   framing.inDoubt |= isOld && framing.chunked;
-  if (framing.inDoubt) HttpUtil::setKeepAlive(response, false);
+  if (framing.inDoubt) {
+    // HTTP/1.0 has no chunks. Without them the next reader could not tell a body that was cut short from a whole one.
+    if (isOld) response.setProtocolVersion(HttpVersion::kHttp11);
+    HttpUtil::setKeepAlive(response, false);
+  }
   return framing;
 }
 

@@ -101,6 +101,7 @@ def client(random: Random) -> list[str]:
             steps += receive(random, head(f"HTTP/1.1 {random.choice([100, 102, 103])} Wait", fields(random)))
         steps += receive(random, b"".join(response(random, method, "decompressor" in kinds) for method in methods))
     if random.random() < 0.6:
+        steps.append("send full GET / HTTP/1.1")  # See `unasked-bytes`.
         steps += receive(random, head("HTTP/1.1 200 OK", ["Content-Length: 99"] * random.randint(0, 1)) + body(random))
     return [*steps, *["shutdown"] * (random.random() < 0.2), "hangUp"]
 
