@@ -24,6 +24,41 @@ namespace internal {
 template <class T>
 using ValueOf = std::conditional_t<std::is_void_v<T>, std::monostate, T>;
 
+// Gives up the futures among some arguments, as an interrupted wait would, but for those whose values are handed out.
+class Unclaimed {
+ public:
+  Unclaimed() = default;
+  Unclaimed(Unclaimed&&) noexcept = default;
+  ~Unclaimed() {
+    for (const Future<void>& future : futures_) {
+      if (future) Strand::abandon(*future.state());
+    }
+  }
+
+  template <class... Awaitables>
+  static Unclaimed among(std::remove_reference_t<Awaitables>&... awaitables) {
+    Unclaimed unclaimed;
+    unclaimed.futures_ = {toGiveUp(awaitables, !std::is_lvalue_reference_v<Awaitables>)...};
+    return unclaimed;
+  }
+  void claim(size_t index) {
+    if (index < futures_.size()) futures_[index] = {};
+  }
+  void claimAll() { futures_.clear(); }
+
+ private:
+  template <class F>
+  static Future<void> toGiveUp(const F& awaitable, bool isTemporary) {
+    if constexpr (requires { awaitable.state(); }) {
+      // The result of a future that has a name may be in use already.
+      if (isTemporary || !awaitable.isDone()) return Future<void>(FutureHandle(awaitable.state()));
+    }
+    return {};
+  }
+
+  std::vector<Future<void>> futures_;
+};
+
 template <class T>
 Task<> storeValue(Task<T> task, std::optional<ValueOf<T>>& value) {
   if constexpr (std::is_void_v<T>) {
@@ -48,12 +83,24 @@ Task<> storeIfFirst(Task<T> task, size_t index, std::optional<std::pair<size_t, 
 }
 
 template <size_t... kIndexes, class... T>
-Task<std::tuple<ValueOf<T>...>> whenAllTasks(std::index_sequence<kIndexes...>, Task<T>... tasks) {
+Task<std::tuple<ValueOf<T>...>> whenAllTasks(std::index_sequence<kIndexes...>, Unclaimed unclaimed, Task<T>... tasks) {
   std::tuple<std::optional<ValueOf<T>>...> values;
   TaskScope scope;
   (scope.spawn(storeValue(std::move(tasks), std::get<kIndexes>(values))), ...);
   co_await scope.join();
+  unclaimed.claimAll();
   co_return std::tuple<ValueOf<T>...>(std::move(std::get<kIndexes>(values)).value()...);
+}
+
+template <class T>
+Task<std::pair<size_t, ValueOf<T>>> whenAnyTask(Unclaimed unclaimed, std::vector<Task<T>> tasks) {
+  if (tasks.empty()) throw IllegalArgumentException("whenAny() needs at least one task");
+  std::optional<std::pair<size_t, ValueOf<T>>> first;
+  TaskScope scope;
+  for (size_t i = 0; i < tasks.size(); ++i) scope.spawn(storeIfFirst(std::move(tasks[i]), i, first, scope));
+  co_await scope.join();
+  unclaimed.claim(first.value().first);
+  co_return std::move(first).value();
 }
 
 }  // namespace internal
@@ -61,7 +108,8 @@ Task<std::tuple<ValueOf<T>...>> whenAllTasks(std::index_sequence<kIndexes...>, T
 // Gives every value, in the order of the arguments. The first failure cancels the rest, and is thrown.
 template <internal::Awaitable... Awaitables>
 auto whenAll(Awaitables&&... awaitables) {
-  return internal::whenAllTasks(std::index_sequence_for<Awaitables...>(),
+  auto unclaimed = internal::Unclaimed::among<Awaitables...>(awaitables...);
+  return internal::whenAllTasks(std::index_sequence_for<Awaitables...>(), std::move(unclaimed),
                                 internal::asTask(std::forward<Awaitables>(awaitables))...);
 }
 
@@ -77,25 +125,21 @@ Task<std::vector<internal::ValueOf<T>>> whenAll(std::vector<Task<T>> tasks) {
   co_return values;
 }
 
-// Gives the index and the value of the first to end, or throws its failure. The rest are cancelled, and a value that
-// one of them gives all the same is dropped. With no tasks it throws IllegalArgumentException.
+// Gives the index and the value of the first to end, or throws its failure. The rest are cancelled. With no tasks it
+// throws IllegalArgumentException.
 template <class T>
-Task<std::pair<size_t, internal::ValueOf<T>>> whenAny(std::vector<Task<T>> tasks) {
-  if (tasks.empty()) throw IllegalArgumentException("whenAny() needs at least one task");
-  std::optional<std::pair<size_t, internal::ValueOf<T>>> first;
-  TaskScope scope;
-  for (size_t i = 0; i < tasks.size(); ++i) scope.spawn(internal::storeIfFirst(std::move(tasks[i]), i, first, scope));
-  co_await scope.join();
-  co_return std::move(first).value();
+auto whenAny(std::vector<Task<T>> tasks) {
+  return internal::whenAnyTask({}, std::move(tasks));
 }
 
 // They must all give the same type.
 template <internal::Awaitable First, internal::Awaitable... Rest>
 auto whenAny(First&& first, Rest&&... rest) {
+  auto unclaimed = internal::Unclaimed::among<First, Rest...>(first, rest...);
   std::vector<decltype(internal::asTask(std::forward<First>(first)))> tasks;
   tasks.push_back(internal::asTask(std::forward<First>(first)));
   (tasks.push_back(internal::asTask(std::forward<Rest>(rest))), ...);
-  return whenAny(std::move(tasks));
+  return internal::whenAnyTask(std::move(unclaimed), std::move(tasks));
 }
 
 }  // namespace netty

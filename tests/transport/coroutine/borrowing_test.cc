@@ -28,11 +28,12 @@ class BorrowingTest : public LoopTest {
     return make<FixedChannelPool>(plainClient().remoteAddress(listen(echoing())), make<NoHandlers>(), 1);
   }
 
-  static Ref<Channel> borrow(ChannelPool& pool) {
-    const Future<Ref<Channel>> acquired = pool.acquire();
-    if (outcomeOf(acquired) != "ok") throw IllegalStateException("the pool's place has been lost");
-    return acquired.get();
+  static Future<Ref<Channel>> acquired(ChannelPool& pool) {
+    Future<Ref<Channel>> future = pool.acquire();
+    if (outcomeOf(future) != "ok") throw IllegalStateException("the pool's place has been lost");
+    return future;
   }
+  static Ref<Channel> borrow(ChannelPool& pool) { return acquired(pool).get(); }
 };
 
 Task<std::string> echoOnce(AsyncChannel<ByteBuf>& ch, std::string text) {
@@ -62,11 +63,29 @@ TEST_F(BorrowingTest, AnAcquisitionThatTimesOutLeavesTheQueue) {
 
 TEST_F(BorrowingTest, AnAcquisitionThatNoTaskEverAwaitsGoesBack) {
   const Ref<FixedChannelPool> pool = newPoolOfOne();
-  Future<Ref<Channel>> acquired = pool->acquire();
-  const Ref<Channel> first = acquired.get();
-  static_cast<void>(withTimeout(1h, std::move(acquired)));
+  Future<Ref<Channel>> future = acquired(*pool);
+  const Ref<Channel> first = future.get();
+  static_cast<void>(withTimeout(1h, std::move(future)));
   EXPECT_EQ(borrow(*pool), first);
   pool->release(*first).sync();
+}
+
+TEST_F(BorrowingTest, AnAcquisitionThatWhenAllOrWhenAnyDoesNotHandOutGoesBack) {
+  const Ref<FixedChannelPool> a = newPoolOfOne();
+  const Ref<FixedChannelPool> b = newPoolOfOne();
+  const auto failOnceLent = [&]() -> Task<> {
+    co_await sleepFor(0s);
+    throw IOException("bang");
+  };
+  EXPECT_EQ(outcomeOf(spawn(*group, whenAll(acquired(*a), failOnceLent()))), "IOException");
+
+  const auto [index, winner] = spawn(*group, whenAny(acquired(*a), acquired(*b))).get();
+  EXPECT_EQ(index, 0);
+  const PooledChannel loser(b, borrow(*b));
+  EXPECT_EQ(outcomeOf(a->release(*winner)), "ok");
+
+  const auto [kept] = spawn(*group, whenAll(a->acquire())).get();
+  EXPECT_EQ(outcomeOf(a->release(*kept)), "ok");
 }
 
 TEST_F(BorrowingTest, AnyOtherFutureIsLeftAlone) {

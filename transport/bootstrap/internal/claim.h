@@ -2,6 +2,7 @@
 // coroutine stops waiting for such a future, nobody would ever do that. Any thread may use this. Internal.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <utility>
 
@@ -13,11 +14,18 @@ namespace netty::internal {
 // A second base of such a future's state.
 class Claim {
  public:
-  // Called at most once for each caller who gives up, and only after success.
-  virtual void giveBack() = 0;
+  // Only after success. A second release could end the loan of whoever has the channel by then.
+  void giveBackOnce() {
+    if (!givenBack_.exchange(true)) giveBack();
+  }
 
  protected:
   ~Claim() = default;
+
+ private:
+  virtual void giveBack() = 0;
+
+  std::atomic<bool> givenBack_ = false;
 };
 
 inline bool isClaim(FutureState& state) { return dynamic_cast<Claim*>(&state) != nullptr; }
@@ -26,7 +34,7 @@ inline bool isClaim(FutureState& state) { return dynamic_cast<Claim*>(&state) !=
 inline void giveUpIfClaim(FutureState& state) {
   struct GiveBack final : ListenerNode {
     void notify(FutureState& done) override {
-      if (done.isSuccess()) dynamic_cast<Claim&>(done).giveBack();
+      if (done.isSuccess()) dynamic_cast<Claim&>(done).giveBackOnce();
     }
   };
   if (isClaim(state) && !state.cancel()) state.addListener(new GiveBack);
