@@ -5,6 +5,7 @@
 #include <string>
 #include <tuple>
 
+#include "absl/strings/str_cat.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
 #include "netty_cpp/handler/ssl/ssl_completion_events.h"
 #include "netty_cpp/handler/stream/chunked_stream.h"
@@ -33,7 +34,7 @@ TEST(HttpFramingTest, AClientReadsIrregularResponsesAndKeepsTheConnection) {
   for (const auto& [input, seen] : cases) {
     for (const size_t piece : {size_t{1}, SIZE_MAX}) {
       HttpProbe client(make<HttpClientCodec>());
-      EXPECT_EQ(client.feed(input + kNoContent, piece), "<HTTP/1.1 200 OK" + seen + kNoContentSeen);
+      EXPECT_EQ(client.feed(input + kNoContent, piece), absl::StrCat("<HTTP/1.1 200 OK", seen, kNoContentSeen));
       EXPECT_TRUE(client.isOpen()) << input;
     }
   }
@@ -87,8 +88,9 @@ TEST(HttpFramingTest, BothFramingsLeaveNoDoubtWhereThereIsNoBody) {
     HttpProbe client(make<HttpClientCodec>());
     client.send(requestOf(method));
     client.send(requestOf(HttpMethod::kGet));
-    EXPECT_EQ(client.feed("HTTP/1.1 " + status + "\r\nContent-Length: 5\r\n" + kInChunks + "\r\n" + kNoContent),
-              "<HTTP/1.1 " + status + "|Content-Length: 5>$" + next);
+    EXPECT_EQ(
+        client.feed(absl::StrCat("HTTP/1.1 ", status, "\r\nContent-Length: 5\r\n", kInChunks, "\r\n", kNoContent)),
+        absl::StrCat("<HTTP/1.1 ", status, "|Content-Length: 5>$", next));
     EXPECT_TRUE(client.isOpen());
   }
 }
