@@ -3,6 +3,7 @@
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/transport/event_loop.h"
+#include "netty_cpp/transport/socket/duplex_channel.h"
 
 namespace netty::internal {
 namespace {
@@ -42,7 +43,9 @@ ChannelFuture connectOnOwnLoop(const Bootstrap& bootstrap, const SocketAddress& 
 
 void AsyncChannelHandler::detach(Channel& channel) {
   checkOnLoop(channel);
-  const bool hasInputEnded = input_ != Input::kOpen;
+  // A decoder passes its last message on ahead of the event that says so, and the task may have run on from there.
+  const auto* duplex = channel.as<DuplexChannel>();
+  const bool hasInputEnded = input_ != Input::kOpen || (duplex != nullptr && duplex->isInputShutdown());
   const Ref<ChannelHandlerContext> ctx = channel.pipeline().context(*this);
   if (!ctx) return;
   channel.pipeline().remove(*ctx);

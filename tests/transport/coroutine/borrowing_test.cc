@@ -1,6 +1,7 @@
 // Tasks that connect, borrow from a pool or open a stream, and what happens when they stop waiting for that.
 #include <string>
 
+#include "netty_cpp/handler/codec/byte_to_message_decoder.h"
 #include "netty_cpp/handler/codec/http2/http2_frame_codec_builder.h"
 #include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
 #include "netty_cpp/handler/codec/http2/http2_stream_channel_bootstrap.h"
@@ -155,6 +156,26 @@ TEST_F(BorrowingTest, APooledChannelIsUsedAgainUnlessAnExceptionEndedItsLoan) {
   EXPECT_EQ(used[0], used[1]);
   EXPECT_NE(used[1], used[2]);
   EXPECT_FALSE(used[1]->isOpen());
+}
+
+TEST_F(BorrowingTest, DetachingAtAMessageThatTheEndOfInputGaveClosesTheChannel) {
+  class UntilTheEnd final : public ByteToMessageDecoder {
+    void decode(Context&, ByteBuf&, MessageList&) override {}
+    void decodeLast(Context&, ByteBuf& in, MessageList& out) override {
+      if (in.isReadable()) out.add(in.readBytes(in.readableBytes()));
+    }
+  };
+  const auto readOne = [](AsyncChannel<ByteBuf> ch) -> Task<> {
+    EXPECT_TRUE(co_await ch.read());
+    ch.detach();
+  };
+  connectPeer([&](Channel& ch) {
+    ch.pipeline().addLast(make<UntilTheEnd>());
+    spawn(ch.eventLoop(), readOne(AsyncChannel<ByteBuf>(ch)));
+  });
+  peer.send("a");
+  peer.shutdownOutput();
+  EXPECT_EQ(outcomeOf(channel->closeFuture()), "ok");
 }
 
 TEST_F(BorrowingTest, AChannelThatIsStillClosingIsNotLentAgain) {
