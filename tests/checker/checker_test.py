@@ -35,7 +35,9 @@ class CheckerTest(unittest.TestCase):
         self.assertEqual(result.returncode, 1)
 
     def test_a_source_that_does_not_compile_does_not_pass(self):
-        self.assertIn("could not read", self.check("int main() { return missing; }").stderr)
+        said = self.check("int main() { return missing; }").stderr
+        self.assertRegex(said, r"undeclared identifier 'missing'(?s:.*)could not read")
+        self.assertNotIn("matches", said)
         self.assertEqual(self.check("int main() {}").returncode, 0)
 
     def test_a_missing_clang_query_is_named(self):
