@@ -10,14 +10,14 @@ namespace {
 
 constexpr size_t kMaxUnread = 16;
 
-void checkOnLoop(Channel& channel) {
+}  // namespace
+
+void AsyncChannelHandler::checkOnLoop(Channel& channel) {
   if (!channel.eventLoop().inEventLoop()) {
     throw IllegalStateException(
         "an AsyncChannel is for tasks on its own loop: spawn them on channel.eventLoop(), or use runOn()");
   }
 }
-
-}  // namespace
 
 Ref<AsyncChannelHandler> AsyncChannelHandler::addTo(Channel& channel, Filter accepts) {
   Ref<AsyncChannelHandler> handler = make<AsyncChannelHandler>(accepts);
@@ -42,7 +42,6 @@ ChannelFuture connectOnOwnLoop(const Bootstrap& bootstrap, const SocketAddress& 
 }
 
 void AsyncChannelHandler::detach(Channel& channel) {
-  checkOnLoop(channel);
   // A decoder passes its last message on ahead of the event that says so, and the task may have run on from there.
   const auto* duplex = channel.as<DuplexChannel>();
   const bool hasInputEnded = input_ != Input::kOpen || (duplex != nullptr && duplex->isInputShutdown());
@@ -98,6 +97,8 @@ Task<> AsyncChannelHandler::finish(Ref<AsyncChannelHandler> self, Ref<Channel> c
 }
 
 void AsyncChannelHandler::abandon(Channel& channel) noexcept {
+  // The close may have to wait for a write, and a pool must not lend the channel meanwhile.
+  channel.unsafe().markFirst(ChannelUnsafe::kAskedToClose);
   channel.unsafe().invokeLater([self = Ref(*this), &channel] {
     self->abandoned_ = true;
     self->unread_.clear();

@@ -27,6 +27,7 @@ class AsyncChannelHandler final : public ChannelDuplexHandler {
   using Filter = bool (*)(const Message& msg);
 
   static Ref<AsyncChannelHandler> addTo(Channel& channel, Filter accepts);
+  static void checkOnLoop(Channel& channel);
   explicit AsyncChannelHandler(Filter accepts) : accepts_(accepts) {}
 
   // Each of these tasks owns the handler through `self`, since the AsyncChannel may be detached before it ends. The
@@ -119,8 +120,11 @@ class AsyncChannel {
   // pass on to later handlers. Half-closure is set back, so the channel closes if the peer has finished and it was off.
   // It is for the loop. Every call but channel() then throws IllegalStateException.
   void detach() {
-    handler().detach(*channel_);
+    const Ref<internal::AsyncChannelHandler> leaving = handler();
+    internal::AsyncChannelHandler::checkOnLoop(*channel_);
+    // A task that waits in read() goes on inside this call, and may destroy the AsyncChannel.
     handler_.reset();
+    leaving->detach(*Ref<Channel>(channel_));
   }
 
  private:

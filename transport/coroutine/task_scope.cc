@@ -3,6 +3,7 @@
 #include <cassert>
 #include <vector>
 
+#include "netty_cpp/util/format.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty {
@@ -11,8 +12,16 @@ using internal::Strand;
 
 namespace {
 
+// Starting and ending a child each take some stack, as does each level below it.
+constexpr int32_t kMaxScopeDepth = 256;
+constexpr int32_t kMaxNestedSpawnsByChildren = 16;
+constinit thread_local int32_t nestedSpawnsByChildren = 0;
+
 Strand& runningStrand() {
   if (Strand::running() == nullptr) throw IllegalStateException("a TaskScope must be a local variable of a Task");
+  if (Strand::running()->depth() >= kMaxScopeDepth) {
+    throw IllegalStateException(fmt::format("TaskScopes, whenAll() and whenAny() nest only {} deep", kMaxScopeDepth));
+  }
   return *Strand::running();
 }
 
@@ -42,7 +51,11 @@ void TaskScope::spawn(Task<> task) {
     children_.erase(child);
     throw;
   }
+  if (Strand::running() == parent_.get()) return (*child)->run(start);
+  if (nestedSpawnsByChildren >= kMaxNestedSpawnsByChildren) return (*child)->runNextTurn(start);
+  ++nestedSpawnsByChildren;
   (*child)->run(start);
+  --nestedSpawnsByChildren;
 }
 
 internal::Detached TaskScope::runChild(TaskScope& scope, Children::iterator child, Task<> task) {

@@ -22,13 +22,14 @@ namespace netty {
 
 class TaskScope {
  public:
-  // Throws IllegalStateException outside a Task.
+  // Throws IllegalStateException outside a Task, or in a task that is 256 scopes deep.
   TaskScope();
   TaskScope(const TaskScope&) = delete;
   // A child's failure that join() has not thrown is logged.
   ~TaskScope();
 
   // Runs the task up to its first wait, before it returns. A scope that has been cancelled drops the task instead.
+  // Where children spawn each other without waiting, every 17th starts in the executor's next turn.
   void spawn(Task<> task);
   // For a lambda that returns a Task. Its captures live until that ends.
   template <std::invocable Callable>

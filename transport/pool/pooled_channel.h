@@ -17,13 +17,14 @@ class [[nodiscard]] PooledChannel {
  public:
   // `channel` is on loan from `pool`.
   PooledChannel(Ref<ChannelPool> pool, Ref<Channel> channel) : pool_(std::move(pool)), channel_(std::move(channel)) {}
-  PooledChannel(PooledChannel&& other) noexcept : PooledChannel(std::move(other.pool_), std::move(other.channel_)) {}
+  PooledChannel(PooledChannel&&) noexcept = default;
   PooledChannel& operator=(PooledChannel other) noexcept {
     std::swap(pool_, other.pool_);
     std::swap(channel_, other.channel_);
     return *this;
   }
-  ~PooledChannel() { std::uncaught_exceptions() > exceptionsBefore_ ? discard() : release(); }
+  // The count at construction is no baseline: a task may have been running inside another task's unwinding then.
+  ~PooledChannel() { std::uncaught_exceptions() > 0 ? discard() : release(); }
 
   // Throws IllegalStateException once the channel has gone back.
   Channel& channel() const;
@@ -36,7 +37,6 @@ class [[nodiscard]] PooledChannel {
  private:
   Ref<ChannelPool> pool_;
   Ref<Channel> channel_;
-  const int exceptionsBefore_ = std::uncaught_exceptions();
 };
 
 }  // namespace netty

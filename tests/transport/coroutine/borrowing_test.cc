@@ -191,6 +191,69 @@ TEST_F(BorrowingTest, AChannelThatIsStillClosingIsNotLentAgain) {
   EXPECT_NE(&second.channel(), first.get());
 }
 
+TEST_F(BorrowingTest, ALoanThatWasMovedWhileAnotherTaskUnwoundIsStillDiscarded) {
+  const Ref<FixedChannelPool> pool = newPoolOfOne();
+  const Ref<Channel> first = borrow(*pool);
+  const Promise<void> turn = first->eventLoop().newPromise();
+  const auto exchange = [](PooledChannel) -> Task<> {
+    co_await sleepFor(1ms);
+    throw IOException("half done");
+  };
+  const auto waitForTurn = [&]() -> Task<> {
+    PooledChannel lent(pool, first);
+    co_await turn;
+    co_await exchange(std::move(lent));
+  };
+  const auto failAndPassTurn = [&]() -> Task<> {
+    const OnDestroy pass([&] { turn.setSuccess(); });
+    co_await sleepFor(0s);
+    throw IOException("bang");
+  };
+  const Future<void> waiter = spawn(first->eventLoop(), waitForTurn());
+  EXPECT_EQ(outcomeOf(spawn(first->eventLoop(), failAndPassTurn())), "IOException");
+  EXPECT_EQ(outcomeOf(waiter), "IOException");
+  const PooledChannel second(pool, borrow(*pool));
+  EXPECT_NE(&second.channel(), first.get());
+}
+
+TEST_F(BorrowingTest, AChannelThatClosesAfterItsLastWriteIsNotLentAgain) {
+  // As TLS does during its handshake.
+  class HoldsWrites final : public ChannelOutboundHandlerAdapter {
+    void write(Context&, Message, const ChannelPromise& promise) override { held_ = promise; }
+    void handlerRemoved(Context&) override { std::exchange(held_, {}).trySuccess(); }
+    ChannelPromise held_;
+  };
+  const Ref<FixedChannelPool> pool = newPoolOfOne();
+  const Ref<Channel> first = borrow(*pool);
+  first->pipeline().addLast(make<HoldsWrites>());
+  const auto ask = [&]() -> Task<std::string> {
+    const PooledChannel lent(pool, first);
+    AsyncChannel<ByteBuf> ch(first);
+    try {
+      co_return co_await withTimeout(1ms, echoOnce(ch, "a"));
+    } catch (const TimeoutException&) {
+      co_return "no answer";
+    }
+  };
+  EXPECT_EQ(spawn(first->eventLoop(), ask()).get(), "no answer");
+  const PooledChannel second(pool, borrow(*pool));
+  EXPECT_NE(&second.channel(), first.get());
+}
+
+TEST_F(BorrowingTest, DetachingMayEndTheTaskThatOwnsTheAsyncChannel) {
+  connectPeer([](Channel&) {});
+  AsyncChannel<ByteBuf>* reading = nullptr;
+  const Future<void> reader = spawn(channel->eventLoop(), [&]() -> Task<> {
+    AsyncChannel<ByteBuf> ch(channel);
+    reading = &ch;
+    co_await ch.read();
+  });
+  channel->eventLoop().submit([&] { reading->detach(); }).sync();
+  EXPECT_EQ(outcomeOf(reader), "ClosedChannelException");
+  settle();
+  EXPECT_TRUE(channel->isOpen());
+}
+
 TEST_F(BorrowingTest, ATaskConnectsOnItsOwnLoopWhateverTheBootstrapsGroup) {
   NioEventLoopGroup several(3);
   const Bootstrap bootstrap = plainClient().clone(several);

@@ -115,6 +115,79 @@ TEST_F(ScopeTest, AChildThatWakesItsParentIsNotDestroyedWhileItRuns) {
   EXPECT_EQ(story, "child parent 1 ");
 }
 
+TEST_F(ScopeTest, AChildThatHasWokenItsParentMayDriveAnEmbeddedChannel) {
+  const Future<void> done = spawn(loop, [&]() -> Task<> {
+    const Promise<void> woken = loop.newPromise();
+    TaskScope scope;
+    scope.spawn([&]() -> Task<> {
+      co_await sleepFor(1s);
+      woken.setSuccess();
+      channel.runPendingTasks();
+      story += "child ";
+    });
+    co_await woken;
+    story += "parent";
+  });
+  pass(1s);
+  EXPECT_EQ(outcomeOf(done), "ok");
+  EXPECT_EQ(story, "child parent");
+}
+
+Task<> spawnSuccessors(TaskScope& scope, int& left) {
+  if (--left > 0) scope.spawn(spawnSuccessors(scope, left));
+  co_return;
+}
+
+TEST_F(ScopeTest, ChildrenThatSpawnEachOtherDoNotUseUpTheStack) {
+  int left = 100'000;
+  const Future<void> done = spawn(loop, [&]() -> Task<> {
+    TaskScope scope;
+    scope.spawn(spawnSuccessors(scope, left));
+    co_await scope.join();
+  });
+  pass(0s);
+  EXPECT_EQ(outcomeOf(done), "ok");
+  EXPECT_EQ(left, 0);
+}
+
+Task<> nestScopes(int depth) {
+  if (depth == 0) co_return co_await sleepFor(1h);
+  co_await whenAll(nestScopes(depth - 1));
+}
+
+TEST_F(ScopeTest, ScopesNestUpToALimit) {
+  const Future<void> deepest = spawn(loop, withTimeout(1s, nestScopes(256)));
+  const Future<void> tooDeep = spawn(loop, nestScopes(257));
+  const Future<void> farTooDeep = spawn(loop, nestScopes(100'000));
+  pass(1s);
+  EXPECT_EQ(outcomeOf(deepest), "TimeoutException");
+  EXPECT_EQ(outcomeOf(tooDeep), "IllegalStateException");
+  EXPECT_EQ(outcomeOf(farTooDeep), "IllegalStateException");
+}
+
+TEST_F(ScopeTest, APinnedLambdaKeepsItsHandlerAndCapturesUntilItsTaskEnds) {
+  class Greeter final : public ChannelInboundHandlerAdapter {
+   public:
+    explicit Greeter(std::string& story) : story_(story) {}
+    ~Greeter() override { story_ += "freed "; }
+    void handlerAdded(Context& ctx) override {
+      spawn(ctx.executor(), ctx.pin([this, &ctx, word = std::make_unique<std::string>("hello ")]() -> Task<> {
+        co_await sleepFor(1s);
+        if (ctx.isRemoved()) story_ += *word;
+      }));
+    }
+
+   private:
+    std::string& story_;
+  };
+  channel.pipeline().addLast("greeter", make<Greeter>(story));
+  channel.pipeline().remove("greeter");
+  pass(0s);
+  EXPECT_EQ(story, "");
+  pass(1s);
+  EXPECT_EQ(story, "hello freed ");
+}
+
 TEST_F(ScopeTest, AChildThatNeverWaitsIsStoppedToo) {
   const Future<void> done = spawn(loop, [&]() -> Task<> {
     TaskScope scope;

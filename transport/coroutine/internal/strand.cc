@@ -28,13 +28,18 @@ class Strand::Running {
   explicit Running(Strand& strand) : strand_(strand), outer_(std::exchange(running_, &strand)) { count(1); }
   Running(const Running&) = delete;
   ~Running() {
-    count(-1);
     running_ = outer_;
+    count(-1);
   }
 
  private:
   void count(int32_t change) const {
-    for (Strand* up = strand_->parent_.get(); up != nullptr; up = up->parent_.get()) up->runningDescendants_ += change;
+    for (Strand* up = strand_->parent_.get(); up != nullptr; up = up->parent_.get()) {
+      up->runningDescendants_ += change;
+      if (up->runningDescendants_ == 0 && std::exchange(up->isHeldBack_, false)) {
+        up->executor_->executeCleanup([self = Ref(*up)] { self->runYielded(); });
+      }
+    }
   }
 
   const Ref<Strand> strand_;  // The last coroutine may hold the only other count.
@@ -44,9 +49,11 @@ class Strand::Running {
 void Strand::run(std::coroutine_handle<> coroutine) {
   assert(executor_->inEventLoop());
   // A child has completed what this strand waits for. This strand could end the child's scope, so the child goes first.
+  // Nothing is queued yet, since an EmbeddedChannel would run that task inside the child, again and again.
   if (runningDescendants_ > 0) {
     yielded_ = coroutine;
-    return executor_->executeCleanup([self = Ref(*this)] { self->runYielded(); });
+    isHeldBack_ = true;
+    return;
   }
   const Running running(*this);
   for (; coroutine && budget_.hasRoom(); coroutine = std::exchange(next_, {})) {
@@ -55,6 +62,10 @@ void Strand::run(std::coroutine_handle<> coroutine) {
   }
   if (!coroutine) return;
   if (!interruptions_.empty()) ++yieldsWhileInterrupted_;
+  runNextTurn(coroutine);
+}
+
+void Strand::runNextTurn(std::coroutine_handle<> coroutine) {
   yielded_ = coroutine;
   executor_->executeNextTurn([self = Ref(*this)] { self->runYielded(); });
 }

@@ -17,12 +17,14 @@ class Strand final : public ReferenceCounted {
  public:
   // A child of a TaskScope has a parent, which never runs while one of its descendants is running.
   explicit Strand(EventExecutor& executor, Ref<Strand> parent = nullptr)
-      : executor_(executor), parent_(std::move(parent)) {}
+      : executor_(executor), parent_(std::move(parent)), depth_(parent_ ? parent_->depth_ + 1 : 0) {}
 
   // The innermost strand that the calling thread is running, or null.
   static Strand* running() { return running_; }
 
   EventExecutor& executor() const { return *executor_; }
+  // How many ancestors it has.
+  int32_t depth() const { return depth_; }
 
   // From begin() until end(), the executor's shutdown interrupts it.
   void begin();
@@ -32,6 +34,7 @@ class Strand final : public ReferenceCounted {
   // of any length needs no stack, whether or not the compiler makes tail calls. Once the turn's budget is
   // spent, the rest runs in the executor's next turn.
   void run(std::coroutine_handle<> coroutine);
+  void runNextTurn(std::coroutine_handle<> coroutine);
   // For a coroutine that is suspending: the one to run after it.
   void continueWith(std::coroutine_handle<> coroutine) noexcept { next_ = coroutine; }
 
@@ -69,7 +72,9 @@ class Strand final : public ReferenceCounted {
 
   const Ref<EventExecutor> executor_;
   const Ref<Strand> parent_;
+  const int32_t depth_;
   int32_t runningDescendants_ = 0;
+  bool isHeldBack_ = false;  // The task for yielded_ is queued once no descendant is running.
   ScheduledFuture shutdownAlarm_;
   std::map<int64_t, Throwable> interruptions_;
   std::coroutine_handle<> suspended_;
