@@ -8,6 +8,10 @@ load(":compile_flags.bzl", "compilation_of", "search_flags")
 
 _MODE_FLAGS = {"dbg": ["-g"], "fastbuild": [], "opt": ["-O2", "-DNDEBUG", "-fno-omit-frame-pointer"]}
 
+# g++ keeps an inline function's thunks in its COMDAT group, and clang does not. If the linker chose clang's group, it
+# would drop those thunks. Without groups, clang's copies are plain weak symbols.
+_COMPILE = 'clang++-19 -c -o "$@" && objcopy --remove-section=.group "$1"'
+
 def _clang_objects_impl(ctx):
     compilation = compilation_of(ctx.attr.headers)
     flags = _MODE_FLAGS[ctx.var["COMPILATION_MODE"]] + ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts
@@ -15,9 +19,9 @@ def _clang_objects_impl(ctx):
     objects = []
     for source in ctx.files.srcs:
         objects.append(ctx.actions.declare_file("{}/{}.o".format(ctx.label.name, source.basename)))
-        ctx.actions.run(
-            executable = "clang++-19",
-            arguments = flags + ["-c", source.path, "-o", objects[-1].path],
+        ctx.actions.run_shell(
+            command = _COMPILE,
+            arguments = [objects[-1].path, source.path] + flags,
             inputs = depset([source], transitive = [compilation.headers]),
             outputs = [objects[-1]],
             mnemonic = "ClangCompile",
