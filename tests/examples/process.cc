@@ -7,6 +7,7 @@
 #include <csignal>
 #include <fstream>
 
+#include "absl/base/config.h"
 #include "netty_cpp/transport/io_uring/io_uring.h"
 #include "netty_cpp/util/exceptions.h"
 
@@ -89,7 +90,7 @@ Server::~Server() {
 }
 
 void Server::expectPeakBelowMib(int64_t limit) const {
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#if !defined(ABSL_HAVE_ADDRESS_SANITIZER) && !defined(ABSL_HAVE_THREAD_SANITIZER)
   EXPECT_LT(peakResidentMib(), limit);
 #endif
 }

@@ -10,6 +10,7 @@
 #include <new>
 #include <type_traits>
 
+#include "absl/base/config.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/internal/stack_trace.h"
 
@@ -55,12 +56,18 @@ internal::StackTrace findThrow(const void* exception) {
 }  // namespace
 
 // Compilers disagree on the C declaration of this function of the Itanium ABI, so it is given its symbol by a label.
-// The definition is weak, and gives way to a runtime that is linked statically.
+// The definition is weak, and gives way to a runtime that is linked statically. Clang links AddressSanitizer's own weak
+// one first, so there it must be strong.
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
+#define NETTY_WEAK
+#else
+#define NETTY_WEAK gnu::weak
+#endif
 #define NETTY_TEXT(prefix) #prefix
 #define NETTY_SYMBOL(prefix, name) NETTY_TEXT(prefix) name
-[[noreturn, gnu::weak]] void throwAndRecord(void* exception, void* type,
-                                            void (*destroy)(void*)) __asm__(NETTY_SYMBOL(__USER_LABEL_PREFIX__,
-                                                                                         "__cxa_throw"));
+[[noreturn, NETTY_WEAK]] void throwAndRecord(void* exception, void* type,
+                                             void (*destroy)(void*)) __asm__(NETTY_SYMBOL(__USER_LABEL_PREFIX__,
+                                                                                          "__cxa_throw"));
 
 void throwAndRecord(void* exception, void* type, void (*destroy)(void*)) {
   static const auto runtime = reinterpret_cast<decltype(&throwAndRecord)>(dlsym(RTLD_NEXT, "__cxa_throw"));
