@@ -105,9 +105,10 @@ std::string Throwable::toStringWithOrigin() const {
 }
 
 void Throwable::noteThrower(std::string callback) const {
-  auto thrower = std::make_unique<const std::string>(std::move(callback));
+  if (!state_) return;
+  const auto* thrower = new std::string(std::move(callback));
   const std::string* none = nullptr;
-  if (state_ && state_->thrower.compare_exchange_strong(none, thrower.get())) static_cast<void>(thrower.release());
+  if (!state_->thrower.compare_exchange_strong(none, thrower)) delete thrower;
 }
 
 }  // namespace netty

@@ -50,9 +50,9 @@ TEST(HttpAggregatorTest, RefusingAnExpectationClosesWithEitherKindOfCodec) {
   for (const std::string expectation : {"100-continue", "more"}) {
     HttpProbe apart(make<HttpRequestDecoder>(), make<HttpResponseEncoder>(), make<HttpObjectAggregator>(4));
     AggregatingServer together;
+    const std::string input = fmt::format("{}{}{}", putOf(kGet.size(), "Expect: " + expectation + "\r\n"), kGet, kGet);
     for (HttpProbe* server : {&apart, static_cast<HttpProbe*>(&together)}) {
-      EXPECT_EQ(server->feed(putOf(kGet.size(), "Expect: " + expectation + "\r\n") + kGet + kGet),
-                "(HttpExpectationFailedEvent)");
+      EXPECT_EQ(server->feed(input), "(HttpExpectationFailedEvent)");
       EXPECT_THAT(server->sent(), EndsWith("\r\ncontent-length: 0\r\nconnection: close\r\n\r\n"));
       EXPECT_FALSE(server->isOpen());
     }
