@@ -39,7 +39,7 @@ class ServerTest(InteropTest):
             (b"404", "/other", []),
             (b"405", "/echo", []),
             (b"400", "/plaintext", ["--header", "Bad Name: 1"]),
-            (b"400", "/plaintext", ["--header", "Long: " + "x" * 9000]),
+            (b"431", "/plaintext", ["--header", "Long: " + "x" * 9000]),
         ]:
             with self.subTest(status=status, path=path):
                 self.assertEqual(self.curl("--write-out", "%{http_code}", *flags, self.url + path)[-3:], status)
