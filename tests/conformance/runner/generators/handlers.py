@@ -64,7 +64,10 @@ def chunked(random: Random) -> list[str]:
             [f"{random.choice(WRITES)} {written}", "resume", "flush",
              "advance 60", f"stall {random.choice(['true', 'false'])}"],
             [8, 3, 1, 1, 1])[0])
-    return [*steps, "stall false", random.choice(["close", "hangUp", "flush"])]
+    ending = random.choice(["close", "hangUp", "flush"])
+    if ending != "flush":  # An empty input is never left to a close: see `held-writes`.
+        steps = [f"{step}a" if step.endswith(" input:") else step for step in steps]
+    return [*steps, "stall false", ending]
 
 
 def pool(random: Random) -> list[str]:
