@@ -1,4 +1,4 @@
-"""gRPC's own client against grpc_server.cc, with messages that are plain bytes."""
+"""gRPC's own client against grpc_server.cc and the grpc example, with messages that are plain bytes."""
 
 import queue
 import random
@@ -101,3 +101,25 @@ class GrpcTest(InteropTest):
             requests.put(None)
             self.assertEqual(list(call), [b"after"])
         self.server.wait(PATIENCE_SECONDS)
+
+
+class GrpcExampleTest(InteropTest):
+    def setUp(self) -> None:
+        super().setUp()
+        server = subprocess.Popen([example("grpc/server"), "--port=0"], stdout=subprocess.PIPE)
+        self.addCleanup(self._stop, server)
+        assert server.stdout is not None
+        address = server.stdout.readline().decode().split()[-1]
+        self.channel = self.enterContext(grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]))
+
+    def test_messages_come_back(self) -> None:
+        messages = [b"", b"a" * 1024, random.Random(1).randbytes(300_000)]
+        echo = self.channel.stream_stream("/echo.Echo/Echo")
+        for compression in (grpc.Compression.NoCompression, grpc.Compression.Gzip):
+            for sent in ([], messages):
+                self.assertEqual(list(echo(iter(sent), PATIENCE_SECONDS, compression=compression)), sent)
+
+    def test_another_method_is_unimplemented(self) -> None:
+        with self.assertRaises(grpc.RpcError) as caught:
+            self.channel.unary_unary("/echo.Echo/Other")(b"", PATIENCE_SECONDS)
+        self.assertEqual(caught.exception.code(), grpc.StatusCode.UNIMPLEMENTED)
