@@ -1,6 +1,6 @@
 // Load for a server on 127.0.0.1. It sends the requests of a script, and checks every byte of each reply.
 //
-// Usage: script_load SCRIPT PORT CONNECTIONS IN_FLIGHT RATE TLS RECONNECT
+// Usage: script_load SCRIPT PORT CONNECTIONS IN_FLIGHT RATE TLS RECONNECT DATE
 //
 // SCRIPT     A file of requests and replies in turn, each after its length in decimal and a newline. The first pair
 //            opens every connection, before "ready" (see turns.h). The others are used in rotation.
@@ -8,6 +8,7 @@
 // RATE       Requests a second, each timed from when it was due; or 0, to send as soon as a reply allows.
 // TLS        0 or 1.
 // RECONNECT  1 for a connection to each request, which the server must close; or 0.
+// DATE       Where in each reply the value of a Date header starts, whose bytes may differ from the script's; or 0.
 
 #include <algorithm>
 #include <csignal>
@@ -53,6 +54,7 @@ struct LoadOptions {
   size_t rate;
   bool tls;
   bool reconnect;
+  size_t dateOffset;
 };
 
 class ScriptLoad {
@@ -92,6 +94,7 @@ class ScriptLoad {
     std::unique_ptr<ClientSocket> socket;
     std::string_view unsent;
     std::string_view expected;
+    size_t received = 0;
     bool awaitsRoom = false;
     Clock::time_point due;
   };
@@ -105,6 +108,7 @@ class ScriptLoad {
     }
     connection.unsent = exchange.request;
     connection.expected = exchange.reply;
+    connection.received = 0;
     connection.due = due;
     ++inFlight_;
     sendMore(connection);
@@ -142,10 +146,21 @@ class ScriptLoad {
       connection.socket.reset();
       return true;
     }
+    if (options_.dateOffset > 0) overwriteDate(connection, *size);
+    connection.received += *size;
     const std::string_view received(inbox_.data(), *size);
     if (!connection.expected.starts_with(received)) errx(1, "a reply differs from the script's");
     connection.expected.remove_prefix(*size);
     return connection.expected.empty() && !options_.reconnect;
+  }
+
+  // Puts the script's date in place of whatever part of the server's is among the `size` bytes just received.
+  void overwriteDate(const Connection& connection, size_t size) {
+    constexpr size_t kDateSize = std::string_view("Thu, 01 Jan 1970 00:00:00 GMT").size();
+    const size_t start = connection.received;
+    const size_t end = std::min(options_.dateOffset + kDateSize, start + std::min(size, connection.expected.size()));
+    for (size_t i = std::max(options_.dateOffset, start); i < end; ++i)
+      inbox_[i - start] = connection.expected[i - start];
   }
 
   const std::vector<Exchange> script_;
@@ -161,7 +176,7 @@ class ScriptLoad {
 };
 
 void runScript(std::span<char*> args) {
-  if (args.size() != 8) errx(2, "usage: script_load SCRIPT PORT CONNECTIONS IN_FLIGHT RATE TLS RECONNECT");
+  if (args.size() != 9) errx(2, "usage: script_load SCRIPT PORT CONNECTIONS IN_FLIGHT RATE TLS RECONNECT DATE");
   const size_t connections = parseArgument(args[3], "CONNECTIONS", 1, 50'000);
   const LoadOptions options = {
       .port = static_cast<uint16_t>(parseArgument(args[2], "PORT", 1, UINT16_MAX)),
@@ -170,6 +185,7 @@ void runScript(std::span<char*> args) {
       .rate = parseArgument(args[5], "RATE", 0, 10'000'000),
       .tls = parseArgument(args[6], "TLS", 0, 1) == 1,
       .reconnect = parseArgument(args[7], "RECONNECT", 0, 1) == 1,
+      .dateOffset = parseArgument(args[8], "DATE", 0, 4096),
   };
   std::signal(SIGPIPE, SIG_IGN);  // OpenSSL writes without MSG_NOSIGNAL.
   ScriptLoad load(readScript(args[1]), options);

@@ -1,4 +1,4 @@
-"""Races this library's servers against bare loops, Asio and Java Netty, and prints Markdown tables."""
+"""Races this library's servers against bare loops, other servers and Java Netty, and prints Markdown tables."""
 
 import argparse
 import os
@@ -14,9 +14,10 @@ from pathlib import Path
 from . import chart, report
 from .process import BenchmarkError
 from .results import Results
-from .servers import SERVERS, JavaServer
+from .servers import SERVERS, JavaServer, NativeServer
 from .settings import Settings
-from .toolchain import JavaNetty, Toolchain, build, compile_java
+from .tls import TLS_LIBRARIES
+from .toolchain import JavaNetty, Program, Toolchain, build, compile_java, install
 from .verdicts import judge
 from .workloads import WORKLOADS
 
@@ -37,6 +38,9 @@ def parse_options() -> argparse.Namespace:
     add("--workloads", type=names_from(WORKLOADS), default=list(WORKLOADS), help=f"some of {', '.join(WORKLOADS)}")
     add("--servers", type=names_from(SERVERS), help=f"some of {', '.join(SERVERS)} (default: each workload's own)")
     add("--netty-classpath", help="Java Netty's jars, as tools/netty_jars prints them (default: Debian's)")
+    add("--all-java", action="store_true", help="race each of Java's transports, allocators and collectors (slow)")
+    libraries = f"what our servers' TLS runs on: some of {', '.join(TLS_LIBRARIES)} (default: system)"
+    add("--tls", type=names_from(TLS_LIBRARIES), default=["system"], help=libraries)
     add("--rounds", type=int, default=30, help="turns for each server, which workloads scale (default: 30)")
     add("--seconds", type=float, default=0.1, help="length of a turn (default: 0.1)")
     add("--warmup", type=float, default=15, help="the most seconds that a JVM gets for compiling (default: 15)")
@@ -60,11 +64,25 @@ def choose_servers(requested: list[str] | None, java: JavaNetty | None) -> list[
 def measure(title: str, names: list[str], settings: Settings) -> Results:
     workload, start = WORKLOADS[title], time.monotonic()
     print(f"measuring {title}", file=sys.stderr)
-    commands = {name: SERVERS[name].command(workload.protocol, settings.tools) for name in names}
-    results = workload.measure(commands, settings)
+    launchers = {name: SERVERS[name].launcher(name, workload.protocol, settings.tools) for name in names}
+    results = workload.measure(launchers, settings)
     print(f"  {title} took {time.monotonic() - start:.0f} s", file=sys.stderr)
     print(report.table(f"{title}: {workload.description}", results), flush=True)
     return results
+
+
+def build_for(plan: dict[str, list[str]], scratch: Path) -> dict[Program, str]:
+    programs: set[Program] = set()
+    groups = {"build"}
+    for title, names in plan.items():
+        workload = WORKLOADS[title]
+        programs.update(map(Program, workload.measure.targets))
+        for server in (SERVERS[name] for name in names):
+            programs.update(server.programs(workload.protocol))
+            if isinstance(server, NativeServer):
+                groups.add(server.tls.install_group)
+    install(*sorted(groups))
+    return build(programs, scratch)
 
 
 def run(options: argparse.Namespace, scratch: Path) -> None:
@@ -78,15 +96,15 @@ def run(options: argparse.Namespace, scratch: Path) -> None:
     needs_java &= any(WORKLOADS[title].protocol for title in options.workloads)
     java = compile_java(options.netty_classpath, scratch) if needs_java else None
     usable = choose_servers(options.servers, java)
-    plan = {title: WORKLOADS[title].servers(usable, bool(options.servers)) for title in options.workloads}
+    if options.servers:
+        plan = {title: WORKLOADS[title].able(usable) for title in options.workloads}
+    else:
+        libraries = [TLS_LIBRARIES[name] for name in options.tls]
+        plan = {each: WORKLOADS[each].usual_servers(usable, libraries, options.all_java) for each in options.workloads}
     plan = {title: names for title, names in plan.items() if names or not WORKLOADS[title].protocol}
     if not plan:
         raise BenchmarkError("none of those servers takes part in those workloads")
-    targets: set[str] = set()
-    for title, names in plan.items():
-        workload = WORKLOADS[title]
-        targets.update(workload.measure.targets, *(SERVERS[name].targets(workload.protocol) for name in names))
-    tools = Toolchain(build(targets, scratch) if targets else {}, java, scratch)
+    tools = Toolchain(build_for(plan, scratch), java, scratch)
 
     settings = Settings(tools, cpus[0], cpus[-1], options.rounds, options.seconds, options.warmup, options.syscalls)
     print(report.heading(settings), flush=True)

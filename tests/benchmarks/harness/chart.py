@@ -8,7 +8,7 @@ from .verdicts import TRANSPORTS, Verdict
 
 _INK = "#79808a"
 _COLOURS = dict(zip(TRANSPORTS, ("#3584e4", "#d9730d")))
-_WIDTH, _LEFT, _RIGHT, _TOP = 680, 130, 50, 62
+_WIDTH, _LEFT, _RIGHT, _TOP = 680, 150, 50, 62
 _ROW, _BAR = 34, 13
 
 
@@ -47,7 +47,7 @@ def _marks(leads: list[Verdict], title: str, bottom: int) -> Iterator[str]:
 
 
 def draw(leads: list[Verdict], java_version: str) -> str:
-    title = f"Times better than Java Netty {java_version.removesuffix('.Final')} on its best transport"
+    title = f"Times better than Java Netty {java_version.removesuffix('.Final')} at its best"
     bottom = _TOP + len(leads) * _ROW
     size = f'width="{_WIDTH}" height="{bottom + 24}" viewBox="0 0 {_WIDTH} {bottom + 24}"'
     opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13" fill="{_INK}">'

@@ -4,11 +4,12 @@ import json
 import re
 import signal
 import socket
+import ssl
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
@@ -16,6 +17,7 @@ from typing import ClassVar
 from .process import PATIENCE_SECONDS, BenchmarkError, Child, Server, spawn
 from .scripts import BODY, HELLO, Script
 from .settings import Settings
+from .toolchain import Program
 
 _URL = "http://127.0.0.1:{}/plaintext"
 
@@ -38,6 +40,23 @@ def _drive(child: Child, seconds: float, batch: int = 1) -> Outcome:
     return replace(outcome, messages=outcome.messages * batch)
 
 
+def _hello_of(server: Server, request: bytes, tls: bool = False) -> bytes:
+    """The server's answer to a GET, whatever its headers."""
+    with ExitStack() as opened:
+        probe = opened.enter_context(socket.create_connection(("127.0.0.1", server.port), PATIENCE_SECONDS))
+        if tls:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+            probe = opened.enter_context(context.wrap_socket(probe))
+        probe.sendall(request)
+        response = b""
+        while len(response.partition(b"\r\n\r\n")[2]) < len(BODY) and (part := probe.recv(4096)):
+            response += part
+    if not response.startswith(b"HTTP/1.1 200 OK\r\n") or not response.endswith(b"\r\n\r\n" + BODY):
+        raise BenchmarkError(f"{server.child.name} answered {response!r}")
+    return response
+
+
 @dataclass(frozen=True)
 class Scripted:
     """script_load.cc describes the fields."""
@@ -54,11 +73,16 @@ class Scripted:
     @contextmanager
     def connect(self, server: Server, settings: Settings) -> Iterator[Turn]:
         in_flight = self.in_flight or self.connections
-        numbers = [server.port, self.connections, in_flight, self.rate, self.tls, self.reconnect]
+        script, date = self.script, 0
+        if server.has_own_headers:
+            hello = _hello_of(server, script[0][0], self.tls)
+            script = [(request, hello) for request, _ in script]
+            date = found.end() if (found := re.search(rb"\r\ndate: ", hello, re.IGNORECASE)) else 0
+        numbers = [server.port, self.connections, in_flight, self.rate, self.tls, self.reconnect, date]
         with tempfile.NamedTemporaryFile(dir=settings.tools.scratch) as file:
-            file.writelines(b"%d\n%s" % (len(part), part) for exchange in self.script for part in exchange)
+            file.writelines(b"%d\n%s" % (len(part), part) for exchange in script for part in exchange)
             file.flush()
-            command = [settings.tools.programs[self.targets[0]], file.name, *(f"{number:d}" for number in numbers)]
+            command = [settings.tools.paths[Program(self.targets[0])], file.name, *(f"{each:d}" for each in numbers)]
             with spawn(f"the load on {server.child.name}", command, settings.load_cpu) as load:
                 load.read_line()
                 yield lambda seconds: _drive(load, seconds, self.batch)
@@ -84,7 +108,9 @@ class Wrk:
 
     @contextmanager
     def connect(self, server: Server, settings: Settings) -> Iterator[Turn]:
-        self._check_response(server)
+        if (response := _hello_of(server, HELLO[0])) != HELLO[1] and not server.has_own_headers:
+            raise BenchmarkError(f"{server.child.name} answered {response!r}, not {HELLO[1]!r}")
+        size = len(response)
         script = settings.tools.scratch / "pipeline.lua"
         script.write_text(
             f"init = function() batch = string.rep(wrk.format(), {self.pipelined}) end\n"
@@ -95,26 +121,18 @@ class Wrk:
         with spawn("wrk", ["wrk", *options, f"--script={script}", _URL.format(server.port)], settings.load_cpu) as wrk:
             # By then every connection is open. What wrk reads as it starts is small beside this.
             give_up = time.monotonic() + PATIENCE_SECONDS
-            while self._responses(wrk) < 4 * self.connections * self.pipelined:
+            while self._bytes_read(wrk) < 4 * size * self.connections * self.pipelined:
                 if wrk.process.poll() is not None or time.monotonic() > give_up:
                     raise BenchmarkError(f"wrk gets no answers from {server.child.name}")
                 time.sleep(0.002)
             self._pause(wrk, server)
-            yield lambda seconds: self._take_turn(wrk, server, seconds)
-            self._finish(wrk, server)
+            yield lambda seconds: self._take_turn(wrk, server, size, seconds)
+            self._finish(wrk, server, size)
 
     @staticmethod
-    def _check_response(server: Server) -> None:
-        with socket.create_connection(("127.0.0.1", server.port), PATIENCE_SECONDS) as probe:
-            probe.sendall(HELLO[0])
-            with probe.makefile("rb") as stream:
-                if (response := stream.read(len(HELLO[1]))) != HELLO[1]:
-                    raise BenchmarkError(f"{server.child.name} answered {response!r}, not {HELLO[1]!r}")
-
-    @staticmethod
-    def _responses(wrk: Child) -> float:
+    def _bytes_read(wrk: Child) -> int:
         fields = Path(f"/proc/{wrk.process.pid}/io").read_text().split()
-        return int(fields[fields.index("rchar:") + 1]) / len(HELLO[1])
+        return int(fields[fields.index("rchar:") + 1])
 
     @staticmethod
     def _pause(wrk: Child, server: Server) -> None:
@@ -126,17 +144,17 @@ class Wrk:
             if server.cpu_seconds() - before < 1e-4:
                 break
 
-    def _take_turn(self, wrk: Child, server: Server, seconds: float) -> Outcome:
-        before, elapsed = self._responses(wrk), 0.0
-        while self._responses(wrk) == before and elapsed < PATIENCE_SECONDS:
+    def _take_turn(self, wrk: Child, server: Server, size: int, seconds: float) -> Outcome:
+        before, elapsed = self._bytes_read(wrk), 0.0
+        while self._bytes_read(wrk) == before and elapsed < PATIENCE_SECONDS:
             start = time.perf_counter()
             wrk.process.send_signal(signal.SIGCONT)
             time.sleep(seconds)
             elapsed += time.perf_counter() - start
             self._pause(wrk, server)
-        return Outcome(self._responses(wrk) - before, elapsed)
+        return Outcome((self._bytes_read(wrk) - before) / size, elapsed)
 
-    def _finish(self, wrk: Child, server: Server) -> None:
+    def _finish(self, wrk: Child, server: Server, size: int) -> None:
         wrk.process.send_signal(signal.SIGCONT)
         # Again and again, since only a signal that lands on wrk's main thread wakes it.
         for _ in range(PATIENCE_SECONDS * 50):
@@ -147,34 +165,6 @@ class Wrk:
         report = wrk.read_rest()
         totals = re.search(r"^totals\s+(\d+)\s+(\d+)$", report, re.MULTILINE)
         # Each connection may end within a response.
-        adds_up = totals and 0 <= int(totals[2]) / len(HELLO[1]) - int(totals[1]) < self.connections
+        adds_up = totals and 0 <= int(totals[2]) / size - int(totals[1]) < self.connections
         if not adds_up or "Socket errors" in report or "Non-2xx" in report:
             raise BenchmarkError(f"wrk got errors or wrong responses from {server.child.name}:\n{report}")
-
-
-@dataclass(frozen=True)
-class H2load:
-    """A turn is a number of requests, so that none is cut off uncounted. It includes opening the connections."""
-
-    connections: int
-    streams: int
-    targets: ClassVar[tuple[str, ...]] = ()
-    _REQUESTS_FOR_A_SECOND: ClassVar[int] = 60_000
-
-    @contextmanager
-    def connect(self, server: Server, settings: Settings) -> Iterator[Turn]:
-        yield lambda seconds: self._take_turn(server, settings, seconds)
-
-    def _take_turn(self, server: Server, settings: Settings, seconds: float) -> Outcome:
-        count = max(round(seconds * self._REQUESTS_FOR_A_SECOND), self.connections)
-        options = [f"--requests={count}", f"--clients={self.connections}", f"--max-concurrent-streams={self.streams}"]
-        with spawn("h2load", ["h2load", *options, _URL.format(server.port)], settings.load_cpu) as run:
-            report = run.read_rest(seconds)
-        rate = re.search(r"^finished in \S+ ([\d.]+) req/s", report, re.MULTILINE)
-        proofs = [f" {count} succeeded, 0 failed", f"status codes: {count} 2xx", f"({count * len(BODY)}) data"]
-        if not rate or not all(proof in report for proof in proofs):
-            raise BenchmarkError(f"h2load got errors or wrong responses from {server.child.name}:\n{report}")
-        return Outcome(count, count / float(rate[1]))
-
-
-Load = Scripted | OwnLoad | Wrk | H2load

@@ -7,12 +7,16 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from .loads import Load, OwnLoad, Scripted, Turn
-from .process import BenchmarkError, Server, count_syscalls, serve, spawn
+from .http2_loads import H2load, Http2Visitors
+from .loads import OwnLoad, Scripted, Turn, Wrk
+from .process import BenchmarkError, Launcher, Server, count_syscalls, spawn
 from .results import BYTES, CPU, LISTEN, OPERATION, P99, RATE, RESIDENT, USER, Result, Results, Sample
 from .settings import Settings
+from .toolchain import Program
 
-Commands = dict[str, list[str]]  # By server name.
+Launchers = dict[str, Launcher]  # By server name.
+
+_CALLS_BEFORE_OPTIMISING = 5_000  # HotSpot's Tier4InvocationThreshold. Until then, idle compilers prove nothing.
 
 
 def _rotation(names: list[str], rounds: int) -> Iterator[str]:
@@ -38,7 +42,7 @@ def _meter(server: Server, turn: Turn, seconds: float) -> Sample:
 class Race:
     """Every server under the same load, on new connections in each turn."""
 
-    load: Load
+    load: Scripted | OwnLoad | Wrk | H2load
     share: float = 1  # Of the rounds.
     lead: str = CPU
 
@@ -46,13 +50,13 @@ class Race:
     def targets(self) -> tuple[str, ...]:
         return self.load.targets
 
-    def __call__(self, commands: Commands, settings: Settings) -> Results:
+    def __call__(self, launchers: Launchers, settings: Settings) -> Results:
         cpus = [settings.server_cpu, settings.load_cpu] if isinstance(self.load, OwnLoad) else [settings.server_cpu]
-        results = {name: Result() for name in commands}
+        results = {name: Result() for name in launchers}
         with ExitStack() as running:
             servers = {}
-            for name, command in commands.items():
-                servers[name] = running.enter_context(serve(name, command, *cpus))
+            for name, launch in launchers.items():
+                servers[name] = running.enter_context(launch(*cpus))
                 results[name].is_warm = self._warm_up(servers[name], settings)
             for name in _rotation(list(servers), max(1, round(settings.rounds * self.share))):
                 sample = self._take_turn(servers[name], settings.seconds, settings)
@@ -68,18 +72,18 @@ class Race:
 
     def _warm_up(self, server: Server, settings: Settings) -> bool:
         """Goes on, for a JVM, until its compilers have been all but idle for three spells of load in a row."""
-        give_up, spell = time.monotonic() + settings.warmup, 0.25
+        give_up, spell = time.monotonic() + settings.warmup, 0.05 if isinstance(self.load, H2load) else 0.25
         # On connections of its own, so that the JIT has seen some come and go before it compiles the rest.
         self._take_turn(server, spell, settings)
         if not server.compilers:
             return True
-        quiet = 0
+        quiet, served = 0, 0.0
         with self.load.connect(server, settings) as turn:
             while quiet < 3 and time.monotonic() < give_up:
                 compiling, serving = server.compiler_seconds(), server.cpu_seconds()
-                turn(spell)
+                served += turn(spell).messages
                 compiling, serving = server.compiler_seconds() - compiling, server.cpu_seconds() - serving
-                quiet = quiet + 1 if compiling < serving / 10 else 0
+                quiet = quiet + 1 if compiling < serving / 10 and served >= _CALLS_BEFORE_OPTIMISING else 0
         return quiet == 3
 
     def _trace(self, server: Server, settings: Settings) -> dict[str, float]:
@@ -96,13 +100,13 @@ class Crowds:
     sizes: tuple[int, ...]
     targets: ClassVar[tuple[str, ...]] = Scripted.targets
 
-    def __call__(self, commands: Commands, settings: Settings) -> Results:
+    def __call__(self, launchers: Launchers, settings: Settings) -> Results:
         results: Results = {}
         with ExitStack() as running:
             rows = {}
-            for name, command in commands.items():
+            for name, launch in launchers.items():
                 for smaller, size in zip((self.sizes[0], *self.sizes), self.sizes):
-                    server = running.enter_context(serve(name, command, settings.server_cpu))
+                    server = running.enter_context(launch(settings.server_cpu))
                     turn = running.enter_context(replace(self.load, connections=size).connect(server, settings))
                     turn(min(settings.warmup, 3 if server.compilers else 0.25))
                     rows[f"{name}/{size}"] = server, turn
@@ -116,14 +120,18 @@ class Crowds:
 class Idle:
     """Memory for connections that are open, in a fresh process each time."""
 
-    load: Scripted
-    targets: ClassVar[tuple[str, ...]] = Scripted.targets
+    load: Scripted | Http2Visitors
+    rounds: int = 3
 
-    def __call__(self, commands: Commands, settings: Settings) -> Results:
-        results = {name: Result() for name in commands}
-        for name in _rotation(list(commands), min(settings.rounds, 3)):
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return self.load.targets
+
+    def __call__(self, launchers: Launchers, settings: Settings) -> Results:
+        results = {name: Result() for name in launchers}
+        for name in _rotation(list(launchers), min(settings.rounds, self.rounds)):
             # The first connections load code and fill pools. They stay open, so the others cannot reuse their memory.
-            with serve(name, commands[name], settings.server_cpu) as server:
+            with launchers[name](settings.server_cpu) as server:
                 with replace(self.load, connections=100).connect(server, settings):
                     before = server.resident_bytes()
                     with self.load.connect(server, settings):
@@ -138,10 +146,10 @@ class Starts:
 
     targets: ClassVar[tuple[str, ...]] = ()
 
-    def __call__(self, commands: Commands, settings: Settings) -> Results:
-        results = {name: Result() for name in commands}
-        for name in _rotation(list(commands), min(settings.rounds, 9)):
-            with serve(name, commands[name], settings.server_cpu) as server:
+    def __call__(self, launchers: Launchers, settings: Settings) -> Results:
+        results = {name: Result() for name in launchers}
+        for name in _rotation(list(launchers), min(settings.rounds, 9)):
+            with launchers[name](settings.server_cpu) as server:
                 sample = {LISTEN: server.seconds_to_listen * 1e3, RESIDENT: server.resident_bytes() / 2**20}
             results[name].samples.append(sample)
             time.sleep(0.03)  # The kernel frees a ring after its process has gone.
@@ -153,9 +161,9 @@ class Micro:
 
     targets: ClassVar[tuple[str, ...]] = ("//tests/benchmarks:micro",)
 
-    def __call__(self, commands: Commands, settings: Settings) -> Results:
+    def __call__(self, launchers: Launchers, settings: Settings) -> Results:
         results: Results = {}
-        command = [settings.tools.programs[self.targets[0]], "--benchmark_format=json"]
+        command = [settings.tools.paths[Program(self.targets[0])], "--benchmark_format=json"]
         for _ in range(max(1, settings.rounds // 3)):
             with spawn("micro", [*command, f"--benchmark_min_time={settings.seconds / 5}"], settings.server_cpu) as run:
                 cases = json.loads(run.read_rest(settings.seconds * 20))["benchmarks"]

@@ -5,13 +5,15 @@ import os
 import re
 import select
 import signal
+import socket
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 PATIENCE_SECONDS = 70
 
@@ -53,13 +55,13 @@ class Child:
 
 
 @contextmanager
-def spawn(name: str, command: list[str], *cpus: int) -> Iterator[Child]:
+def spawn(name: str, command: list[str], *cpus: int, environment: dict[str, str] | None = None) -> Iterator[Child]:
     """Runs a command on those CPUs until the block ends. Its standard error is the harness's."""
     # The child inherits them. Going through taskset would add a program's start to the time to listen.
     own_cpus = os.sched_getaffinity(0)
     os.sched_setaffinity(0, cpus)
     try:
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, env=environment)
     finally:
         os.sched_setaffinity(0, own_cpus)
     with process:
@@ -82,6 +84,7 @@ class Server:
     port: int  # 0 for a program that is its own load.
     seconds_to_listen: float
     compilers: list[Path]  # Their folders in /proc.
+    has_own_headers: bool = False  # Whether its HTTP/1 responses have other headers than the example's.
 
     @property
     def pid(self) -> int:
@@ -116,10 +119,31 @@ def _compiler_threads(pid: int) -> Iterator[Path]:
                 yield thread
 
 
+class Launcher(Protocol):
+    """Runs a server on those CPUs, with whatever else it needs, until the block ends. Only the server is metered."""
+
+    def __call__(self, *cpus: int) -> AbstractContextManager[Server]:
+        ...
+
+
 @contextmanager
-def serve(name: str, command: list[str], *cpus: int) -> Iterator[Server]:
+def serve_on(port: int, name: str, command: list[str], *cpus: int) -> Iterator[Server]:
+    """For a program of others, which is told its port and does not say when it listens."""
     start = time.perf_counter()
     with spawn(name, command, *cpus) as child:
+        while child.process.poll() is None and time.perf_counter() - start < PATIENCE_SECONDS:
+            with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
+                break
+            time.sleep(0.005)
+        else:
+            raise BenchmarkError(f"{name} does not listen")
+        yield Server(child, port, time.perf_counter() - start, [], has_own_headers=True)
+
+
+@contextmanager
+def serve(name: str, command: list[str], *cpus: int, environment: dict[str, str] | None = None) -> Iterator[Server]:
+    start = time.perf_counter()
+    with spawn(name, command, *cpus, environment=environment) as child:
         line = child.read_line()
         elapsed = time.perf_counter() - start
         if not (address := re.fullmatch(r"listening on 127\.0\.0\.1:(\d+)|ready", line)):

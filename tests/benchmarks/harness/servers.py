@@ -1,65 +1,91 @@
-"""The servers that can take part. Each runs one thread, and prints `listening on 127.0.0.1:PORT`.
+"""The servers that can take part. Each runs one thread. Those built here print `listening on 127.0.0.1:PORT`.
 
 The protocol `handoff` is the exception: two threads that are their own load, and print `ready`.
+
+A name is KIND-TRANSPORT, and then what differs from the default, each after a plus sign.
 """
 
+import itertools
 from dataclasses import dataclass
+from functools import partial
 
-from .toolchain import JavaNetty, Toolchain, certificate
+from .packaged import PACKAGED_SERVERS, PackagedServer
+from .process import Launcher, serve
+from .tls import SYSTEM_TLS, TLS_LIBRARIES, TlsLibrary, certificate
+from .toolchain import JavaNetty, Program, Toolchain
 
-EXAMPLES = ("echo", "frames", "http", "http2", "websocket")
+EXAMPLES = ("echo", "frames", "grpc", "http", "http2", "websocket")
 TRANSPORTS = ("epoll", "io_uring", "nio")
+# The protocols over TLS, each with the example that speaks it. A server of `https` need not echo a POST.
+OVER_TLS = {"https": "http", "https_echo": "http", "http2_tls": "http2"}
+
+# The first of each is the default. For the allocator it is Netty's own: adaptive in 4.2, and pooled in 4.1.
+_JAVA_ALLOCATORS = {"": (), "+pooled": ("-Dio.netty.allocator.type=pooled",)}
+_JAVA_COLLECTORS = {"": ("-XX:+UseParallelGC",), "+serial": ("-XX:+UseSerialGC",), "+g1": ("-XX:+UseG1GC",)}
 
 
 @dataclass(frozen=True)
 class NativeServer:
     protocols: dict[str, tuple[str, ...]]  # For each, the Bazel label of the program that speaks it, and its arguments.
+    tls: TlsLibrary = SYSTEM_TLS
 
     def can_run(self, java: JavaNetty | None) -> bool:
         return True
 
-    def targets(self, protocol: str) -> list[str]:
-        return [self.protocols[protocol][0]]
+    def programs(self, protocol: str) -> list[Program]:
+        return [Program(self.protocols[protocol][0], self.tls.build_flags)]
 
-    def command(self, protocol: str, tools: Toolchain) -> list[str]:
-        label, *arguments = self.protocols[protocol]
-        if protocol == "https":
-            arguments += [f"--{flag}={path}" for flag, path in zip(("cert", "key"), certificate(tools.scratch))]
-        return [tools.programs[label], *arguments]
+    def launcher(self, name: str, protocol: str, tools: Toolchain) -> Launcher:
+        command = [tools.paths[self.programs(protocol)[0]], *self.protocols[protocol][1:]]
+        if protocol in OVER_TLS:
+            command += [f"--{flag}={path}" for flag, path in zip(("cert", "key"), certificate(tools.scratch))]
+        return partial(serve, name, command, environment=self.tls.environment_for(command[0]))
 
 
 @dataclass(frozen=True)
 class JavaServer:
     transport: str
-    protocols: tuple[str, ...] = (*EXAMPLES, "https", "handoff")
+    flags: tuple[str, ...]
+    protocols: tuple[str, ...] = (*EXAMPLES, *OVER_TLS, "handoff")
 
     def can_run(self, java: JavaNetty | None) -> bool:
         return java is not None and self.transport in java.transports
 
-    def targets(self, protocol: str) -> list[str]:
+    def programs(self, protocol: str) -> list[Program]:
         return []
 
-    def command(self, protocol: str, tools: Toolchain) -> list[str]:
+    def launcher(self, name: str, protocol: str, tools: Toolchain) -> Launcher:
         assert tools.java is not None
-        if protocol == "https":
-            return [*tools.java.command, "http", self.transport, *certificate(tools.scratch)]
-        return [*tools.java.command, protocol, self.transport]
+        identity = certificate(tools.scratch) if protocol in OVER_TLS else ()
+        arguments = [OVER_TLS.get(protocol, protocol), self.transport, *identity]
+        return partial(serve, name, ["java", *self.flags, *tools.java.arguments, *arguments])
 
 
-def _library(transport: str) -> NativeServer:
+def _library(transport: str, tls: TlsLibrary) -> NativeServer:
     flags = ("--host=127.0.0.1", "--port=0", "--threads=1", f"--transport={transport}")
-    protocols: dict[str, tuple[str, ...]] = {name: (f"//examples/{name}:server", *flags) for name in EXAMPLES}
-    return NativeServer({**protocols, "https": protocols["http"], "handoff": ("//tests/benchmarks:handoff", transport)})
+    plain: dict[str, tuple[str, ...]] = {name: (f"//examples/{name}:server", *flags) for name in EXAMPLES}
+    plain["handoff"] = ("//tests/benchmarks:handoff", transport)
+    secure = {protocol: plain[example] for protocol, example in OVER_TLS.items()}
+    return NativeServer(plain | secure if tls is SYSTEM_TLS else secure, tls)
 
 
-def _peer(program: str, *protocols: str) -> NativeServer:
-    return NativeServer(dict.fromkeys(protocols, (f"//tests/benchmarks:{program}",)))
+def _speaks(program: str, *protocols: str) -> dict[str, tuple[str, ...]]:
+    return dict.fromkeys(protocols, (f"//tests/benchmarks:{program}",))
 
 
-SERVERS: dict[str, NativeServer | JavaServer] = {
-    **{f"cpp-{transport}": _library(transport) for transport in TRANSPORTS},
-    "bare-epoll": _peer("bare_epoll_server", "echo", "frames"),
-    "bare-io_uring": _peer("bare_io_uring_server", "echo"),
-    "asio": _peer("asio_server", "echo"),
-    **{f"java-{transport}": JavaServer(transport) for transport in TRANSPORTS},
+def _bare_epoll(tls: TlsLibrary) -> NativeServer:
+    plain = _speaks("bare_epoll_server", "echo", "frames") if tls is SYSTEM_TLS else {}
+    return NativeServer(plain | _speaks("bare_tls_server", "https", "https_echo"), tls)
+
+
+SERVERS: dict[str, NativeServer | JavaServer | PackagedServer] = {
+    **{f"cpp-{each}{tls.suffix}": _library(each, tls) for tls in TLS_LIBRARIES.values() for each in TRANSPORTS},
+    **{f"bare-epoll{tls.suffix}": _bare_epoll(tls) for tls in TLS_LIBRARIES.values()},
+    "bare-io_uring": NativeServer(_speaks("bare_io_uring_server", "echo")),
+    "asio": NativeServer(_speaks("asio_server", "echo")),
+    **PACKAGED_SERVERS,
+    **{
+        f"java-{each}{allocator}{gc}": JavaServer(each, _JAVA_ALLOCATORS[allocator] + _JAVA_COLLECTORS[gc])
+        for each, allocator, gc in itertools.product(TRANSPORTS, _JAVA_ALLOCATORS, _JAVA_COLLECTORS)
+    },
 }

@@ -1,9 +1,10 @@
 import io.netty.bootstrap.ServerBootstrap;
-import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelPipeline;
+import io.netty.handler.ssl.ApplicationProtocolConfig;
+import io.netty.handler.ssl.ApplicationProtocolNames;
 import io.netty.handler.ssl.OpenSsl;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -19,15 +20,23 @@ import javax.net.ssl.SSLException;
  * port, on one thread. "NettyServer describe" prints Netty's version, its TLS provider and the transports that work.
  */
 public final class NettyServer {
+  private static final ApplicationProtocolConfig ONLY_HTTP2 =
+      new ApplicationProtocolConfig(
+          ApplicationProtocolConfig.Protocol.ALPN,
+          ApplicationProtocolConfig.SelectorFailureBehavior.NO_ADVERTISE,
+          ApplicationProtocolConfig.SelectedListenerFailureBehavior.ACCEPT,
+          ApplicationProtocolNames.HTTP_2);
+
   private static SslProvider tlsProvider() {
     // The counted form spares each connection a finalizer.
     return OpenSsl.isAvailable() ? SslProvider.OPENSSL_REFCNT : SslProvider.JDK;
   }
 
-  private static SslContext tlsContext(String certificate, String key) throws SSLException {
+  private static SslContext tlsContext(String protocol, String certificate, String key) throws SSLException {
     return SslContextBuilder.forServer(new File(certificate), new File(key))
         .sslProvider(tlsProvider())
         .protocols("TLSv1.3")
+        .applicationProtocolConfig(protocol.equals("http2") ? ONLY_HTTP2 : null)
         .build();
   }
 
@@ -47,7 +56,6 @@ public final class NettyServer {
         new ServerBootstrap()
             .group(transport.newGroup(1))
             .channel(transport.serverChannel())
-            .childOption(ChannelOption.ALLOCATOR, PooledByteBufAllocator.DEFAULT)
             .childOption(ChannelOption.TCP_NODELAY, true)
             .childHandler(
                 new ChannelInitializer<Channel>() {
@@ -71,7 +79,7 @@ public final class NettyServer {
       case "describe" -> describe();
       case "handoff" -> Handoff.takeTurns(Transport.named(args[1]).newGroup(2));
       default -> {
-        SslContext tls = args.length > 2 ? tlsContext(args[2], args[3]) : null;
+        SslContext tls = args.length > 2 ? tlsContext(args[0], args[2], args[3]) : null;
         serve(Pipelines.named(args[0]), Transport.named(args[1]), tls);
       }
     }

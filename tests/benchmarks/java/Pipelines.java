@@ -57,13 +57,15 @@ final class Pipelines {
   }
 
   private static final ChannelHandler ECHO = new EchoHandler();
+  private static final ChannelHandler GRPC_ECHO = new GrpcEchoHandler();
 
   static Consumer<ChannelPipeline> named(String protocol) {
     return switch (protocol) {
       case "echo" -> pipeline -> pipeline.addLast(ECHO);
       case "frames" -> Pipelines::frames;
       case "http" -> Pipelines::http;
-      case "http2" -> Pipelines::http2;
+      case "http2" -> pipeline -> http2(pipeline, new StreamInitializer());
+      case "grpc" -> pipeline -> http2(pipeline, GRPC_ECHO);
       case "websocket" -> Pipelines::websocket;
       default -> throw new IllegalArgumentException("unknown protocol " + protocol);
     };
@@ -81,10 +83,10 @@ final class Pipelines {
         new HelloHandler());
   }
 
-  private static void http2(ChannelPipeline pipeline) {
+  private static void http2(ChannelPipeline pipeline, ChannelHandler forStreams) {
     pipeline.addLast(
         Http2FrameCodecBuilder.forServer().build(),
-        new Http2MultiplexHandler(new StreamInitializer()),
+        new Http2MultiplexHandler(forStreams),
         new ClosingHandler());
   }
 
