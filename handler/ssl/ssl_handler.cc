@@ -142,8 +142,9 @@ void SslHandler::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& ou
   }
 
   // What this writes is flushed when the read is complete, so that one system call answers all of its records.
-  writer_.writeEngineOutput(ctx);
-  if (engine_->isEstablished() && !handshake_.isDone()) onEstablished(ctx);
+  const bool endsHandshake = engine_->isEstablished() && !handshake_.isDone();
+  writer_.writeEngineOutput(ctx, /*isTicket=*/endsHandshake && engine_->endsHandshakeWithTicket());
+  if (endsHandshake && !handshake_.isDone()) onEstablished(ctx);
   writer_.writeFlushed(ctx);
   if (engine_->isInboundDone()) {
     // The answer comes first, so that the peer gets it even if the event's handler removes this one.
@@ -161,8 +162,10 @@ void SslHandler::onEstablished(ChannelHandlerContext& ctx) {
 }
 
 void SslHandler::channelReadComplete(ChannelHandlerContext& ctx) {
-  writer_.flushIfNeeded(ctx);
+  // A request often comes with the end of the handshake, and then the flush of its answer sends the ticket too.
+  if (!writer_.hasOnlyTicketUnflushed()) writer_.flushIfNeeded(ctx);
   ByteToMessageDecoder::channelReadComplete(ctx);
+  if (writer_.hasOnlyTicketUnflushed()) writer_.flushIfNeeded(ctx);
 }
 
 // The input has ended, or the channel has closed.

@@ -134,6 +134,8 @@ NativeSslContext::NativeSslContext(const SslSettings& settings)
   SSL_CTX_set_options(native(), SSL_OP_NO_COMPRESSION | SSL_OP_NO_RENEGOTIATION | SSL_OP_CIPHER_SERVER_PREFERENCE);
   // An idle connection keeps no record buffers, and a chain is what the file holds.
   SSL_CTX_set_mode(native(), SSL_MODE_RELEASE_BUFFERS | SSL_MODE_NO_AUTO_CHAIN);
+  // The engine offers one whole record at a time, which OpenSSL can then take in one step.
+  SSL_CTX_set_read_ahead(native(), 1);
 #ifndef OPENSSL_IS_BORINGSSL  // It has no DHE suites.
   // Without a group, a server passes over every DHE suite. This picks one that is as strong as the certificate's key.
   checkOpenSsl(SSL_CTX_set_dh_auto(native(), 1), "ciphers");
@@ -189,10 +191,8 @@ void NativeSslContext::setUpSessions(const SslSettings& settings) {
     return;
   }
   SSL_CTX_sess_set_cache_size(native(), sessionCacheSizeOf(settings));
-#ifndef OPENSSL_IS_BORINGSSL
   // Each resumption brings a new ticket. A second would slow every handshake, for clients that resume two at once.
   checkOpenSsl(SSL_CTX_set_num_tickets(native(), 1), "sessions");
-#endif
   // Without one, a server that asks for certificates fails each client that tries to resume. Any value does, as no two
   // contexts share a cache or ticket keys.
   constexpr uint8_t kSessionIdContext = 1;

@@ -30,6 +30,9 @@ OpenSslEngine::OpenSslEngine(NativeSslContext& context, ByteBufAllocator& alloc,
   BIO_set_data(bio, this);
   BIO_set_init(bio, 1);
   SSL_set_bio(ssl_.get(), bio, bio);
+#ifdef OPENSSL_IS_BORINGSSL
+  SSL_set_shed_handshake_config(ssl_.get(), 1);  // No handshake follows the first, so an idle connection is smaller.
+#endif
   if (getUseClientMode()) {
     SSL_set_connect_state(ssl_.get());
     nameServer();

@@ -35,6 +35,8 @@ class OpenSslEngine final : public SSLEngine {
   bool isInboundDone() const { return inboundDone_; }
   // Before TLS 1.3, a close_notify ends both directions.
   bool allowsHalfClosure() const { return SSL_version(ssl_.get()) >= TLS1_3_VERSION; }
+  // Whether the output of the record that completes the handshake is only a session ticket.
+  bool endsHandshakeWithTicket() const { return !getUseClientMode() && SSL_version(ssl_.get()) >= TLS1_3_VERSION; }
 
   // For SSL_CTX_sess_set_new_cb().
   static int keepSession(SSL* ssl, SSL_SESSION* session) noexcept;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/container/inlined_vector.h"
 #include "netty_cpp/handler/codec/codec_exceptions.h"
+#include "netty_cpp/handler/codec/internal/joined_promise.h"
 #include "netty_cpp/transport/channel.h"
 
 namespace netty::internal {
@@ -44,8 +46,8 @@ std::span<const std::byte> PlainTextQueue::peek(std::span<std::byte> scratch) co
   return record;
 }
 
-std::vector<ChannelPromise> PlainTextQueue::skip(size_t count) {
-  std::vector<ChannelPromise> finished;
+ChannelPromise PlainTextQueue::skip(ChannelHandlerContext& ctx, size_t count) {
+  absl::InlinedVector<ChannelPromise, 4> finished;
   while (writes_ && writes_->hasFlushed()) {
     ByteBuf& bytes = *writes_->current()->as<ByteBuf>();
     if (std::cmp_greater(bytes.readableBytes(), count)) {
@@ -61,7 +63,7 @@ std::vector<ChannelPromise> PlainTextQueue::skip(size_t count) {
     }
     finished.push_back(writes_->remove());
   }
-  return finished;
+  return finished.empty() ? ChannelPromise() : promiseForAll(ctx, std::move(finished));
 }
 
 PlainTextQueue PlainTextQueue::take() {

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "netty_cpp/buffer/byte_buf.h"
 #include "netty_cpp/transport/pending_write_queue.h"
@@ -23,8 +22,8 @@ class PlainTextQueue {
 
   // Up to one record's worth of the flushed bytes, copied together in `scratch` if they come from several writes.
   std::span<const std::byte> peek(std::span<std::byte> scratch) const;
-  // Removes that many flushed bytes, and gives the promises of the writes that are used up.
-  std::vector<ChannelPromise> skip(size_t count);
+  // Removes that many flushed bytes, and gives one promise for the writes that are used up, or null if there are none.
+  ChannelPromise skip(ChannelHandlerContext& ctx, size_t count);
 
   // Moves all the writes into a queue of their own.
   PlainTextQueue take();

@@ -1,14 +1,15 @@
 #include "netty_cpp/handler/ssl/internal/tls_writer.h"
 
+#include <algorithm>
 #include <array>
 #include <cassert>
 
 #include "netty_cpp/buffer/unpooled.h"
-#include "netty_cpp/handler/codec/internal/joined_promise.h"
 #include "netty_cpp/handler/ssl/internal/open_ssl_engine.h"
 #include "netty_cpp/handler/ssl/internal/tls_record.h"
 #include "netty_cpp/handler/ssl/ssl_exceptions.h"
 #include "netty_cpp/transport/channel.h"
+#include "netty_cpp/transport/channel_exceptions.h"
 
 namespace netty::internal {
 
@@ -22,17 +23,19 @@ void TlsWriter::write(ChannelHandlerContext& ctx, Message&& msg, const ChannelPr
   }
 }
 
-void TlsWriter::writeEngineOutput(ChannelHandlerContext& ctx) {
+void TlsWriter::writeEngineOutput(ChannelHandlerContext& ctx, bool isTicket) {
   if (owesCloseNotify_ && engine_.canWrap() && !stopped_) {
-    owesCloseNotify_ = false;
+    owesCloseNotify_ = isTicket = false;
     engine_.closeOutbound();
   }
   ByteBuf output = engine_.takeOutput();
   if (!output.isReadable()) return;
-  needsFlush_ = true;
+  unflushed_ = std::max(unflushed_, isTicket ? Unflushed::kTicket : Unflushed::kRecords);
   // The peer would wait for a lost handshake message until its timeout, and could decrypt nothing after it.
-  ctx.write(std::move(output)).addListener(ctx.pin([this, &ctx](const ChannelFuture& written) {
+  ctx.write(std::move(output)).addListener(ctx.pin([this, &ctx, isTicket](const ChannelFuture& written) {
     if (written.isSuccess() || stopped_) return;
+    // The peer needs no ticket, and once the output is shut down no record can follow the lost one.
+    if (isTicket && written.cause().is<ChannelOutputShutdownException>()) return;
     const Throwable cause = SSLException("cannot send a TLS handshake message or alert", written.cause());
     refuseNewAndQueuedWrites(cause);
     onFailure_(ctx, cause);
@@ -40,22 +43,22 @@ void TlsWriter::writeEngineOutput(ChannelHandlerContext& ctx) {
 }
 
 void TlsWriter::flushIfNeeded(ChannelHandlerContext& ctx) {
-  if (std::exchange(needsFlush_, false)) ctx.flush();
+  if (std::exchange(unflushed_, Unflushed::kNothing) != Unflushed::kNothing) ctx.flush();
 }
 
 void TlsWriter::sendFlushed(ChannelHandlerContext& ctx) {
   writeFlushed(ctx);
-  needsFlush_ = false;
+  unflushed_ = Unflushed::kNothing;
   ctx.flush();
 }
 
 void TlsWriter::writeFlushed(ChannelHandlerContext& ctx) {
   // An empty write with nothing before it needs no handshake. Handlers use one to close once all has been sent.
   if (!engine_.canWrap() && !stopped_) {
-    std::vector<ChannelPromise> promises = queue_.skip(0);
-    if (promises.empty()) return;
-    needsFlush_ = true;
-    ctx.write(Unpooled::emptyBuffer(), promiseForAll(ctx, std::move(promises)));
+    const ChannelPromise promise = queue_.skip(ctx, 0);
+    if (!promise) return;
+    unflushed_ = Unflushed::kRecords;
+    ctx.write(Unpooled::emptyBuffer(), promise);
   }
   while (queue_.hasFlushed() && engine_.canWrap() && !stopped_) {
     size_t size = 0;
@@ -64,9 +67,9 @@ void TlsWriter::writeFlushed(ChannelHandlerContext& ctx) {
     } catch (...) {
       return onFailure_(ctx, Throwable::current());
     }
-    std::vector<ChannelPromise> promises = queue_.skip(size);
-    needsFlush_ = true;
-    ctx.write(engine_.takeOutput(), promiseForAll(ctx, std::move(promises)));
+    const ChannelPromise promise = queue_.skip(ctx, size);
+    unflushed_ = Unflushed::kRecords;
+    ctx.write(engine_.takeOutput(), promise ? promise : ctx.newPromise());
   }
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <utility>
 
@@ -33,10 +34,12 @@ class TlsWriter {
   void sendFlushed(ChannelHandlerContext& ctx);
   // Flushes the channel if a record has been written since the last flush.
   void flushIfNeeded(ChannelHandlerContext& ctx);
+  // Whether all that waits for that flush is a session ticket, which the peer does not wait for.
+  bool hasOnlyTicketUnflushed() const { return unflushed_ == Unflushed::kTicket; }
   // Passes the queued writes on as plain text, for StartTLS.
   void sendUnencrypted(ChannelHandlerContext& ctx) { queue_.forward(ctx); }
   // Writes the handshake messages or alerts that the engine has made, with no flush.
-  void writeEngineOutput(ChannelHandlerContext& ctx);
+  void writeEngineOutput(ChannelHandlerContext& ctx, bool isTicket = false);
   // Sends all that is queued and then close_notify. Every call gives the same future. During the handshake the
   // future and the queued writes fail, and close_notify follows the handshake.
   ChannelFuture sendCloseNotify(ChannelHandlerContext& ctx);
@@ -48,6 +51,8 @@ class TlsWriter {
   void refuseNewAndQueuedWrites(const Throwable& cause);
 
  private:
+  enum class Unflushed : uint8_t { kNothing, kTicket, kRecords };
+
   size_t wrapOneRecord();
 
   OpenSslEngine& engine_;
@@ -56,7 +61,7 @@ class TlsWriter {
   Throwable refusal_;
   ChannelFuture closeNotifySent_;
   bool stopped_ = false;
-  bool needsFlush_ = false;
+  Unflushed unflushed_ = Unflushed::kNothing;
   bool owesCloseNotify_ = false;
 };
 

@@ -1,4 +1,4 @@
-// What framing, HTTP and WebSocket take from the heap and from the buffer allocator.
+// What framing, HTTP, WebSocket and TLS take from the heap and from the buffer allocator.
 #include <cstdlib>
 
 #include "gtest/gtest.h"
@@ -12,17 +12,23 @@
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_decoder.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_encoder.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_frame_aggregator.h"
+#include "netty_cpp/tests/handler/ssl/tls_pair.h"
 #include "netty_cpp/transport/embedded/embedded_channel.h"
 
 namespace {
 
 int64_t heapCalls = 0;
+int64_t newCalls = 0;  // These leave out the TLS library's own.
 
 }  // namespace
 
 extern "C" void* __libc_memalign(size_t alignment, size_t size);
 extern "C" void* aligned_alloc(size_t alignment, size_t size) { return ++heapCalls, __libc_memalign(alignment, size); }
 extern "C" void* malloc(size_t size) { return aligned_alloc(alignof(max_align_t), size); }
+// The standard library's operator delete frees what this gives.
+[[gnu::noinline]] void* operator new(size_t size) {
+  return ++newCalls, malloc(size);
+}  // NOLINT(misc-new-delete-overloads)
 
 namespace netty::test {
 namespace {
@@ -111,6 +117,34 @@ TEST(WebSocketCostTest, EchoingMessagesTakesNothingFromTheHeap) {
     EXPECT_EQ(heapCallsOfSecondPass(channel, stream), 0) << "messages of " << size;
     EXPECT_EQ(sink->written, 2 * 1000 * (4 + size));
   }
+}
+
+TEST(TlsCostTest, EchoingRecordsTakesFromTheHeapOnlyWhatTheTlsLibraryDoes) {
+  // Each record of the answer finishes two writes, as that of a response's head and body does.
+  struct Echo final : ChannelHandler {
+    void channelRead(ChannelHandlerContext& ctx, Message msg) override {
+      ctx.write(msg.cast<ByteBuf>().readSlice(10), ctx.voidPromise());
+      ctx.writeAndFlush(std::move(msg), ctx.voidPromise());
+    }
+  };
+  TlsPair pair(clientBuilder().build(), serverBuilder().build());
+  const auto sink = make<Sink>();
+  ChannelPipeline& pipeline = pair.server.channel.pipeline();
+  pipeline.removeLast();
+  pipeline.addFirst(sink).addLast(make<Echo>());
+  int64_t calls = 0, received = 0;
+  for (int pass = 0; pass < 2; ++pass) {
+    const int64_t unprobed = newCalls;
+    pair.client.send(std::string(1 << 20, 'x'));
+    ByteBuf wire = Unpooled::copiedBuffer(pair.client.takeWire());
+    ASSERT_GT(newCalls, unprobed) << "the counter does not see the heap";
+    received += wire.readableBytes();
+    const int64_t before = newCalls;
+    pipeline.fireChannelRead(std::move(wire)).fireChannelReadComplete();
+    calls = newCalls - before;
+  }
+  EXPECT_EQ(calls, 0);
+  EXPECT_EQ(sink->written, received);
 }
 
 class MeasuringAllocator final : public ByteBufAllocator {

@@ -50,6 +50,7 @@ class BareClientTest : public testing::TestWithParam<const char*>, public BarePe
       const uint64_t hint = SSL_SESSION_get_ticket_lifetime_hint(session);
       static_cast<BareClientTest*>(SSL_get_app_data(client))->lifetime =
           hint != 0 ? hint : SSL_SESSION_get_timeout(session);
+      ++static_cast<BareClientTest*>(SSL_get_app_data(client))->tickets;
       return 0;
     });
   }
@@ -67,6 +68,7 @@ class BareClientTest : public testing::TestWithParam<const char*>, public BarePe
 
   std::vector<std::string> authorities;
   uint64_t lifetime = 0;
+  int32_t tickets = 0;
   std::string words;
 
  private:
@@ -98,6 +100,11 @@ TEST_P(BareClientTest, AServerWithTooManyAuthoritiesForOneMessageNamesNone) {
   shakeHandsWith(serverBuilder().clientAuth(ClientAuth::kOptional).trustManager(PemSource::ofText(trusted)));
   EXPECT_EQ(words, "handshake:ok");
   EXPECT_THAT(authorities, testing::IsEmpty());
+}
+
+TEST_P(BareClientTest, AHandshakeBringsOneTicket) {
+  shakeHandsWith(serverBuilder());
+  EXPECT_EQ(tickets, 1);
 }
 
 TEST_P(BareClientTest, ATicketLastsForTheSessionTimeout) {

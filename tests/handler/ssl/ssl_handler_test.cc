@@ -352,5 +352,67 @@ TEST_P(SslHandlerTest, EchoesMegabytesOverASocketFromAnotherThread) {
   EXPECT_TRUE(collector->got == sent);
 }
 
+// A server whose client's request comes in one read with the end of the handshake.
+class TicketTest : public testing::Test {
+ protected:
+  // Each flush would be a system call on a socket.
+  struct Socket final : ChannelHandler {
+    void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override {
+      unsent.emplace_back(std::move(msg), promise);
+    }
+    void flush(ChannelHandlerContext& ctx) override {
+      if (!unsent.empty()) ++sends;
+      for (auto& [msg, promise] : std::exchange(unsent, {})) ctx.write(std::move(msg), promise);
+      ctx.flush();
+    }
+
+    std::vector<std::pair<Message, ChannelPromise>> unsent;
+    int32_t sends = 0;
+  };
+  struct AtReadComplete final : ChannelHandler {
+    explicit AtReadComplete(std::function<void(ChannelHandlerContext&)> action) : action(std::move(action)) {}
+    void channelReadComplete(ChannelHandlerContext& ctx) override {
+      if (const auto once = std::exchange(action, nullptr)) once(ctx);
+    }
+
+    std::function<void(ChannelHandlerContext&)> action;
+  };
+
+  void receiveRequest(std::function<void(ChannelHandlerContext&)> atReadComplete) {
+    pair.client.send("request");
+    pair.server.receive(pair.client.takeWire());
+    pair.client.receive(pair.server.takeWire());
+    pair.server.channel.pipeline().addFirst(socket).addLast(make<AtReadComplete>(std::move(atReadComplete)));
+    pair.server.receive(pair.client.takeWire());
+    EXPECT_EQ(pair.server.take(), "handshake:ok request");
+  }
+
+  const Ref<Socket> socket = make<Socket>();
+  TlsPair pair{handlerOf(clientBuilder().build()), handlerOf(serverBuilder().build())};
+};
+
+TEST_F(TicketTest, ItIsSentWithTheAnswer) {
+  receiveRequest([](ChannelHandlerContext& ctx) { ctx.writeAndFlush(Unpooled::copiedBuffer("answer")); });
+  EXPECT_EQ(socket->sends, 1);
+  pair.client.receive(pair.server.takeWire());
+  EXPECT_EQ(pair.client.take(), "handshake:ok answer");
+}
+
+TEST_F(TicketTest, ItDoesNotWaitForALaterAnswer) {
+  receiveRequest([](ChannelHandlerContext&) {});
+  EXPECT_EQ(socket->sends, 1);
+  EXPECT_NE(pair.server.takeWire(), "");
+}
+
+TEST_F(TicketTest, ItsLossToAShutdownOfTheOutputLeavesTheInputOpen) {
+  receiveRequest([this](ChannelHandlerContext&) {
+    ASSERT_EQ(socket->unsent.size(), 1);
+    std::exchange(socket->unsent, {})[0].second.setFailure(ChannelOutputShutdownException("shut down"));
+  });
+  pair.client.send("more");
+  pair.server.receive(pair.client.takeWire());
+  EXPECT_EQ(pair.server.take(), "more");
+}
+
 }  // namespace
 }  // namespace netty::test
