@@ -53,6 +53,12 @@ class MessageToMessageDecoder : public ChannelInboundHandlerAdapter {
  protected:
   virtual void decode(ChannelHandlerContext& ctx, T& msg, MessageList& out) = 0;
 
+  // Stands for channelRead() in a decoder that is not sharable, for a message that decode() would only add to `out`.
+  void passUnchanged(ChannelHandlerContext& ctx, Message&& msg) {
+    batchHadInput_ = batchHadOutput_ = true;
+    ctx.fireChannelRead(std::move(msg));
+  }
+
  private:
   bool batchHadInput_ = false;
   bool batchHadOutput_ = false;

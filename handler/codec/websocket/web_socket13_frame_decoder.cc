@@ -59,7 +59,7 @@ void WebSocket13FrameDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, Me
 }
 
 // What the first two bytes can show.
-void WebSocket13FrameDecoder::checkStart(const Header& header) const {
+[[gnu::always_inline]] inline void WebSocket13FrameDecoder::checkStart(const Header& header) const {
   using enum WebSocketOpcode;
   if (header.rsv != 0 && !config_.allowExtensions) refuseFrame("a reserved bit is set, and extensions are not allowed");
   if (header.masked != config_.expectMaskedFrames && !config_.allowMaskMismatch) {
@@ -77,7 +77,8 @@ void WebSocket13FrameDecoder::checkStart(const Header& header) const {
   }
 }
 
-std::optional<WebSocket13FrameDecoder::Header> WebSocket13FrameDecoder::peekHeader(const ByteBuf& in) const {
+[[gnu::always_inline]] inline std::optional<WebSocket13FrameDecoder::Header> WebSocket13FrameDecoder::peekHeader(
+    const ByteBuf& in) const {
   if (!in.isReadable(2)) return std::nullopt;
   const int32_t start = in.readerIndex();
   const int32_t bits = in.getUnsignedShort(start);
@@ -102,7 +103,8 @@ std::optional<WebSocket13FrameDecoder::Header> WebSocket13FrameDecoder::peekHead
   return header;
 }
 
-Ref<WebSocketFrame> WebSocket13FrameDecoder::readFrame(ChannelHandlerContext& ctx, ByteBuf& in) {
+[[gnu::always_inline]] inline Ref<WebSocketFrame> WebSocket13FrameDecoder::readFrame(ChannelHandlerContext& ctx,
+                                                                                     ByteBuf& in) {
   const std::optional<Header> header = peekHeader(in);
   internal::WebSocketMask mask = {};
   if (!header || in.readableBytes() < header->size + (header->masked ? std::ssize(mask) : 0) + header->length) {

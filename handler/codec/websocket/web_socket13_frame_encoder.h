@@ -20,6 +20,8 @@ class WebSocket13FrameEncoder : public MessageToMessageEncoder<WebSocketFrame> {
   void encode(ChannelHandlerContext& ctx, WebSocketFrame& frame, MessageList& out) override;
 
  private:
+  void writeEncoded(ChannelHandlerContext& ctx, Message&& msg, const ChannelPromise& promise);
+
   const bool maskPayload_;
   bool closeSent_ = false;
 };

@@ -35,7 +35,7 @@ void WebSocketClientCompressionHandler::channelRead(ChannelHandlerContext& ctx, 
       response->setDecoderResult(DecoderResult::failure(
           CodecException("the extensions " + internal::http::excerpt(answer) + " do not answer the offer")));
     }
-    ctx.pipeline().replace(ctx, "", make<internal::PerMessageDeflateCodec>(config_, terms));
+    ctx.pipeline().replace(ctx, "", internal::newDeflateHandler(config_, terms));
   }
   ctx.fireChannelRead(std::move(msg));
 }

@@ -7,13 +7,21 @@
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {
+namespace {
+
+[[noreturn, gnu::noinline]] void reject(const char* why, int32_t value) {
+  throw IllegalArgumentException(why + std::to_string(value));
+}
+
+}  // namespace
 
 WebSocketFrame::WebSocketFrame(WebSocketOpcode opcode, bool finalFragment, int32_t rsv, ByteBuf&& data)
     : DefaultByteBufHolder(std::move(data)), opcode_(opcode), finalFragment_(finalFragment), rsv_(rsv) {
-  if (rsv < 0 || rsv > 7) throw IllegalArgumentException("rsv must be 0 to 7, not " + std::to_string(rsv));
+  if (rsv < 0 || rsv > 7) reject("rsv must be 0 to 7, not ", rsv);
 }
 
-Ref<WebSocketFrame> WebSocketFrame::create(WebSocketOpcode opcode, bool finalFragment, int32_t rsv, ByteBuf data) {
+[[gnu::flatten]] Ref<WebSocketFrame> WebSocketFrame::create(WebSocketOpcode opcode, bool finalFragment, int32_t rsv,
+                                                            ByteBuf data) {
   switch (opcode) {
     case WebSocketOpcode::kContinuation:
       return make<ContinuationWebSocketFrame>(finalFragment, rsv, std::move(data));
@@ -28,7 +36,7 @@ Ref<WebSocketFrame> WebSocketFrame::create(WebSocketOpcode opcode, bool finalFra
     case WebSocketOpcode::kPong:
       return make<PongWebSocketFrame>(finalFragment, rsv, std::move(data));
   }
-  throw IllegalArgumentException("no WebSocket frame has the opcode " + std::to_string(static_cast<int>(opcode)));
+  reject("no WebSocket frame has the opcode ", static_cast<int32_t>(opcode));
 }
 
 Ref<ByteBufHolder> WebSocketFrame::replace(ByteBuf content) const {

@@ -1,6 +1,7 @@
 #include "netty_cpp/handler/codec/websocket/web_socket_frame_aggregator.h"
 
 #include <string>
+#include <typeinfo>
 #include <utility>
 
 #include "netty_cpp/util/internal/argument_checks.h"
@@ -9,6 +10,19 @@ namespace netty {
 
 WebSocketFrameAggregator::WebSocketFrameAggregator(int32_t maxContentLength)
     : maxContentLength_(internal::checkAtLeast(0, maxContentLength, "maxContentLength")) {}
+
+void WebSocketFrameAggregator::channelRead(ChannelHandlerContext& ctx, Message msg) {
+  // A subclass may have a decode() of its own, which must see every frame.
+  const auto* frame = typeid(*this) == typeid(WebSocketFrameAggregator) ? msg.as<WebSocketFrame>() : nullptr;
+  const bool isWhole = frame != nullptr && opcode_ == WebSocketOpcode::kContinuation && frame->isFinalFragment() &&
+                       frame->opcode() != WebSocketOpcode::kContinuation && frame->content().isValid() &&
+                       frame->content().readableBytes() <= maxContentLength_;
+  isWhole ? passUnchanged(ctx, std::move(msg)) : readAndDecode(ctx, std::move(msg));
+}
+
+[[gnu::noinline]] void WebSocketFrameAggregator::readAndDecode(ChannelHandlerContext& ctx, Message&& msg) {
+  MessageToMessageDecoder::channelRead(ctx, std::move(msg));
+}
 
 void WebSocketFrameAggregator::decode(ChannelHandlerContext& ctx, WebSocketFrame& frame, MessageList& out) {
   constexpr WebSocketOpcode kNone = WebSocketOpcode::kContinuation;

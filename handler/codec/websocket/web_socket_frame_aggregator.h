@@ -18,6 +18,7 @@ class WebSocketFrameAggregator : public MessageToMessageDecoder<WebSocketFrame> 
 
   int32_t maxContentLength() const { return maxContentLength_; }
   bool isSharable() const final { return false; }
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override;
   void channelInactive(ChannelHandlerContext& ctx) override;
 
  protected:
@@ -26,6 +27,8 @@ class WebSocketFrameAggregator : public MessageToMessageDecoder<WebSocketFrame> 
   virtual void handleOversizedMessage(ChannelHandlerContext& ctx, WebSocketFrame& oversized);
 
  private:
+  void readAndDecode(ChannelHandlerContext& ctx, Message&& msg);
+
   const int32_t maxContentLength_;
   // Of the first fragment. The opcode is kContinuation while there is no message to add to.
   WebSocketOpcode opcode_ = WebSocketOpcode::kContinuation;

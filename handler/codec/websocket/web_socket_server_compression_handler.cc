@@ -30,7 +30,7 @@ void WebSocketServerCompressionHandler::write(ChannelHandlerContext& ctx, Messag
       internal::editableHead(msg).headers().add(HttpHeaderNames::kSecWebsocketExtensions, acceptance->response);
       terms = acceptance->terms;
     }
-    ctx.pipeline().replace(ctx, "", make<internal::PerMessageDeflateCodec>(config_, terms));
+    ctx.pipeline().replace(ctx, "", internal::newDeflateHandler(config_, terms));
   }
   ctx.write(std::move(msg), promise);
 }

@@ -1,5 +1,7 @@
 #include "netty_cpp/handler/codec/websocket/web_socket_server_protocol_handler.h"
 
+#include <typeinfo>
+
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
@@ -45,6 +47,12 @@ bool WebSocketServerProtocolHandler::answersItself(const Message& msg) const {
 }
 
 void WebSocketServerProtocolHandler::readInTurn(ChannelHandlerContext& ctx, Message&& msg) {
+  // A subclass may have a decode() of its own, which must see every frame.
+  const auto* frame = typeid(*this) == typeid(WebSocketServerProtocolHandler) ? msg.as<WebSocketFrame>() : nullptr;
+  frame != nullptr && !frame->isControl() ? passUnchanged(ctx, std::move(msg)) : examine(ctx, std::move(msg));
+}
+
+[[gnu::noinline]] void WebSocketServerProtocolHandler::examine(ChannelHandlerContext& ctx, Message&& msg) {
   const auto* part = msg.as<HttpObject>();
   if (part == nullptr) return AnswersInTurn::readInTurn(ctx, std::move(msg));
   if (refused_) return;

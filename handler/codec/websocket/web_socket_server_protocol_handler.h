@@ -51,6 +51,7 @@ class WebSocketServerProtocolHandler : public internal::AnswersInTurn<internal::
   bool answersItself(const Message& msg) const final;
   void readInTurn(ChannelHandlerContext& ctx, Message&& msg) final;
   bool isWebSocketPath(std::string_view uri) const;
+  void examine(ChannelHandlerContext& ctx, Message&& msg);
   void handshake(ChannelHandlerContext& ctx, HttpRequest& request);
   void refuse(ChannelHandlerContext& ctx, std::string_view why);
 

@@ -172,5 +172,12 @@ TEST(DeflateTest, ClosesOnViolations) {
   }
 }
 
+TEST(DeflateTest, WithoutTermsAReservedBitEndsTheFrames) {
+  DeflateServer server("");
+  EXPECT_EQ(server.feed(clientFrame(0x81, "a") + clientFrame(0xc1, kFirstHello) + clientFrame(0x81, "b")),
+            "text:a CorruptedWebSocketFrameException inactive");
+  EXPECT_EQ(server.sentFrames(), "close:1002");
+}
+
 }  // namespace
 }  // namespace netty::test

@@ -2,6 +2,7 @@
 #include "netty_cpp/handler/codec/http/http_object_aggregator.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_encoder.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_client_handshaker_factory.h"
+#include "netty_cpp/handler/codec/websocket/web_socket_frame_aggregator.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_server_handshaker_factory.h"
 #include "netty_cpp/tests/handler/websocket/endpoint.h"
 #include "netty_cpp/transport/channel_exceptions.h"
@@ -390,6 +391,38 @@ TEST(ServerHandshakeTest, EveryAnswerWaitsForEarlierResponses) {
     EXPECT_THAT(server.sent(), StartsWith("HTTP/1.1 204 No Content\r\n\r\n" + answer));
     EXPECT_THAT(server.take(), EndsWith(answer == "HTTP/1.1 101 " ? "text:early" : "inactive"));
   }
+}
+
+template <class Decoder>
+struct CountingDecoder final : Decoder {
+  using Decoder::Decoder;
+  void decode(ChannelHandlerContext& ctx, WebSocketFrame& frame, MessageList& out) override {
+    ++frames;
+    Decoder::decode(ctx, frame, out);
+  }
+
+  int32_t frames = 0;
+};
+
+TEST(WebSocketSubclassTest, ItsDecodeSeesEveryFrame) {
+  const auto protocol = make<CountingDecoder<WebSocketServerProtocolHandler>>("/ws");
+  const auto aggregator = make<CountingDecoder<WebSocketFrameAggregator>>(100);
+  Endpoint server(make<HttpServerCodec>(), protocol, aggregator);
+  server.feed(upgradeRequest());
+  EXPECT_EQ(server.feed(clientFrame(0x81, "a") + clientFrame(0x81, "b")), "text:a text:b");
+  EXPECT_EQ(std::pair(protocol->frames, aggregator->frames), std::pair(2, 2));
+}
+
+TEST(WebSocketSubclassTest, ItsEncodeSeesEveryFrame) {
+  struct Doubling final : WebSocket13FrameEncoder {
+    Doubling() : WebSocket13FrameEncoder(false) {}
+    void encode(ChannelHandlerContext& ctx, WebSocketFrame& frame, MessageList& out) override {
+      for (int i = 0; i < 2; ++i) WebSocket13FrameEncoder::encode(ctx, frame, out);
+    }
+  };
+  Endpoint server(make<Doubling>());
+  server.writeOutbound(make<TextWebSocketFrame>("a"));
+  EXPECT_EQ(server.sentFrames(), "text:a text:a");
 }
 
 }  // namespace

@@ -98,5 +98,33 @@ TEST_F(WebSocketSocketTest, LargeCompressedMessagesOfManyConnectionsTakeTurns) {
   for (size_t i = 1; i < turns.size(); ++i) EXPECT_GE(turns[i] - turns[i - 1], kLeastTurns) << i;
 }
 
+TEST_F(WebSocketSocketTest, SmallFramesAreEncodedWithNoBufferOfTheirOwn) {
+  struct CountingAllocator final : ByteBufAllocator {
+    ByteBufAllocatorMetric metric() const override { return {}; }
+    ByteBuf newBuffer(int32_t initialCapacity, int32_t maxCapacity) override {
+      ++buffers;
+      return defaultAllocator().buffer(initialCapacity, maxCapacity);
+    }
+
+    int32_t buffers = 0;
+  };
+  static CountingAllocator allocator;  // The channel outlives this function.
+  shakeHands();
+  std::string expected;
+  onLoop([&] {
+    channel->config().setAllocator(allocator);
+    allocator.buffers = 0;
+    for (int size = 0; size < 200; ++size) {
+      const std::string payload = randomBytes(size, size);
+      expected += serverFrame(0x82, payload);
+      channel->write(make<BinaryWebSocketFrame>(bytes(payload)));
+    }
+    EXPECT_GT(allocator.buffers, 0);
+    EXPECT_LE(allocator.buffers, 10);
+    channel->flush();
+  });
+  EXPECT_TRUE(peer.receive(expected.size()) == expected);
+}
+
 }  // namespace
 }  // namespace netty::test

@@ -16,15 +16,45 @@ bool beginsMessage(const WebSocketFrame& frame) {
   return frame.opcode() == WebSocketOpcode::kText || frame.opcode() == WebSocketOpcode::kBinary;
 }
 
+CorruptedWebSocketFrameException undefinedBit() {
+  return CorruptedWebSocketFrameException(WebSocketCloseStatus::kProtocolError,
+                                          "a reserved bit is set that no extension defines");
+}
+
+class ReservedBitsGuard final : public ChannelInboundHandlerAdapter {
+ public:
+  bool isSharable() const override { return false; }
+
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override {
+    const auto* frame = msg.as<WebSocketFrame>();
+    if (frame == nullptr || (frame->rsv() == 0 && !failed_)) return void(ctx.fireChannelRead(std::move(msg)));
+    if (!std::exchange(failed_, true)) refuse(ctx);
+  }
+
+ private:
+  [[gnu::noinline]] static void refuse(ChannelHandlerContext& ctx) {
+    const CorruptedWebSocketFrameException violation = undefinedBit();
+    closeForViolation(ctx, violation.closeStatus(), violation.what());
+    ctx.fireExceptionCaught(violation);
+  }
+
+  bool failed_ = false;
+};
+
 }  // namespace
+
+Ref<ChannelHandler> newDeflateHandler(const WebSocketCompressionConfig& config,
+                                      const std::optional<DeflateTerms>& terms) {
+  if (!terms) return make<ReservedBitsGuard>();
+  return make<PerMessageDeflateCodec>(config, *terms);
+}
 
 void PerMessageDeflateCodec::accept(ChannelHandlerContext& ctx, Message& msg) {
   const auto* frame = msg.as<WebSocketFrame>();
   if (frame == nullptr) return;
   if (hasFailed()) return msg.reset();
-  if (frame->rsv() != 0 && (frame->rsv() != WebSocketFrame::kRsv1 || !terms_ || !beginsMessage(*frame))) {
-    throw CorruptedWebSocketFrameException(WebSocketCloseStatus::kProtocolError,
-                                           "a reserved bit is set that no extension defines");
+  if (frame->rsv() != 0 && (frame->rsv() != WebSocketFrame::kRsv1 || !beginsMessage(*frame))) {
+    throw undefinedBit();
   }
   if (beginsMessage(*frame)) {
     inflating_ = frame->rsv() != 0;
@@ -44,7 +74,7 @@ std::string_view PerMessageDeflateCodec::moreInput(const Message& source) {
 
 Message PerMessageDeflateCodec::wrap(Message& source, ByteBuf piece, bool isLast) {
   const WebSocketFrame& frame = *source.as<WebSocketFrame>();
-  if (frame.isFinalFragment() && terms_->peerNoContextTakeover) inflater_.reset();
+  if (frame.isFinalFragment() && terms_.peerNoContextTakeover) inflater_.reset();
   return WebSocketFrame::create(frame.opcode(), frame.isFinalFragment(), 0, std::move(piece));
 }
 
@@ -63,7 +93,7 @@ void PerMessageDeflateCodec::write(ChannelHandlerContext& ctx, Message msg, cons
   if (frame != nullptr && !frame->isControl()) {
     const bool isFirst = beginsMessage(*frame);
     // zlib has no window of 2^8 bytes, but any message may be sent as it is.
-    if (isFirst) deflating_ = terms_ && terms_->windowBits > 8 && (frame->rsv() & WebSocketFrame::kRsv1) == 0;
+    if (isFirst) deflating_ = terms_.windowBits > 8 && (frame->rsv() & WebSocketFrame::kRsv1) == 0;
     if (deflating_) {
       // Later messages refer back to this one, so from here on it has to be sent.
       if (!promise.isVoid() && !promise.setUncancellable()) return;
@@ -76,7 +106,7 @@ void PerMessageDeflateCodec::write(ChannelHandlerContext& ctx, Message msg, cons
 
 ByteBuf PerMessageDeflateCodec::deflate(ByteBufAllocator& alloc, const WebSocketFrame& frame) {
   if (!deflater_)
-    deflater_.emplace(CompressionOptions(ZlibWrapper::kNone, config_.compressionLevel, terms_->windowBits));
+    deflater_.emplace(CompressionOptions(ZlibWrapper::kNone, config_.compressionLevel, terms_.windowBits));
   ByteBuf content = deflater_->deflate(alloc, frame.content().readableView());
   if (!frame.isFinalFragment()) return content;
   if (content.isReadable()) {
@@ -84,7 +114,7 @@ ByteBuf PerMessageDeflateCodec::deflate(ByteBufAllocator& alloc, const WebSocket
   } else {
     content.writeByte(0);  // zlib does not flush twice in a row, so this begins the empty block.
   }
-  if (terms_->noContextTakeover) deflater_.reset();
+  if (terms_.noContextTakeover) deflater_.reset();
   return content;
 }
 

@@ -16,8 +16,7 @@ namespace netty::internal {
 
 class PerMessageDeflateCodec final : public DecompressingHandler {
  public:
-  // Without terms it only refuses reserved bits, which the frame decoder had to be told to let through.
-  PerMessageDeflateCodec(const WebSocketCompressionConfig& config, const std::optional<DeflateTerms>& terms)
+  PerMessageDeflateCodec(const WebSocketCompressionConfig& config, const DeflateTerms& terms)
       : DecompressingHandler("a message"), config_(config), terms_(terms) {}
 
   void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;
@@ -30,7 +29,7 @@ class PerMessageDeflateCodec final : public DecompressingHandler {
   ByteBuf deflate(ByteBufAllocator& alloc, const WebSocketFrame& frame);
 
   const WebSocketCompressionConfig config_;
-  const std::optional<DeflateTerms> terms_;
+  const DeflateTerms terms_;
   // Made when first needed.
   std::optional<Inflater> inflater_;
   std::optional<Deflater> deflater_;
@@ -39,5 +38,10 @@ class PerMessageDeflateCodec final : public DecompressingHandler {
   bool inflating_ = false;
   bool deflating_ = false;
 };
+
+// The codec for those terms. Without terms it is a handler that only refuses reserved bits, which the frame decoder had
+// to be told to let through.
+Ref<ChannelHandler> newDeflateHandler(const WebSocketCompressionConfig& config,
+                                      const std::optional<DeflateTerms>& terms);
 
 }  // namespace netty::internal
