@@ -43,7 +43,7 @@ def parse_options() -> argparse.Namespace:
     add("--tls", type=names_from(TLS_LIBRARIES), default=["system"], help=libraries)
     add("--rounds", type=int, default=30, help="turns for each server, which workloads scale (default: 30)")
     add("--seconds", type=float, default=0.1, help="length of a turn (default: 0.1)")
-    add("--warmup", type=float, default=15, help="the most seconds that a JVM gets for compiling (default: 15)")
+    add("--warmup", type=float, default=20, help="the most seconds that a JVM gets for compiling (default: 20)")
     add("--chart", type=Path, metavar="FILE", help="also draw the lead over Java Netty, as SVG")
     add("--syscalls", action="store_true", help="also count system calls per message, in a turn of their own")
     options = parser.parse_args()

@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[3]
 
 # Netty at its fastest: no leak detection or checks of buffers, and access to the JDK internals that it optimises.
 JVM_FLAGS = [
+    "-Xmn64m",  # A young generation that grew would touch fresh pages long after the warm-up.
     "-XX:-UseDynamicNumberOfCompilerThreads",  # The harness looks for them once.
     "-Dio.netty.leakDetection.level=disabled",
     "-Dio.netty.buffer.checkBounds=false",
