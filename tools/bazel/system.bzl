@@ -28,6 +28,8 @@ _ABSEIL_MODULES = {
     "flags:usage": "absl_flags_usage",
 }
 
+_ARES_HEADERS = ["ares.h", "ares_build.h", "ares_dns_record.h", "ares_rules.h", "ares_version.h"]
+
 # Repository name: (package to install, what it puts in the include folder, {"PACKAGE:TARGET": pkg-config modules}).
 _REPOSITORIES = {
     "abseil-cpp": (
@@ -36,6 +38,7 @@ _REPOSITORIES = {
         {"absl/" + target: _ABSEIL_MODULES.get(target, "absl_" + target.split(":")[1]) for target in _ABSEIL_TARGETS},
     ),
     "asio": ("libasio-dev", [], {":asio": ""}),
+    "c-ares": ("libc-ares-dev", _ARES_HEADERS, {":ares": "libcares"}),
     "fmt": ("libfmt-dev", ["fmt"], {":fmt": "fmt"}),
     "google_benchmark": ("libbenchmark-dev", ["benchmark"], {":benchmark": "benchmark"}),
     "googletest": ("libgmock-dev", ["gmock", "gtest"], {":gtest": "gmock", ":gtest_main": "gmock_main"}),
@@ -105,7 +108,9 @@ def _system_library_impl(ctx):
     # Bazel lets a compiler read only the system's headers and a repository's.
     folders = _pkg_config(ctx, "--cflags-only-I", targets.values()[0])
     for header in headers if folders else []:
-        ctx.symlink(folders[0][2:] + "/" + header, "include/" + header)
+        path = ctx.path(folders[0][2:] + "/" + header)
+        if path.exists:  # The headers of c-ares depend on its version.
+            ctx.symlink(path, "include/" + header)
 
     packages = {"": _LOAD + _HEADERS.format(includes = repr(["include"] if folders else []))}
     for label, modules in targets.items():

@@ -23,6 +23,7 @@ _SYSTEMS = {"macOS": "aarch64-macos", "FreeBSD": "x86_64-freebsd"}
 _LIBRARIES = {
     "absl_base": ["absl"],
     "fmt": ["fmt"],
+    "libcares": ["ares.h", "ares_build.h", "ares_rules.h", "ares_version.h"],
     "libnghttp2": ["nghttp2"],
     "libssl": ["openssl"],
     "protobuf": ["google"],

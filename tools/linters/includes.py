@@ -14,6 +14,7 @@ from sources import PREFIX, ROOT, find_generated, find_header, includes, package
 
 # The start of an outside header's name, and the start of the labels that may provide it.
 _OUTSIDE = {
+    "ares.h": "//:c-ares",
     "asio/": "@asio//",
     "benchmark/": "@google_benchmark//",
     "fmt/": "@fmt//",

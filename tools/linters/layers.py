@@ -25,9 +25,9 @@ _ROWS = [
     ["handler/codec"],
     [f"handler/{name}" for name in ("flow", "flush", "ipfilter", "logging", "ssl", "stream", "timeout", "traffic")],
     # A protocol comes after those that it runs over.
-    ["handler/codec/compression", "handler/codec/protobuf"],
+    [f"handler/codec/{name}" for name in ("compression", "dns", "haproxy", "protobuf", "socks")],
     ["handler/codec/http"],
-    ["handler/codec/http2", "handler/codec/websocket"],
+    ["handler/codec/http2", "handler/codec/websocket", "handler/proxy", "transport/resolver/dns"],
     ["."],  # netty.h
 ]
 _ROW_OF = {package: row for row, packages in enumerate(_ROWS) for package in packages}
