@@ -20,7 +20,7 @@ add_module() {
 # Bazel 4 writes the libraries' BUILD files, as it does for a WORKSPACE.
 make_modules() (
   local name from_conda=(abseil-cpp fmt)
-  local libraries=("${from_conda[@]}" "${dev_modules[@]}" liburing nghttp2 openssl protobuf zlib)
+  local libraries=("${from_conda[@]}" "${dev_modules[@]}" c-ares liburing nghttp2 openssl protobuf zlib)
   "$root/tools/install" conda lint
   mkdir -p "$work/modules/registry" "$work/modules/pkgconfig"
   echo "common --enable_bzlmod --lockfile_mode=off --registry=file://$work/modules/registry" >"$work/modules/bazelrc"

@@ -11,12 +11,17 @@ namespace netty::fuzz {
 void fuzzAddresses(Input input);
 void fuzzClientHello(Input input);
 void fuzzCookies(Input input);
+void fuzzDns(Input input);
 void fuzzFramers(Input input);
+void fuzzHAProxy(Input input);
 void fuzzHttp2(Input input);
 void fuzzHttpRequest(Input input);
 void fuzzHttpResponse(Input input);
 void fuzzPem(Input input);
+void fuzzProxy(Input input);
 void fuzzQueryString(Input input);
+void fuzzResolverFiles(Input input);
+void fuzzSocks(Input input);
 void fuzzTls(Input input);
 void fuzzWebSocket(Input input);
 
@@ -29,12 +34,17 @@ inline constexpr Target kTargets[] = {
     {"addresses", fuzzAddresses},
     {"client_hello", fuzzClientHello},
     {"cookies", fuzzCookies},
+    {"dns", fuzzDns},
     {"framers", fuzzFramers},
+    {"haproxy", fuzzHAProxy},
     {"http2", fuzzHttp2},
     {"http_request", fuzzHttpRequest},
     {"http_response", fuzzHttpResponse},
     {"pem", fuzzPem},
+    {"proxy", fuzzProxy},
     {"query_string", fuzzQueryString},
+    {"resolver_files", fuzzResolverFiles},
+    {"socks", fuzzSocks},
     {"tls", fuzzTls},
     {"websocket", fuzzWebSocket},
 };

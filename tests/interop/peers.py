@@ -1,9 +1,11 @@
 """Starts our examples and their peers on loopback, and stops them when the test ends."""
 
+import contextlib
 import os
 import socket
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -35,6 +37,17 @@ def example(name: str) -> Path:
     return Path(os.environ["NETTY_BIN"]) / "examples" / name
 
 
+def peer(name: str) -> Path:
+    """One of the programs of this folder."""
+    return Path(os.environ["NETTY_BIN"]) / "tests/interop" / name
+
+
+def free_port() -> int:
+    """For a server that can neither pick a port nor inherit a socket."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
 class InteropTest(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -50,7 +63,12 @@ class InteropTest(unittest.TestCase):
 
     def start_example(self, name: str, *flags: str) -> str:
         """Starts an example's server, and gives its HOST:PORT."""
-        server = subprocess.Popen([example(f"{name}/server"), "--port=0", *flags], stdout=subprocess.PIPE)
+        return self.start_ours(example(f"{name}/server"), *flags)
+
+    def start_ours(self, program: Path, *flags: str, environment: dict[str, str] | None = None) -> str:
+        """Starts a server that takes the examples' flags, and gives its HOST:PORT."""
+        command: list[str | Path] = [program, "--port=0", *flags]
+        server = subprocess.Popen(command, stdout=subprocess.PIPE, env={**os.environ, **(environment or {})})
         self.addCleanup(self._stop, server)
         assert server.stdout is not None
         line = server.stdout.readline().decode()
@@ -74,6 +92,27 @@ class InteropTest(unittest.TestCase):
             )
         self.addCleanup(self._stop, server)
         return f"127.0.0.1:{port}"
+
+    def start_daemon(self, port: int, *command: str | Path) -> str:
+        """Starts somebody else's server, waits until it takes connections on the port, and gives the HOST:PORT."""
+        log = self.folder / f"daemon-{port}.log"
+        with log.open("wb") as output:
+            server = subprocess.Popen(command, stdout=output, stderr=output)
+        self.addCleanup(server.wait, PATIENCE_SECONDS)
+        self.addCleanup(server.terminate)
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while server.poll() is None and time.monotonic() < deadline:
+            with contextlib.suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
+                return f"127.0.0.1:{port}"
+            time.sleep(0.02)
+        self.fail(f"{command[0]} did not start: {log.read_text()}")
+
+    def start_dnsmasq(self, *records: str) -> str:
+        """It knows only the records, which are under `test`, and has no server to ask."""
+        port = free_port()
+        flags = ["--keep-in-foreground", "--conf-file=/dev/null", "--pid-file=", "--no-resolv", "--no-hosts"]
+        flags += ["--bind-interfaces", "--listen-address=127.0.0.1", f"--port={port}", "--log-facility=-"]
+        return self.start_daemon(port, "dnsmasq", *flags, "--local=/test/", "--local-ttl=60", *records)
 
     def _stop(self, server: "subprocess.Popen[bytes]") -> None:
         """A sanitizer reports through the exit status."""

@@ -52,7 +52,7 @@ class EmbeddedScript::Back final : public ChannelHandler {
   }
   void exceptionCaught(ChannelHandlerContext&, const Throwable& cause) override {
     ++script_.errors_;
-    script_.note(nameOf(cause) + (cause.cause() ? " from " + nameOf(cause.cause()) : ""));
+    if (!script_.ended_) script_.onError(cause);
   }
 
  private:

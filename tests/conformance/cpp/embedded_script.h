@@ -35,6 +35,9 @@ class EmbeddedScript : public Family {
   virtual void onMessage(const Message& msg) { note("message [" + describe(msg) + "]"); }
   virtual void onReadComplete() { note("complete"); }
   virtual void onWritabilityChanged() {}
+  virtual void onError(const Throwable& cause) {
+    note(nameOf(cause) + (cause.cause() ? " from " + nameOf(cause.cause()) : ""));
+  }
   virtual void onRead();
   virtual void onWrite(const Message& msg) { unflushed_ += describe(msg); }
   virtual void onFlush();

@@ -73,6 +73,10 @@ abstract class EmbeddedScript implements Family {
 
   void onWritabilityChanged() {}
 
+  void onError(Throwable cause) {
+    Driver.trace(Driver.nameOf(cause) + (cause.getCause() == null ? "" : " from " + Driver.nameOf(cause.getCause())));
+  }
+
   void onRead() {
     if (!embedded.config().isAutoRead() && embedded.isOpen()) Driver.trace("read");
   }
@@ -173,7 +177,7 @@ abstract class EmbeddedScript implements Family {
     @Override
     public void exceptionCaught(ChannelHandlerContext ctx, Throwable cause) {
       errors++;
-      Driver.trace(Driver.nameOf(cause) + (cause.getCause() == null ? "" : " from " + Driver.nameOf(cause.getCause())));
+      onError(cause);
     }
   }
 }
