@@ -2,7 +2,6 @@
 
 import argparse
 import difflib
-import re
 from pathlib import Path
 
 from . import java_api, mapping, page
@@ -11,12 +10,6 @@ from .notes import Notes, Status
 
 _HERE = Path(__file__).resolve().parent
 _PAGE = _HERE.parents[1] / "docs" / "api.md"
-_PACKAGES = re.compile(
-    r"io\.netty\.(bootstrap|buffer|resolver|util(\.concurrent)?"
-    r"|channel(\.(embedded|epoll|group|kqueue|local|nio|pool|socket|socket\.nio|unix|uring))?"
-    r"|handler\.(flow|flush|ipfilter|logging|ssl|ssl\.util|stream|timeout|traffic)"
-    r"|handler\.codec(\.(compression|http|http\.cookie|http\.websocketx.*|http2|protobuf|string))?)"
-)
 # None of their members may be missing.
 _CORE = set(
     "Bootstrap ByteBuf Channel ChannelFuture ChannelHandlerContext ChannelPipeline ChannelPromise EmbeddedChannel"
@@ -32,7 +25,7 @@ def main() -> None:
     flags = parser.parse_args()
 
     notes = Notes(_HERE / "notes.txt")
-    rows = mapping.map_all(java_api.read(flags.class_path, _PACKAGES), CppApi(_HERE.parents[1]), notes)
+    rows = mapping.map_all(java_api.read(flags.class_path), CppApi(_HERE.parents[1]), notes)
     text = page.render(rows, _CORE, flags.netty_version)
     faults = [f"notes.txt: nothing needs the note on {name}" for name in notes.unused()]
     for row in rows:

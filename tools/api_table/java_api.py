@@ -56,9 +56,9 @@ def _parse(listing: str) -> JavaClass:
     return parsed
 
 
-def read(class_path: str, packages: re.Pattern[str]) -> dict[str, JavaClass]:
-    """The top-level classes of the packages that match."""
-    names = [name for name in _class_names(class_path.split(":")) if packages.fullmatch(name.rpartition(".")[0])]
+def read(class_path: str) -> dict[str, JavaClass]:
+    """The top-level classes of every package that is not internal. A class in two jars is read from the first."""
+    names = _class_names(class_path.split(":"))
     command = ["javap", "-J-XX:TieredStopAtLevel=1", "-public", "-verbose", "-classpath", class_path, *names]
     output = subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8", errors="replace").stdout
     classes = map(_parse, re.split(r"^Classfile ", output, flags=re.MULTILINE)[1:])

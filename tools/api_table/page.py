@@ -9,8 +9,11 @@ from .notes import Status, Verdict
 _INTRODUCTION = """# Netty's API, class by class
 
 `tools/api_table/run` writes this page from the jars of Netty {version}, this library's headers and
-`tools/api_table/notes.txt`. It covers the top-level public classes of the packages below, and their public methods and
-constants. Members are matched by name, so an overload may be absent; `SO_BACKLOG` matches `kSoBacklog`. A member that
+`tools/api_table/notes.txt`. It covers the top-level public classes of every package that is not internal, and their
+public methods and constants. HAProxy, memcache, MQTT, Redis, SMTP, STOMP and SCTP are read from Netty 4.1.48. The
+modules for XML, OCSP, `pkitesting` and macOS's resolver are in neither set of jars; this library has none of them.
+
+Members are matched by name, so an overload may be absent; `SO_BACKLOG` matches `kSoBacklog`. A member that
 a class inherits is listed with the supertype, if the verdict is the same. [Migrating](migrating.md) has the rules.
 """
 
