@@ -61,11 +61,13 @@ class ScriptLoad {
  public:
   ScriptLoad(std::vector<Exchange> script, const LoadOptions& options)
       : script_(std::move(script)), options_(options), connections_(options.connections) {
-    // One at a time, so that the server's backlog never overflows.
+    // Few at a time, so that the server's backlog never overflows. TLS handshakes overlap, since each takes long.
+    const size_t mostOpening = options_.tls ? 16 : 1;
     for (Connection& connection : connections_) {
       start(connection, script_.front(), Clock::now());
-      while (inFlight_ > 0) poll(-1);
+      while (inFlight_ >= mostOpening) poll(-1);
     }
+    while (inFlight_ > 0) poll(-1);
   }
 
   // Starts no request that is due after `deadline`, and leaves none in flight.
