@@ -28,7 +28,7 @@ class ConnectResponseDecoder final : public HttpResponseDecoder {
 using HiddenDecoder = CombinedChannelDuplexHandler<ConnectResponseDecoder, ChannelOutboundHandlerAdapter>;
 
 std::string authorityHostOf(const InetSocketAddress& address) {
-  const std::string host = address.getHostString();
+  std::string host = address.getHostString();
   if (const std::optional<InetAddress> ip = InetAddress::parseLiteral(host)) {
     return ip->isIpv4() ? NetUtil::toAddressString(*ip) : "[" + NetUtil::toAddressString(*ip) + "]";
   }

@@ -45,7 +45,7 @@ Ref<HAProxyMessage> readTextHeader(ByteBuf& in) {
     if (window.size() < kMaxLineBytes + 2) return nullptr;
     throw HAProxyProtocolException(fmt::format("the PROXY line is longer than {} bytes", kMaxLineBytes));
   }
-  const std::vector<std::string> words = absl::StrSplit(absl::string_view(window.data(), end), ' ');
+  const std::vector<std::string> words = absl::StrSplit(std::string(window.substr(0, end)), ' ');
   in.skipBytes(static_cast<int32_t>(end) + 2);
   if (words.size() >= 2 && words[0] == kTextSignature) {
     if (words[1] == "UNKNOWN") return withoutAddresses(HAProxyProtocolVersion::kV1, HAProxyCommand::kProxy);
