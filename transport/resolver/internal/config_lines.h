@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 // The words of each line that has any before its comment.
