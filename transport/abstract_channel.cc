@@ -17,17 +17,17 @@ AbstractChannel::AbstractChannel(Ref<Channel> parent, Framing framing) : parent_
 }
 
 SocketAddress AbstractChannel::localAddress() const {
-  const internal::MutexLock lock(mutex());
+  const internal::ByteMutexLock lock(mutex());
   return localAddress_;
 }
 
 SocketAddress AbstractChannel::remoteAddress() const {
-  const internal::MutexLock lock(mutex());
+  const internal::ByteMutexLock lock(mutex());
   return remoteAddress_;
 }
 
 void AbstractChannel::setAddresses(SocketAddress local, SocketAddress remote) {
-  const internal::MutexLock lock(mutex());
+  const internal::ByteMutexLock lock(mutex());
   localAddress_ = std::move(local);
   remoteAddress_ = std::move(remote);
 }
@@ -55,10 +55,11 @@ void AbstractChannel::onUnhandledInboundException(const Throwable& cause) {
 // The last Ref may go in the middle of one of the channel's own calls, or before the channel was closed. So the channel
 // gets one more life, which lasts until this thread has unwound and the pipeline has been torn down.
 void AbstractChannel::deallocate() noexcept {
-  if (!unsafe().markFirst(Unsafe::kAbandoned)) {
+  if (unsafe().has(Unsafe::kAbandoned)) {
     internal::LoopMeter::awaitInspections();
     return Channel::deallocate();
   }
+  unsafe().markAbandoned();
   internal::RefAccess::revive(*this);
   internal::DispatchScope::defer([self = Ref<Channel>::adopt(this)] {
     if (!self->unsafe().isClosing()) self->unsafe().closeForcibly(self->voidPromise());

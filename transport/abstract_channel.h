@@ -32,7 +32,7 @@ class AbstractChannel : public virtual Channel, protected TransportSteps {
  private:
   void onPipelineTornDown() final { clearAttributes(); }
   void deallocate() noexcept override;
-  internal::Mutex& mutex() const { return unsafe().mutex(); }
+  internal::ByteMutex& mutex() const { return unsafe().mutex(); }
 
   const Ref<Channel> parent_;
   SocketAddress localAddress_ ABSL_GUARDED_BY(mutex());

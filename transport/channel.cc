@@ -5,7 +5,7 @@
 
 namespace netty {
 
-Channel::Channel() = default;
+Channel::Channel() { internal::RefAccess::allowTryRetainUnshared(*this); }
 
 Channel::~Channel() = default;
 

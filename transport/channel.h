@@ -78,6 +78,9 @@ class Channel : public ReferenceCounted, public AttributeMap, public ChannelOutb
   int64_t bytesBeforeUnwritable() const;
   int64_t bytesBeforeWritable() const;
 
+  // Exact only while no other thread takes or drops a Ref.
+  int32_t refCnt() const noexcept { return ReferenceCounted::refCnt() + unsafe_.tie().correction(); }
+
   // The transport's own operations, which bypass the pipeline. Not for handlers.
   Unsafe& unsafe() const noexcept { return unsafe_; }
 
@@ -90,7 +93,14 @@ class Channel : public ReferenceCounted, public AttributeMap, public ChannelOutb
 
  private:
   friend class ChannelOutboundInvoker<Channel>;
+  friend struct internal::RefAccess;
 
+  void retainRef() const {
+    if (!unsafe_.tie().tryCount(1)) internal::RefAccess::retain<ReferenceCounted>(*this);
+  }
+  void releaseRef() const noexcept {
+    if (!unsafe_.tie().tryCount(-1)) internal::RefAccess::release<ReferenceCounted>(*this);
+  }
   ChannelHandlerContext& origin() noexcept { return internal::PipelineControl::tail(pipeline_); }
 
   const ChannelId id_ = ChannelId::newInstance();

@@ -17,7 +17,7 @@ int32_t atLeast(int32_t minimum, int32_t value, const ChannelOptionKey<int32_t>&
 
 }  // namespace
 
-internal::Mutex& ChannelConfig::mutex() const { return channel_.unsafe().mutex(); }
+internal::ByteMutex& ChannelConfig::mutex() const { return channel_.unsafe().mutex(); }
 
 bool ChannelConfig::setOptionValue(std::string_view name, const Message& value) {
   const auto set = [&](const auto& option, auto setter) {
@@ -85,19 +85,19 @@ ChannelConfig& ChannelConfig::setAutoClose(bool autoClose) {
 ByteBufAllocator& ChannelConfig::getAllocator() const { return channel_.alloc(); }
 
 ChannelConfig& ChannelConfig::setAllocator(ByteBufAllocator& allocator) {
-  channel_.unsafe().allocator() = &allocator;
+  channel_.unsafe().allocator().store(&allocator, std::memory_order_release);
   return *this;
 }
 
 Ref<RecvByteBufAllocator> ChannelConfig::getRecvByteBufAllocator() const {
   static RecvByteBufAllocator* const adaptive = make<AdaptiveRecvByteBufAllocator>().detach();
-  const internal::MutexLock lock(mutex());
+  const internal::ByteMutexLock lock(mutex());
   return recvAllocator_ ? recvAllocator_ : Ref(adaptive);
 }
 
 ChannelConfig& ChannelConfig::setRecvByteBufAllocator(Ref<RecvByteBufAllocator> allocator) {
   if (!allocator) throw NullPointerException("the receive buffer allocator is null");
-  const internal::MutexLock lock(mutex());
+  const internal::ByteMutexLock lock(mutex());
   std::swap(recvAllocator_, allocator);
   return *this;
 }

@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include "netty_cpp/transport/channel_option.h"
-#include "netty_cpp/util/internal/mutex.h"
+#include "netty_cpp/util/internal/byte_mutex.h"
 
 namespace netty {
 
@@ -81,7 +81,7 @@ class ChannelConfig {
   bool isSingleEventExecutorPerGroup() const { return singleEventExecutorPerGroup_; }
 
  private:
-  internal::Mutex& mutex() const;
+  internal::ByteMutex& mutex() const;
 
   // What every write needs is kept in the channel, where it takes no virtual call to reach.
   Channel& channel_;

@@ -19,6 +19,20 @@ const internal::HandlerClass& internal::HandlerRecord::handlerClass() const {
   return unknown;
 }
 
+bool internal::HandlerRecord::markAdded(bool isShared) noexcept {
+  if (isShared || word_.load() != 0) return (word_.fetch_or(kAdded) & kAdded) == 0;
+  word_.store(kAdded, std::memory_order_relaxed);
+  return true;
+}
+
+bool internal::HandlerRecord::setWeak(WeakHandler& fresh) noexcept {
+  uintptr_t word = word_.load();
+  while ((word & ~kAdded) == 0) {
+    if (word_.compare_exchange_weak(word, word | reinterpret_cast<uintptr_t>(&fresh))) return true;
+  }
+  return false;
+}
+
 void ChannelHandler::channelRegistered(ChannelHandlerContext& ctx) { ctx.fireChannelRegistered(); }
 void ChannelHandler::channelUnregistered(ChannelHandlerContext& ctx) { ctx.fireChannelUnregistered(); }
 void ChannelHandler::channelActive(ChannelHandlerContext& ctx) { ctx.fireChannelActive(); }

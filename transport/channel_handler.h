@@ -69,9 +69,18 @@ struct HandlerRecord {
   static HandlerRecord& of(ChannelHandler& handler);
   const HandlerClass& handlerClass() const;
 
+  // False if the handler has been added before. `isShared` says whether the handler has another owner than the caller.
+  bool markAdded(bool isShared) noexcept;
+  WeakHandler* weak() const noexcept { return reinterpret_cast<WeakHandler*>(word_.load() & ~kAdded); }
+  // False, with nothing changed, if the handler has one already.
+  bool setWeak(WeakHandler& fresh) noexcept;
+
   const HandlerClass* description = nullptr;  // Null until the handler's constructor has returned.
-  std::atomic<WeakHandler*> weak = nullptr;
-  std::atomic<bool> added = false;
+
+ private:
+  static constexpr uintptr_t kAdded = 1;
+
+  std::atomic<uintptr_t> word_ = 0;  // The address of the WeakHandler, and kAdded.
 };
 
 // Matches only a member function that ChannelHandler itself declares.

@@ -25,24 +25,31 @@ ChannelHandlerContext::ChannelHandlerContext(Channel& channel, ChannelHandler& e
       handler_(&end),
       mask_(internal::kMaskInbound | internal::kMaskOutbound),
       state_(State::kAdded),
-      isEnd_(true),
-      class_(internal::HandlerRecord::of(end).handlerClass()) {}
+      kind_(Kind::kEnd),
+      class_(&internal::HandlerRecord::of(end).handlerClass()) {}
 
-ChannelHandlerContext::ChannelHandlerContext(Channel& channel, Ref<ChannelHandler> handler, Ref<EventExecutor> executor)
+// The handler is taken last, so that the caller still owns it if this throws.
+ChannelHandlerContext::ChannelHandlerContext(Channel& channel, Ref<ChannelHandler>&& handler,
+                                             const Ref<EventExecutor>& executor, std::string_view name)
     : channel_(channel),
-      handler_(handler.detach()),
-      childExecutor_(std::move(executor)),
-      mask_(internal::HandlerRecord::of(*handler_).handlerClass().mask),
       state_(State::kAddPending),
-      isEnd_(false),
-      class_(internal::HandlerRecord::of(*handler_).handlerClass()) {
-  if (childExecutor_) mask_ = widenToDirections(mask_);
+      kind_(executor       ? Kind::kOnExecutor
+            : name.empty() ? Kind::kPlain
+                           : Kind::kNamed),
+      class_(&internal::HandlerRecord::of(*handler).handlerClass()) {
+  mask_ = executor ? widenToDirections(class_->mask) : class_->mask;
+  if (kind_ != Kind::kPlain) details_ = new Details{{}, *class_, executor, std::string(name)};
+  handler_ = handler.detach();
 }
 
 ChannelHandlerContext::~ChannelHandlerContext() {
-  if (isEnd_) return;
-  Ref<ChannelHandler>::adopt(handler_).reset();
-  Ref<internal::WeakHandler>::adopt(formerHandler_).reset();
+  if (isEnd()) return;
+  if (link_ == Link::kLetGo) {
+    Ref<internal::WeakHandler>::adopt(formerHandler_).reset();
+  } else {
+    Ref<ChannelHandler>::adopt(handler_).reset();
+  }
+  if (kind_ >= Kind::kNamed) delete details_;
 }
 
 ChannelPipeline& ChannelHandlerContext::pipeline() const noexcept { return channel_.pipeline(); }
@@ -50,16 +57,17 @@ ChannelPipeline& ChannelHandlerContext::pipeline() const noexcept { return chann
 ByteBufAllocator& ChannelHandlerContext::alloc() const noexcept { return channel_.alloc(); }
 
 EventExecutor& ChannelHandlerContext::executor() const {
-  return childExecutor_ ? *childExecutor_ : channel_.unsafe().loop();
+  return hasChildExecutor() ? *childExecutor() : channel_.unsafe().loop();
 }
 
 std::string ChannelHandlerContext::name() const {
-  return givenName_ ? *givenName_ : class_.simpleName + '#' + std::to_string(nameNumber_);
+  return !givenName().empty() ? std::string(givenName())
+                              : handlerClass().simpleName + '#' + std::to_string(nameNumber_);
 }
 
 bool ChannelHandlerContext::hasName(std::string_view name) const {
-  if (givenName_) return *givenName_ == name;
-  return name.starts_with(class_.simpleName) && this->name() == name;
+  if (!givenName().empty()) return givenName() == name;
+  return name.starts_with(handlerClass().simpleName) && this->name() == name;
 }
 
 std::string ChannelHandlerContext::toString() const {
@@ -67,8 +75,9 @@ std::string ChannelHandlerContext::toString() const {
 }
 
 Ref<ChannelHandler> ChannelHandlerContext::handler() const {
-  const internal::MutexLock lock(channel_.unsafe().mutex());
-  return formerHandler_ != nullptr ? formerHandler_->lock() : Ref(handler_);
+  const internal::ByteMutexLock lock(channel_.unsafe().mutex());
+  if (link_ != Link::kLetGo) return *handler_;
+  return formerHandler_ != nullptr ? formerHandler_->lock() : nullptr;
 }
 
 ReadPause ChannelHandlerContext::pauseReading() { return {channel_.unsafe().readGate(), this}; }
@@ -80,18 +89,23 @@ ReadPauseOverride ChannelHandlerContext::overrideReadPauses() {
 bool ChannelHandlerContext::isReadPausedDownstream() const {
   const internal::ReadGate* gate = channel_.unsafe().readGateOrNull();
   if (gate == nullptr) return false;
-  const internal::MutexLock lock(channel_.unsafe().mutex());
+  const internal::ByteMutexLock lock(channel_.unsafe().mutex());
   return gate->isPausedAfter(this, [](const ChannelHandlerContext& context) { return context.prev(); });
 }
 
 void ChannelHandlerContext::letGoOfHandler() {
-  if (handler_ == nullptr) return;
+  if (link_ == Link::kLetGo) return;
   const auto handler = Ref<ChannelHandler>::adopt(handler_);
-  const internal::MutexLock lock(channel_.unsafe().mutex());
-  if (handler->refCnt() > 1 || internal::HandlerRecord::of(*handler).weak.load() != nullptr) {
-    formerHandler_ = internal::WeakHandler::of(*handler).detach();
+  if (hasOneLink()) {
+    // Nobody is left to ask for the handler.
+    formerHandler_ = nullptr;
+    link_ = Link::kLetGo;
+    return;
   }
-  handler_ = nullptr;
+  const internal::ByteMutexLock lock(channel_.unsafe().mutex());
+  const bool mayLiveOn = handler->refCnt() > 1 || internal::HandlerRecord::of(*handler).weak() != nullptr;
+  formerHandler_ = mayLiveOn ? internal::WeakHandler::of(*handler).detach() : nullptr;
+  link_ = Link::kLetGo;
 }
 
 void ChannelHandlerContext::retainRef() const {
@@ -109,7 +123,7 @@ void ChannelHandlerContext::releaseLink() const noexcept {
   // Removed contexts can form a long chain, so this must not recurse.
   std::vector<const ChannelHandlerContext*> orphans;
   const auto drop = [](const ChannelHandlerContext* context) {
-    return context != nullptr && context->links_.fetch_sub(1, std::memory_order_acq_rel) == 1;
+    return !context->isEnd() && (context->hasOneLink() || context->links_.fetch_sub(1, std::memory_order_acq_rel) == 1);
   };
   for (const ChannelHandlerContext* dead = drop(this) ? this : nullptr; dead != nullptr;) {
     for (const ChannelHandlerContext* neighbour : {dead->prev(), dead->next()}) {

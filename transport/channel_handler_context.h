@@ -100,6 +100,17 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   // kWatched is kAdded for a handler that was added while ResourceLeakDetector was on.
   enum class State : uint8_t { kAddPending, kAdded, kWatched, kRemoved };
   enum Flag : uint8_t { kHeardOfDrain = 1, kPassesWritesOn = 2 };
+  // The last two have Details. A context on an executor may have a name too.
+  enum class Kind : uint8_t { kEnd, kPlain, kNamed, kOnExecutor };
+  // In kLetGo, the context no longer owns its handler.
+  enum class Link : uint8_t { kLinked, kUnlinked, kLetGo };
+
+  // What most contexts lack.
+  struct Details : internal::Pooled {
+    const internal::HandlerClass& handlerClass;
+    Ref<EventExecutor> executor;
+    std::string name;
+  };
 
   template <class F>
   struct Pinned {
@@ -115,15 +126,24 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
 
   // One end of a pipeline. The handler is immortal, and not counted.
   ChannelHandlerContext(Channel& channel, ChannelHandler& end);
-  ChannelHandlerContext(Channel& channel, Ref<ChannelHandler> handler, Ref<EventExecutor> executor);
+  ChannelHandlerContext(Channel& channel, Ref<ChannelHandler>&& handler, const Ref<EventExecutor>& executor,
+                        std::string_view name);
   ~ChannelHandlerContext();
 
   ChannelHandlerContext& origin() noexcept { return *this; }
+  bool isEnd() const noexcept { return kind_ == Kind::kEnd; }
+  bool hasChildExecutor() const noexcept { return kind_ == Kind::kOnExecutor; }
+  EventExecutor* childExecutor() const noexcept { return hasChildExecutor() ? details_->executor.get() : nullptr; }
+  const internal::HandlerClass& handlerClass() const {
+    return kind_ >= Kind::kNamed ? details_->handlerClass : *class_;
+  }
+  // Empty if the name is a generated one.
+  std::string_view givenName() const { return kind_ >= Kind::kNamed ? details_->name : std::string_view(); }
   ChannelPromise makePromise(bool isVoid) {
-    return internal::newChannelPromise(channel_, isVoid ? nullptr : childExecutor_.get(), isVoid);
+    return internal::newChannelPromise(channel_, isVoid ? nullptr : childExecutor(), isVoid);
   }
   ChannelProgressivePromise makeProgressivePromise() {
-    return ChannelProgressivePromise::create(channel_, childExecutor_.get());
+    return ChannelProgressivePromise::create(channel_, childExecutor());
   }
   void startBind(const SocketAddress& localAddress, const ChannelPromise& promise);
   void startConnect(const SocketAddress& remoteAddress, const SocketAddress& localAddress,
@@ -154,33 +174,45 @@ class ChannelHandlerContext final : public ChannelOutboundInvoker<ChannelHandler
   }
   ChannelHandlerContext* next() const noexcept { return next_.load(std::memory_order_acquire); }
   ChannelHandlerContext* prev() const noexcept { return prev_.load(std::memory_order_acquire); }
-  // After handlerRemoved(), on the handler's executor, once that has unwound.
+  void pointAt(ChannelHandlerContext* prev, ChannelHandlerContext* next) noexcept {
+    prev_.store(prev, std::memory_order_release);
+    next_.store(next, std::memory_order_release);
+  }
+  // After handlerRemoved(), on the handler's executor, once that has unwound. The caller holds a link count.
   void letGoOfHandler();
 
   // A Ref counts on the context and on its channel. The pipeline and removed neighbours count on the context alone,
-  // so the channel is in no cycle with its own contexts.
+  // so the channel is in no cycle with its own contexts. The two ends are part of the channel, and need no count.
   void retainRef() const;
   void releaseRef() const noexcept;
-  void retainLink() const noexcept { links_.fetch_add(1, std::memory_order_relaxed); }
+  void retainLink() const noexcept {
+    if (!isEnd()) links_.fetch_add(1, std::memory_order_relaxed);
+  }
   void releaseLink() const noexcept;
+  // Whether the caller's link count is the only one, so that no other thread can reach the context.
+  bool hasOneLink() const noexcept { return links_.load(std::memory_order_acquire) == 1; }
 
   Channel& channel_;
   // Written under the channel's lock. The loop reads them without it; other threads take it.
   std::atomic<ChannelHandlerContext*> next_ = nullptr;
   std::atomic<ChannelHandlerContext*> prev_ = nullptr;
-  ChannelHandler* handler_;  // Owned until letGoOfHandler(), which clears it under the channel's lock.
-  Ref<EventExecutor> childExecutor_;
+  // Each is owned. letGoOfHandler() changes from the first to the second, which may be null, under the channel's lock.
+  union {
+    ChannelHandler* handler_;
+    internal::WeakHandler* formerHandler_;
+  };
   uint32_t mask_;
   mutable std::atomic<int32_t> links_ = 1;
   std::atomic<State> state_;
-  const bool isEnd_;
-  bool linked_ = false;             // Under the channel's lock.
+  const Kind kind_;
+  Link link_ = Link::kLinked;       // Under the channel's lock.
   std::atomic<uint8_t> flags_ = 0;  // Only the handler's executor writes it.
   // A generated name is the class's name and this number, and is not spelled out until somebody asks.
   int32_t nameNumber_ = 0;
-  const internal::HandlerClass& class_;
-  std::unique_ptr<const std::string> givenName_;
-  internal::WeakHandler* formerHandler_ = nullptr;  // Owned.
+  union {
+    const internal::HandlerClass* class_;
+    const Details* details_;  // Owned.
+  };
 };
 
 }  // namespace netty

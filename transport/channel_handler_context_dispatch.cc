@@ -164,7 +164,7 @@ template <class Event>
 ChannelFuture ChannelHandlerContext::startWrite(Message&& msg) {
   checkMessage(msg);
   ChannelPromise promise;
-  if (!childExecutor_ && channel_.unsafe().isOnLoopThread())
+  if (!hasChildExecutor() && channel_.unsafe().isOnLoopThread())
     promise = channel_.unsafe().pendingWrites().takeSparePromise();
   if (!promise) promise = makePromise(false);
   if (!admitsWrite(msg, promise)) [[unlikely]] {

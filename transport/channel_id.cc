@@ -14,7 +14,14 @@ ChannelId ChannelId::newInstance() {
     std::random_device random;
     return uint64_t{random()} << 32 | random();
   }();
-  return ChannelId(next.fetch_add(kStep, std::memory_order_relaxed));
+  // A thread takes its ids in runs, so that the loops do not contend for the counter.
+  constexpr uint64_t kRunLength = 1024;
+  static constinit thread_local uint64_t own = 0, left = 0;
+  if (left-- == 0) {
+    own = next.fetch_add(kRunLength * kStep, std::memory_order_relaxed);
+    left = kRunLength - 1;
+  }
+  return ChannelId(own += kStep);
 }
 
 std::string ChannelId::asShortText() const { return fmt::format("{:08x}", static_cast<uint32_t>(value_)); }

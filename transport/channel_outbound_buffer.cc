@@ -106,15 +106,14 @@ ChannelPromise ChannelOutboundBuffer::removeAndTakePromise() {
     if (state.isUnwatched()) {
       state.succeedUnshared();
     } else {
-      state.trySuccess();
+      state.succeedOwned();
     }
   } else {
     for (int32_t i = 0; i < entry->earlierVoidWrites; ++i) channel_.voidPromise().tryFailure(cause);
     entry->promise.tryFailure(cause);
   }
   if (cause && isClosed()) [[unlikely]] {
-    queuedBytes_.fetch_sub(entry->pendingSize, std::memory_order_relaxed);  // Closing fires no change.
-    tellFamily(-entry->pendingSize);
+    countQueuedBytes(-entry->pendingSize);  // Closing fires no change.
   } else {
     addQueuedBytes(-entry->pendingSize);
   }

@@ -32,6 +32,7 @@ class ChannelOutboundBuffer {
 
   explicit ChannelOutboundBuffer(Channel& channel) : channel_(channel) {}
   ChannelOutboundBuffer(const ChannelOutboundBuffer&) = delete;
+  ~ChannelOutboundBuffer();
 
   // What a message counts against the water marks, overhead included.
   static int64_t pendingSizeOf(const Message& msg);
@@ -63,11 +64,19 @@ class ChannelOutboundBuffer {
     return queuedBytes_.load(std::memory_order_relaxed) + foreignBytes_.load(std::memory_order_relaxed);
   }
   // A connection and its streams are a family, which shares one default limit. Any other channel is on its own.
-  bool isInFamily() const noexcept { return kinship_.load(std::memory_order_relaxed) != Kinship::kNone; }
   Ref<Channel> headOfFamily() const;
-  int64_t pendingBytesOfFamily() const;
+  int64_t pendingBytesOfFamily() const noexcept {
+    const Family* shared = family();
+    if (shared == nullptr) return totalPendingWriteBytes();
+    return shared->head.totalPendingWriteBytes() + shared->queuedBytes.load(std::memory_order_relaxed) +
+           shared->foreignBytes.load(std::memory_order_relaxed);
+  }
   // Whether the transport has sent anything since the last call. For the loop.
-  bool takeProgress() noexcept { return std::exchange(madeProgress_, false); }
+  bool takeProgress() noexcept {
+    const bool made = madeProgress_;
+    madeProgress_ = false;
+    return made;
+  }
 
   bool isWritable() const noexcept { return unwritable_.load(std::memory_order_relaxed) == 0; }
   int64_t bytesBeforeUnwritable() const;
@@ -91,6 +100,9 @@ class ChannelOutboundBuffer {
   bool isClosed() const noexcept { return closed_.load(std::memory_order_relaxed); }
   void refuseWrites() noexcept { closed_.store(true, std::memory_order_relaxed); }
 
+  // For the constructor of a child, on its parent's loop.
+  void joinFamilyOf(ChannelOutboundBuffer& parent);
+
   // Merging, which docs/architecture.md explains.
   void allowMerging() noexcept { mergesWrites_ = true; }
   // Copies a small buffer onto the end of the last unflushed write, and resets `msg`. False if that is not possible.
@@ -109,7 +121,6 @@ class ChannelOutboundBuffer {
   // The counts. Any thread may call these.
   WriteBufferWaterMark waterMark() const noexcept { return waterMark_.load(std::memory_order_relaxed); }
   void setWaterMark(WriteBufferWaterMark waterMark) noexcept { waterMark_ = waterMark; }
-  void joinFamilyOfParent();
   void addForeignBytes(int64_t size, Notify notify);
 
  private:
@@ -127,7 +138,12 @@ class ChannelOutboundBuffer {
     ChannelPromise spare;  // An earlier write's promise, which the next write can use again.
   };
 
-  enum class Kinship : uint8_t { kNone, kHead, kChild };
+  // The head owns it, and each child owns the head's channel. The counts are those of the children, which share a loop.
+  struct Family {
+    ChannelOutboundBuffer& head;
+    std::atomic<int64_t> queuedBytes = 0;
+    std::atomic<int64_t> foreignBytes = 0;
+  };
 
   std::byte* addToLastEntry(int32_t size, const ChannelPromise& promise, const internal::WriteLimit& limit);
   bool makeMergedRoom(Entry& entry, ByteBuf& bytes, int32_t size);
@@ -135,17 +151,23 @@ class ChannelOutboundBuffer {
   void removeFirst(const Throwable& cause, int64_t lastBytes = 0);
 
   void addQueuedBytes(int64_t size) {
-    queuedBytes_.store(queuedBytes_.load(std::memory_order_relaxed) + size, std::memory_order_relaxed);
-    tellFamily(size);
+    countQueuedBytes(size);
     const bool mayChange = size > 0 ? totalPendingWriteBytes() > waterMark().high() : !isWritable();
     if (mayChange) [[unlikely]]
       checkWaterMarks(size > 0, Notify::kNow);
   }
-  void tellFamily(int64_t size) {
-    if (kinship_.load(std::memory_order_relaxed) == Kinship::kChild) [[unlikely]]
-      bufferOfParent().childrensBytes_.fetch_add(size, std::memory_order_relaxed);
+  void countQueuedBytes(int64_t size) noexcept {
+    const auto add = [size](std::atomic<int64_t>& count) {
+      count.store(count.load(std::memory_order_relaxed) + size, std::memory_order_relaxed);
+    };
+    add(queuedBytes_);
+    if (Family* shared = familyIfChild()) add(shared->queuedBytes);
   }
-  ChannelOutboundBuffer& bufferOfParent() const;
+  Family* family() const noexcept { return family_.load(std::memory_order_acquire); }
+  Family* familyIfChild() const noexcept {
+    Family* shared = family();
+    return shared != nullptr && &shared->head != this ? shared : nullptr;
+  }
   void checkWaterMarks(bool grew, Notify notify);
   void setUnwritableBit(uint32_t bit, bool set, Notify notify);
 
@@ -157,13 +179,13 @@ class ChannelOutboundBuffer {
   // The queue's own bytes are counted apart from those of other threads, so that the loop needs no atomic addition.
   std::atomic<int64_t> queuedBytes_ = 0;
   std::atomic<int64_t> foreignBytes_ = 0;
-  std::atomic<int64_t> childrensBytes_ = 0;
+  std::atomic<Family*> family_ = nullptr;
   std::atomic<WriteBufferWaterMark> waterMark_{WriteBufferWaterMark()};
   std::atomic<uint32_t> unwritable_ = 0;  // Bit 0 is the water marks'.
-  bool madeProgress_ = false;
-  std::atomic<Kinship> kinship_ = Kinship::kNone;
+  bool madeProgress_ : 1 = false;
+  bool mergesWrites_ : 1 = false;
+  bool ownsFamily_ = false;
   std::atomic<bool> closed_ = false;
-  bool mergesWrites_ = false;
 };
 
 }  // namespace netty

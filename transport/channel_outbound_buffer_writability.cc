@@ -35,28 +35,27 @@ int64_t ChannelOutboundBuffer::pendingSizeOf(const Message& msg) {
   return knownSizeOf(msg).value_or(kUnknownMessageSize) + kEntryOverhead;
 }
 
-// A child owns its parent, so the parent's buffer outlives this one.
-ChannelOutboundBuffer& ChannelOutboundBuffer::bufferOfParent() const {
-  return channel_.parent()->unsafe().pendingWrites();
+// A child has let go of its parent by now, so the child must not look at the family.
+ChannelOutboundBuffer::~ChannelOutboundBuffer() {
+  if (ownsFamily_) delete family();
 }
 
-void ChannelOutboundBuffer::joinFamilyOfParent() {
-  bufferOfParent().kinship_ = Kinship::kHead;
-  kinship_ = Kinship::kChild;
+void ChannelOutboundBuffer::joinFamilyOf(ChannelOutboundBuffer& parent) {
+  if (parent.family() == nullptr) {
+    parent.family_.store(new Family{parent}, std::memory_order_release);
+    parent.ownsFamily_ = true;
+  }
+  family_.store(parent.family(), std::memory_order_release);
 }
 
 Ref<Channel> ChannelOutboundBuffer::headOfFamily() const {
-  return kinship_ == Kinship::kChild ? channel_.parent() : nullptr;
-}
-
-int64_t ChannelOutboundBuffer::pendingBytesOfFamily() const {
-  const ChannelOutboundBuffer& head = kinship_ == Kinship::kChild ? bufferOfParent() : *this;
-  return head.totalPendingWriteBytes() + head.childrensBytes_.load(std::memory_order_relaxed);
+  const Family* shared = familyIfChild();
+  return Ref(shared != nullptr ? &shared->head.channel_ : nullptr);
 }
 
 void ChannelOutboundBuffer::addForeignBytes(int64_t size, Notify notify) {
   foreignBytes_.fetch_add(size, std::memory_order_relaxed);
-  tellFamily(size);
+  if (Family* shared = familyIfChild()) shared->foreignBytes.fetch_add(size, std::memory_order_relaxed);
   checkWaterMarks(size > 0, isClosed() ? Notify::kLater : notify);
 }
 

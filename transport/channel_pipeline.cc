@@ -2,12 +2,14 @@
 #include "netty_cpp/transport/channel_pipeline.h"
 
 #include <algorithm>
-#include <iterator>
+#include <cstdlib>
+#include <string>
 
 #include "netty_cpp/concurrent/event_executor_chooser.h"
 #include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/internal/pinned_executors.h"
 #include "netty_cpp/transport/internal/pipeline_ends.h"
 
 namespace netty {
@@ -21,8 +23,8 @@ std::string internal::HandlerSelector::describe() const {
 
 ChannelPipeline::ChannelPipeline(Channel& channel)
     : head_(channel, internal::headHandler()), tail_(channel, internal::tailHandler()) {
-  head_.next_ = &tail_;
-  tail_.prev_ = &head_;
+  head_.pointAt(nullptr, &tail_);
+  tail_.pointAt(&head_, nullptr);
 }
 
 ChannelPipeline::~ChannelPipeline() {
@@ -33,7 +35,7 @@ ChannelPipeline::~ChannelPipeline() {
   }
 }
 
-internal::Mutex& ChannelPipeline::mutex() const { return channel().unsafe().mutex(); }
+internal::ByteMutex& ChannelPipeline::mutex() const { return channel().unsafe().mutex(); }
 
 void ChannelPipeline::retainRef() const { internal::RefAccess::retain(channel()); }
 void ChannelPipeline::releaseRef() const noexcept { internal::RefAccess::release(channel()); }
@@ -72,10 +74,9 @@ ChannelPipeline& ChannelPipeline::addAfter(EventExecutorGroup& group, const Whic
   return add(Place::kAfter, &base, &group, name, std::move(handler));
 }
 
-ChannelPipeline& ChannelPipeline::addAll(Place place, EventExecutorGroup* group,
-                                         std::initializer_list<Handler> handlers) {
+ChannelPipeline& ChannelPipeline::addEach(Place place, EventExecutorGroup* group, std::span<Handler> handlers) {
   for (size_t i = 0; i < handlers.size(); ++i) {
-    add(place, nullptr, group, {}, std::data(handlers)[place == Place::kFirst ? handlers.size() - 1 - i : i]);
+    add(place, nullptr, group, {}, std::move(handlers[place == Place::kFirst ? handlers.size() - 1 - i : i]));
   }
   return *this;
 }
@@ -83,44 +84,39 @@ ChannelPipeline& ChannelPipeline::addAll(Place place, EventExecutorGroup* group,
 ChannelPipeline& ChannelPipeline::add(Place place, const Which* base, EventExecutorGroup* group, std::string_view name,
                                       Handler handler) {
   markAdded(handler);
-  Ref<EventExecutor> executor = executorFrom(group);
-  Ref<Context> context;
-  {
-    const internal::MutexLock lock(mutex());
-    checkNameFreeLocked(name);
-    Context* prev = place == Place::kFirst ? &head_ : place == Place::kLast ? tail_.prev() : &findOrThrowLocked(*base);
-    if (place == Place::kBefore) prev = prev->prev();
-    context = newContextLocked(name, handler, std::move(executor));
-    context->prev_ = prev;
-    context->next_ = prev->next();
-    prev->next()->prev_ = context.get();
-    prev->next_ = context.get();
-    if (postponeLocked(*context, Callback::kAdded)) return *this;
+  const Ref<EventExecutor> executor = group != nullptr ? executorFrom(*group) : nullptr;
+  internal::ByteMutexLock lock(mutex());
+  checkNameFreeLocked(name);
+  Context* prev = place == Place::kFirst ? &head_ : place == Place::kLast ? tail_.prev() : &findOrThrowLocked(*base);
+  if (place == Place::kBefore) prev = prev->prev();
+  Context& context = newContextLocked(name, std::move(handler), executor);
+  context.pointAt(prev, prev->next());
+  prev->next()->prev_.store(&context, std::memory_order_release);
+  prev->next_.store(&context, std::memory_order_release);
+  if (postponeLocked(context, Callback::kAdded)) return *this;
+  if (runsAtHome(context)) {
+    lock.unlock();
+    callHandlerAdded(context);
+  } else {
+    const Ref<Context> kept = context;
+    lock.unlock();
+    run(kept, Callback::kAdded);
   }
-  run(context, Callback::kAdded);
   return *this;
 }
 
 // All of a pipeline's handlers that name one group run on one of its executors, so that they see events in order.
-Ref<EventExecutor> ChannelPipeline::executorFrom(EventExecutorGroup* group) {
-  if (group == nullptr) return nullptr;
-  const Ref<EventExecutorChooser> chooser = group->chooser();
+Ref<EventExecutor> ChannelPipeline::executorFrom(EventExecutorGroup& group) {
+  const Ref<EventExecutorChooser> chooser = group.chooser();
   // An executor without a thread would run the handler on any caller's; the loop is the one safe choice.
   if (chooser->executors().front()->runsOnCaller()) return nullptr;
   if (chooser->executors().size() == 1 || !channel().config().isSingleEventExecutorPerGroup()) return chooser->next();
-
-  const internal::MutexLock lock(mutex());
-  if (!pinnedExecutors_) pinnedExecutors_ = std::make_unique<std::vector<PinnedExecutor>>();
-  for (const PinnedExecutor& pinned : *pinnedExecutors_) {
-    if (pinned.group == chooser) return pinned.executor;
-  }
-  pinnedExecutors_->push_back({chooser, chooser->next()});
-  return pinnedExecutors_->back().executor;
+  return internal::pinnedExecutorOf(channel(), *chooser);
 }
 
 void ChannelPipeline::markAdded(const Handler& handler) {
   if (!handler) throw NullPointerException("the handler is null");
-  if (!handler->isSharable() && internal::HandlerRecord::of(*handler).added.exchange(true)) {
+  if (!handler->isSharable() && !internal::HandlerRecord::of(*handler).markAdded(handler->refCnt() > 1)) {
     const ChannelHandler& used = *handler;
     throw ChannelPipelineException(internal::typeName(typeid(used)) +
                                    " is not sharable, so one instance cannot be added to a pipeline twice");
@@ -133,25 +129,22 @@ void ChannelPipeline::checkNameFreeLocked(std::string_view name) const {
   }
 }
 
-ChannelHandlerContext& ChannelPipeline::newContextLocked(std::string_view name, const Handler& handler,
-                                                         Ref<EventExecutor> executor) {
-  auto* context = new Context(channel(), handler, std::move(executor));
-  context->linked_ = true;
-  if (!name.empty()) {
-    context->givenName_ = std::make_unique<std::string>(name);
-    return *context;
-  }
-  // The lowest number that no other handler's name has.
-  const std::string& prefix = context->class_.simpleName;
+// The handler is taken only if nothing throws.
+ChannelHandlerContext& ChannelPipeline::newContextLocked(std::string_view name, Handler&& handler,
+                                                         const Ref<EventExecutor>& executor) {
+  // A generated name gets the lowest number that no other handler's name has.
+  const std::string& prefix = internal::HandlerRecord::of(*handler).handlerClass().simpleName;
   std::vector<int32_t> taken;
-  for (const Context* other = head_.next(); other != &tail_; other = other->next()) {
-    if (!other->givenName_) {
-      if (other->class_.simpleName == prefix) taken.push_back(other->nameNumber_);
-    } else if (other->givenName_->starts_with(prefix + '#')) {
-      taken.push_back(static_cast<int32_t>(std::strtol(other->givenName_->c_str() + prefix.size() + 1, nullptr, 10)));
+  for (const Context* other = head_.next(); name.empty() && other != &tail_; other = other->next()) {
+    const std::string_view given = other->givenName();
+    if (given.empty()) {
+      if (other->handlerClass().simpleName == prefix) taken.push_back(other->nameNumber_);
+    } else if (given.starts_with(prefix) && given.substr(prefix.size()).starts_with('#')) {
+      taken.push_back(static_cast<int32_t>(std::strtol(&given[prefix.size()] + 1, nullptr, 10)));
     }
   }
-  std::sort(taken.begin(), taken.end());
+  auto* context = new Context(channel(), std::move(handler), executor, name);
+  std::ranges::sort(taken);
   for (const int32_t number : taken) {
     if (number == context->nameNumber_) ++context->nameNumber_;
   }
@@ -163,23 +156,21 @@ void ChannelPipeline::unlinkLocked(Context& context, Context* replacement) {
   Context* prev = context.prev();
   Context* next = context.next();
   if (replacement != nullptr) {
-    replacement->prev_ = prev;
-    replacement->next_ = next;
-    context.prev_ = replacement;
-    context.next_ = replacement;
+    replacement->pointAt(prev, next);
+    context.pointAt(replacement, replacement);
   }
-  prev->next_ = context.next();
-  next->prev_ = context.prev();
+  prev->next_.store(context.next(), std::memory_order_release);
+  next->prev_.store(context.prev(), std::memory_order_release);
   context.prev()->retainLink();
   context.next()->retainLink();
-  context.linked_ = false;
+  context.link_ = Context::Link::kUnlinked;
 }
 
 // Returns false if the context has been unlinked already. The caller must hold a Ref to the context.
 bool ChannelPipeline::unlink(Context& context) {
   {
-    const internal::MutexLock lock(mutex());
-    if (!context.linked_) return false;
+    const internal::ByteMutexLock lock(mutex());
+    if (context.link_ != Context::Link::kLinked) return false;
     unlinkLocked(context);
   }
   retire(context);
@@ -187,26 +178,30 @@ bool ChannelPipeline::unlink(Context& context) {
 }
 
 Ref<ChannelHandler> ChannelPipeline::removeIfExists(const Which& which) {
-  Ref<Context> context;
   Handler handler;
-  bool postponed = false;
-  {
-    const internal::MutexLock lock(mutex());
-    context = Ref(findLocked(which));
-    if (!context) return nullptr;
-    handler = *context->handler_;
-    unlinkLocked(*context);
-    postponed = postponeLocked(*context, Callback::kRemoved);
+  Ref<Context> kept;
+  internal::ByteMutexLock lock(mutex());
+  Context* context = findLocked(which);
+  if (context == nullptr) return nullptr;
+  handler = *context->handler_;
+  unlinkLocked(*context);
+  const bool postponed = postponeLocked(*context, Callback::kRemoved);
+  if (!postponed && runsAtHome(*context)) {
+    lock.unlock();
+    notifyRemoved(*context, ListCount::kHandedOver);
+    return handler;
   }
-  retire(context);
-  if (!postponed) run(context, Callback::kRemoved);
+  kept = *context;
+  lock.unlock();
+  retire(kept);
+  if (!postponed) run(kept, Callback::kRemoved);
   return handler;
 }
 
 Ref<ChannelHandler> ChannelPipeline::remove(const Which& which) {
   while (true) {
     if (Handler removed = removeIfExists(which)) return removed;
-    const internal::MutexLock lock(mutex());
+    const internal::ByteMutexLock lock(mutex());
     findOrThrowLocked(which);  // Returns only if another thread has just added a match.
   }
 }
@@ -227,7 +222,7 @@ Ref<ChannelHandler> ChannelPipeline::removeLast() {
 
 Ref<ChannelHandler> ChannelPipeline::replace(const Which& old, std::string_view newName, Handler newHandler) {
   {
-    const internal::MutexLock lock(mutex());
+    const internal::ByteMutexLock lock(mutex());
     findOrThrowLocked(old);  // This throws before the new handler is marked as used.
   }
   markAdded(newHandler);
@@ -236,11 +231,11 @@ Ref<ChannelHandler> ChannelPipeline::replace(const Which& old, std::string_view 
   Handler oldHandler;
   bool postponed = false;
   {
-    const internal::MutexLock lock(mutex());
+    const internal::ByteMutexLock lock(mutex());
     oldContext = findOrThrowLocked(old);
     oldHandler = *oldContext->handler_;
     if (!oldContext->hasName(newName)) checkNameFreeLocked(newName);
-    newContext = newContextLocked(newName, newHandler, oldContext->childExecutor_);
+    newContext = newContextLocked(newName, std::move(newHandler), Ref(oldContext->childExecutor()));
     unlinkLocked(*oldContext, newContext.get());
     postponed = postponeLocked(*newContext, Callback::kAdded) && postponeLocked(*oldContext, Callback::kRemoved);
   }
@@ -267,23 +262,23 @@ ChannelHandlerContext& ChannelPipeline::findOrThrowLocked(const Which& which) co
 }
 
 Ref<ChannelHandlerContext> ChannelPipeline::context(const Which& which) const {
-  const internal::MutexLock lock(mutex());
+  const internal::ByteMutexLock lock(mutex());
   return Ref(findLocked(which));
 }
 
 Ref<ChannelHandlerContext> ChannelPipeline::firstContext() const {
-  const internal::MutexLock lock(mutex());
+  const internal::ByteMutexLock lock(mutex());
   return Ref(head_.next() != &tail_ ? head_.next() : nullptr);
 }
 
 Ref<ChannelHandlerContext> ChannelPipeline::lastContext() const {
-  const internal::MutexLock lock(mutex());
+  const internal::ByteMutexLock lock(mutex());
   return Ref(tail_.prev() != &head_ ? tail_.prev() : nullptr);
 }
 
 std::vector<std::pair<std::string, Ref<ChannelHandler>>> ChannelPipeline::toMap() const {
   std::vector<std::pair<std::string, Handler>> entries;
-  const internal::MutexLock lock(mutex());
+  const internal::ByteMutexLock lock(mutex());
   for (const Context* context = head_.next(); context != &tail_; context = context->next()) {
     entries.emplace_back(context->name(), *context->handler_);
   }

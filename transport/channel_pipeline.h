@@ -9,9 +9,12 @@
 // on the handler's executor, before the call returns if that is the calling thread.
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <concepts>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <typeinfo>
@@ -22,7 +25,7 @@
 #include "netty_cpp/transport/channel_handler_context.h"
 #include "netty_cpp/transport/channel_outbound_invoker.h"
 #include "netty_cpp/transport/internal/misuse.h"
-#include "netty_cpp/util/internal/mutex.h"
+#include "netty_cpp/util/internal/byte_mutex.h"
 
 namespace netty {
 
@@ -106,19 +109,19 @@ class ChannelPipeline final : public ChannelOutboundInvoker<ChannelPipeline> {
   // Several handlers, which end up in the order given.
   template <internal::HandlerArgument... Handlers>
   ChannelPipeline& addFirst(Handlers&&... handlers) {
-    return addAll(Place::kFirst, nullptr, {std::forward<Handlers>(handlers)...});
+    return addAll(Place::kFirst, nullptr, listOf(std::forward<Handlers>(handlers)...));
   }
   template <internal::HandlerArgument... Handlers>
   ChannelPipeline& addFirst(EventExecutorGroup& group, Handlers&&... handlers) {
-    return addAll(Place::kFirst, &group, {std::forward<Handlers>(handlers)...});
+    return addAll(Place::kFirst, &group, listOf(std::forward<Handlers>(handlers)...));
   }
   template <internal::HandlerArgument... Handlers>
   ChannelPipeline& addLast(Handlers&&... handlers) {
-    return addAll(Place::kLast, nullptr, {std::forward<Handlers>(handlers)...});
+    return addAll(Place::kLast, nullptr, listOf(std::forward<Handlers>(handlers)...));
   }
   template <internal::HandlerArgument... Handlers>
   ChannelPipeline& addLast(EventExecutorGroup& group, Handlers&&... handlers) {
-    return addAll(Place::kLast, &group, {std::forward<Handlers>(handlers)...});
+    return addAll(Place::kLast, &group, listOf(std::forward<Handlers>(handlers)...));
   }
 
   // A handler from `new` has no count. These overloads say so.
@@ -222,54 +225,62 @@ class ChannelPipeline final : public ChannelOutboundInvoker<ChannelPipeline> {
     Callback callback;
     std::unique_ptr<PendingCallback> next;
   };
-  struct PinnedExecutor {
-    Ref<EventExecutorChooser> group;
-    Ref<EventExecutor> executor;
-  };
 
+  template <class... Handlers>
+  static std::array<Handler, sizeof...(Handlers)> listOf(Handlers&&... handlers) {
+    return {Handler(std::forward<Handlers>(handlers))...};
+  }
   template <class T>
   static Ref<T> downcast(const Handler& handler) {
     return Ref<T>(handler.as<T>());
   }
   static Handler handlerOf(const Ref<Context>& context) { return context ? context->handler() : nullptr; }
   Context& origin() noexcept { return tail_; }
-  internal::Mutex& mutex() const;  // The channel's.
+  internal::ByteMutex& mutex() const;  // The channel's.
   void retainRef() const;
   void releaseRef() const noexcept;
 
   // The list, in channel_pipeline.cc.
   ChannelPipeline& add(Place place, const Which* base, EventExecutorGroup* group, std::string_view name,
                        Handler handler);
-  ChannelPipeline& addAll(Place place, EventExecutorGroup* group, std::initializer_list<Handler> handlers);
-  Ref<EventExecutor> executorFrom(EventExecutorGroup* group);
+  template <size_t kCount>
+  ChannelPipeline& addAll(Place place, EventExecutorGroup* group, std::array<Handler, kCount> handlers) {
+    return addEach(place, group, handlers);
+  }
+  ChannelPipeline& addEach(Place place, EventExecutorGroup* group, std::span<Handler> handlers);
+  Ref<EventExecutor> executorFrom(EventExecutorGroup& group);
   static void markAdded(const Handler& handler);
   Context* findLocked(const Which& which) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
   Context& findOrThrowLocked(const Which& which) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
   void checkNameFreeLocked(std::string_view name) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
-  Context& newContextLocked(std::string_view name, const Handler& handler, Ref<EventExecutor> executor)
+  Context& newContextLocked(std::string_view name, Handler&& handler, const Ref<EventExecutor>& executor)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
   void unlinkLocked(Context& context, Context* replacement = nullptr) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
   bool unlink(Context& context);
 
   // Callbacks and teardown, in channel_pipeline_lifecycle.cc.
+  bool runsAtHome(const Context& context) const;
+  Phase phase() const noexcept { return phase_.load(std::memory_order_acquire); }
   bool postponeLocked(Context& context, Callback callback) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex());
   void run(const Ref<Context>& context, Callback callback);
   void callHandlerAdded(Context& context);
   static void tellOfDrainLater(Context& context);
-  static void callHandlerRemoved(Context& context);
-  void notifyRemoved(Context& context);
+  // kHandedOver means that the caller has not called retire(), and gives up the list's count on the context.
+  enum class ListCount : uint8_t { kRetired, kHandedOver };
+  static void callHandlerRemoved(Context& context, ListCount count = ListCount::kRetired);
+  void notifyRemoved(Context& context, ListCount count = ListCount::kRetired);
   static void retire(Ref<Context> context);
   void runPendingCallbacks();
   void tearDown();
   void drainUpFrom(Ref<Context> context, bool arrived);
+  void removeAllUnlessDelayed(const EventExecutor* arrivedOn);
   void removeAllDown(const EventExecutor* arrivedOn);
 
   Context head_;
   Context tail_;
   std::unique_ptr<PendingCallback> pending_ ABSL_GUARDED_BY(mutex());  // The newest first.
-  std::unique_ptr<std::vector<PinnedExecutor>> pinnedExecutors_ ABSL_GUARDED_BY(mutex());
   int32_t teardownDelays_ ABSL_GUARDED_BY(mutex()) = 0;
-  Phase phase_ ABSL_GUARDED_BY(mutex()) = Phase::kNeverRegistered;
+  std::atomic<Phase> phase_ = Phase::kNeverRegistered;  // It changes under the lock.
   bool teardownWaits_ ABSL_GUARDED_BY(mutex()) = false;
 };
 

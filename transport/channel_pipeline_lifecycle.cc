@@ -19,9 +19,14 @@ constexpr InternalLogger kLogger("netty.ChannelPipeline");
 
 }  // namespace
 
+// If so, this thread may call the handler at once, and needs no Ref: the context is freed only after it has unwound.
+bool ChannelPipeline::runsAtHome(const Context& context) const {
+  return !context.hasChildExecutor() && channel().unsafe().tie().isAtHome();
+}
+
 // True if the callback has to wait for the first registration.
 bool ChannelPipeline::postponeLocked(Context& context, Callback callback) {
-  if (phase_ != Phase::kNeverRegistered) return false;
+  if (phase() != Phase::kNeverRegistered) return false;
   pending_.reset(new PendingCallback{{}, &context, callback, std::move(pending_)});
   context.retainLink();
   return true;
@@ -29,19 +34,21 @@ bool ChannelPipeline::postponeLocked(Context& context, Callback callback) {
 
 void ChannelPipeline::runPendingCallbacks() {
   channel().unsafe().assertOnLoop();
+  if (phase() != Phase::kNeverRegistered) return;
   std::unique_ptr<PendingCallback> oldest;
   {
-    const internal::MutexLock lock(mutex());
-    if (phase_ != Phase::kNeverRegistered) return;
-    phase_ = Phase::kRunning;
+    const internal::ByteMutexLock lock(mutex());
+    phase_.store(Phase::kRunning, std::memory_order_release);
     while (std::unique_ptr<PendingCallback> newest = std::move(pending_)) {
       pending_ = std::exchange(newest->next, std::move(oldest));
       oldest = std::move(newest);
     }
   }
   for (; oldest; oldest = std::move(oldest->next)) {
-    run(*oldest->context, oldest->callback);
-    oldest->context->releaseLink();
+    Context& context = *oldest->context;
+    runsAtHome(context) && oldest->callback == Callback::kAdded ? callHandlerAdded(context)
+                                                                : run(context, oldest->callback);
+    context.releaseLink();
   }
 }
 
@@ -73,10 +80,10 @@ void ChannelPipeline::run(const Ref<Context>& context, Callback callback) {
 
 void ChannelPipeline::callHandlerAdded(Context& context) {
   assert(context.executor().inEventLoop());
-  auto pending = Context::State::kAddPending;
+  if (context.state_.load(std::memory_order_relaxed) != Context::State::kAddPending) return;
   // The state changes before the call, so that the events which handlerAdded() causes reach the handler.
   const auto added = ResourceLeakDetector::isEnabled() ? Context::State::kWatched : Context::State::kAdded;
-  if (!context.state_.compare_exchange_strong(pending, added)) return;
+  context.state_.store(added, std::memory_order_release);
   try {
     const internal::LoopMeter::InHandler inHandler(context, internal::kMaskHandlerAdded);
     context.handler_->handlerAdded(context);
@@ -89,14 +96,13 @@ void ChannelPipeline::callHandlerAdded(Context& context) {
       kLogger.warn("handlerRemoved() of {} threw {}", context.name(), Throwable::current());
     }
     fireExceptionCaught(ChannelPipelineException(
-        context.class_.simpleName + ".handlerAdded() threw, so the handler has been removed", cause));
+        context.handlerClass().simpleName + ".handlerAdded() threw, so the handler has been removed", cause));
   }
 
   if (channel().isDraining()) tellOfDrainLater(context);
 
-  internal::MutexLock lock(mutex());
-  if (phase_ != Phase::kTornDown) return;
-  lock.unlock();
+  // A teardown that has not begun by now will find the context, which was linked under the lock.
+  if (phase() != Phase::kTornDown) return;
   // Nothing else would remove a handler that arrives after the end, and it may have stored its context.
   context.executor().executeCleanup([this, context = Ref(context)] {
     const DispatchScope scope;
@@ -116,24 +122,28 @@ void ChannelPipeline::tellOfDrainLater(Context& context) {
 }
 
 // Tells the handler if it was told of its arrival, and then lets go of it. Passes on what the handler throws.
-void ChannelPipeline::callHandlerRemoved(Context& context) {
+void ChannelPipeline::callHandlerRemoved(Context& context, ListCount count) {
+  if (count == ListCount::kRetired) context.retainLink();
   struct MarkRemoved {
     Context& context;
     ~MarkRemoved() {
       context.state_.store(Context::State::kRemoved, std::memory_order_release);
-      DispatchScope::defer([context = Ref(context)] { context->letGoOfHandler(); });
+      DispatchScope::defer([&context = context, channel = Ref(context.channel())] {
+        context.letGoOfHandler();
+        context.releaseLink();
+      });
     }
   } const mark{context};
   const internal::LoopMeter::InHandler inHandler(context, internal::kMaskHandlerRemoved);
   if (context.isAdded()) context.handler_->handlerRemoved(context);
 }
 
-void ChannelPipeline::notifyRemoved(Context& context) {
+void ChannelPipeline::notifyRemoved(Context& context, ListCount count) {
   try {
-    callHandlerRemoved(context);
+    callHandlerRemoved(context, count);
   } catch (...) {
     fireExceptionCaught(
-        ChannelPipelineException(context.class_.simpleName + ".handlerRemoved() threw", Throwable::current()));
+        ChannelPipelineException(context.handlerClass().simpleName + ".handlerRemoved() threw", Throwable::current()));
   }
 }
 
@@ -148,17 +158,19 @@ void ChannelPipeline::retire(Ref<Context> context) {
 
 void ChannelPipeline::tearDown() {
   std::unique_ptr<PendingCallback> never;
-  bool hasOtherExecutors = false;
+  bool isAllAtHome = channel().unsafe().isOnLoopThread();
   {
-    const internal::MutexLock lock(mutex());
-    if (std::exchange(phase_, Phase::kTornDown) == Phase::kTornDown) return;
+    const internal::ByteMutexLock lock(mutex());
+    if (phase() == Phase::kTornDown) return;
+    phase_.store(Phase::kTornDown, std::memory_order_release);
     never = std::move(pending_);
     for (const Context* each = head_.next(); each != &tail_; each = each->next()) {
-      hasOtherExecutors |= each->childExecutor_ != nullptr;
+      isAllAtHome &= !each->hasChildExecutor();
     }
+    isAllAtHome &= teardownDelays_ == 0;
   }
   for (; never; never = std::move(never->next)) never->context->releaseLink();
-  hasOtherExecutors || !channel().unsafe().isOnLoopThread() ? drainUpFrom(head_, true) : removeAllDown(nullptr);
+  isAllAtHome ? removeAllDown(nullptr) : drainUpFrom(head_, true);
 }
 
 // Visits each handler's executor in inbound order, so that no handler is removed while events for it are still queued.
@@ -169,38 +181,54 @@ void ChannelPipeline::drainUpFrom(Ref<Context> context, bool arrived) {
     if (hasLoop && !arrived && !context->executor().inEventLoop()) {
       return context->executor().executeCleanup([this, context] { drainUpFrom(context, true); });
     }
-    internal::MutexLock lock(mutex());
+    internal::ByteMutexLock lock(mutex());
     Ref<Context> next = *context->next();
     lock.unlock();
     context = std::move(next);
   }
-  removeAllDown(nullptr);
+  removeAllUnlessDelayed(nullptr);
 }
 
 void ChannelPipeline::delayTeardown() {
-  const internal::MutexLock lock(mutex());
+  const internal::ByteMutexLock lock(mutex());
   ++teardownDelays_;
 }
 
 void ChannelPipeline::resumeTeardown() {
   {
-    const internal::MutexLock lock(mutex());
+    const internal::ByteMutexLock lock(mutex());
     if (--teardownDelays_ > 0 || !std::exchange(teardownWaits_, false)) return;
   }
   channel().unsafe().invokeLater([this] { drainUpFrom(head_, true); });
 }
 
-void ChannelPipeline::removeAllDown(const EventExecutor* arrivedOn) {
-  if (const internal::MutexLock lock(mutex()); teardownDelays_ > 0) {
+void ChannelPipeline::removeAllUnlessDelayed(const EventExecutor* arrivedOn) {
+  if (const internal::ByteMutexLock lock(mutex()); teardownDelays_ > 0) {
     teardownWaits_ = true;
     return;
   }
+  removeAllDown(arrivedOn);
+}
+
+void ChannelPipeline::removeAllDown(const EventExecutor* arrivedOn) {
   const DispatchScope scope;
   const bool hasLoop = channel().unsafe().loopOrNull() != nullptr;
-  while (const Ref<Context> context = lastContext()) {
+  while (tail_.prev() != &head_) {
+    Ref<Context> context;
+    internal::ByteMutexLock lock(mutex());
+    Context& last = *tail_.prev();
+    if (&last == &head_) break;
+    if (runsAtHome(last)) {
+      unlinkLocked(last);
+      lock.unlock();
+      notifyRemoved(last, ListCount::kHandedOver);
+      continue;
+    }
+    context = last;
+    lock.unlock();
     EventExecutor* executor = hasLoop ? &context->executor() : nullptr;
     if (executor != nullptr && executor != arrivedOn && !executor->inEventLoop()) {
-      return executor->executeCleanup([self = Ref(*this), executor] { self->removeAllDown(executor); });
+      return executor->executeCleanup([self = Ref(*this), executor] { self->removeAllUnlessDelayed(executor); });
     }
     if (unlink(*context)) notifyRemoved(*context);
   }

@@ -23,6 +23,17 @@ class SingleThreadEventLoop : public SingleThreadEventExecutor, public EventLoop
     return SingleThreadEventExecutor::confirmShutdown();
   }
 
+  // For the pause between two channels of a turn. One read can open and close dozens of HTTP/2 streams, and the next
+  // connection's streams can have their memory while it is still in the cache. The tasks that end them run early only
+  // if no other task is waiting, so handlers see what they would if the next channel's input had come a turn later.
+  void endClosedChannelsEarly() {
+    constexpr int32_t kWorthwhile = 16;
+    int32_t count = registry().ending();
+    if (count < kWorthwhile || count != pendingTasks()) [[likely]]
+      return;
+    while (count-- > 0) runOneTask();
+  }
+
   // How long the loop may sleep if no task comes. Duration::max() means for ever.
   Duration timeToSleep() const {
     const TimePoint deadline = nextDeadline();

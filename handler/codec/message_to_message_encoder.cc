@@ -1,5 +1,7 @@
 #include "netty_cpp/handler/codec/message_to_message_encoder.h"
 
+#include <optional>
+
 #include "netty_cpp/concurrent/promise_combiner.h"
 
 namespace netty::internal {
@@ -13,8 +15,8 @@ class PartsInFlight {
       : ctx_(ctx),
         parts_(parts),
         promise_(promise),
-        isJoined_(parts.size() > 1 && !promise.isVoid()),
-        combiner_(ctx.executor()),
+        combiner_(parts.size() > 1 && !promise.isVoid() ? std::optional(PromiseCombiner(ctx.executor()))
+                                                        : std::nullopt),
         earlier_(latestOf(ctx)),
         outer_(std::exchange(innermost_, this)) {}
   ~PartsInFlight() { innermost_ = outer_; }
@@ -27,15 +29,15 @@ class PartsInFlight {
 
   void run() {
     writeRest();
-    if (isJoined_) combiner_.finish(promise_);
+    if (combiner_) combiner_->finish(promise_);
   }
 
  private:
   void writeRest() {
     if (earlier_ != nullptr) earlier_->writeRest();
     while (!parts_.isEmpty()) {
-      if (isJoined_) {
-        combiner_.add(ctx_.write(parts_.poll()));
+      if (combiner_) {
+        combiner_->add(ctx_.write(parts_.poll()));
       } else {
         ctx_.write(parts_.poll(), promise_);
       }
@@ -47,8 +49,7 @@ class PartsInFlight {
   ChannelHandlerContext& ctx_;
   MessageList& parts_;
   const ChannelPromise& promise_;
-  const bool isJoined_;
-  PromiseCombiner combiner_;
+  std::optional<PromiseCombiner> combiner_;  // Empty if the parts can share the promise.
   PartsInFlight* const earlier_;
   PartsInFlight* const outer_;
 };

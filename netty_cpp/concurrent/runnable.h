@@ -24,6 +24,8 @@ class TaskNode : public Pooled {
   virtual void run() = 0;
 
   TaskNode* next = nullptr;
+  // Where a task probably lies that is some way further down a TaskQueue's stack. It is only for prefetching.
+  const void* further = nullptr;
 };
 
 template <class F>

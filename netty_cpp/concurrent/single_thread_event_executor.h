@@ -92,6 +92,9 @@ class SingleThreadEventExecutor : public AbstractScheduledEventExecutor {
   bool runAllTasks() { return runTasksUntil(TimePoint::max()); }
   bool runAllTasks(Duration timeout) { return runTasksUntil(internal::deadlineAfter(now(), timeout)); }
 
+  // Runs the oldest task, if there is one, and says whether there was.
+  bool runOneTask();
+
   // False until shutdown begins. Then it cancels timers, runs tasks and hooks, and is true once the quiet period or the
   // timeout has passed. It never blocks.
   bool confirmShutdown();
@@ -111,7 +114,6 @@ class SingleThreadEventExecutor : public AbstractScheduledEventExecutor {
   bool offer(AnyRunnable& task, TaskKind kind, bool wake);
   void endAwaitTasks();
   void queueDueTimers();
-  bool runOneTask();
   void beginNextTurn();
   bool runTasksUntil(TimePoint deadline);
 

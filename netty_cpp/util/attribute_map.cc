@@ -11,7 +11,8 @@ namespace netty {
 // Boxes leave through return values or locals that outlive the lock, so no value is destroyed under it.
 class AttributeMap::Store final : public internal::AttributeStore {
  public:
-  // Shared by all maps that are cleared before their first use, so that closing a channel allocates nothing.
+  // Shared by all maps that are cleared before their first use, so that closing a channel allocates nothing. The maps
+  // do not count on it, or every thread that closes channels would write to the same count.
   static Store& cleared() {
     static Store* const store = make<Store>(true).detach();
     return *store;
@@ -84,25 +85,20 @@ class AttributeMap::Store final : public internal::AttributeStore {
 };
 
 AttributeMap::~AttributeMap() {
-  if (const auto store = Ref<Store>::adopt(store_.load())) store->clear();
+  Store* store = store_.load();
+  if (store != nullptr && store != &Store::cleared()) Ref<Store>::adopt(store)->clear();
 }
 
 void AttributeMap::clearAttributes() {
   Store* store = nullptr;
-  Ref<Store> cleared = Store::cleared();
-  if (store_.compare_exchange_strong(store, cleared.get())) {
-    static_cast<void>(cleared.detach());
-  } else {
-    store->clear();
-  }
+  if (!store_.compare_exchange_strong(store, &Store::cleared())) store->clear();
 }
 
 internal::AttributeStore& AttributeMap::storeWith(int32_t id, bool outlastsClearing) {
   Store* store = store_.load();
   while (store == nullptr || (outlastsClearing && store == &Store::cleared())) {
     Ref<Store> fresh = make<Store>(/*cleared=*/store != nullptr);
-    if (store_.compare_exchange_strong(store, fresh.get()))
-      Ref<Store>::adopt(std::exchange(store, fresh.detach())).reset();
+    if (store_.compare_exchange_strong(store, fresh.get())) store = fresh.detach();
   }
   store->add(id, outlastsClearing);
   return *store;

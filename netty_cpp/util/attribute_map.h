@@ -38,7 +38,7 @@ class AttributeMap {
   internal::AttributeStore& storeWith(int32_t id, bool outlastsClearing);
   bool contains(int32_t id) const;
 
-  std::atomic<Store*> store_ = nullptr;  // Holds a count. Once it is a store of its own, it stays.
+  std::atomic<Store*> store_ = nullptr;  // Once it is a store of its own, it holds a count and stays.
 };
 
 }  // namespace netty

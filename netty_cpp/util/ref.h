@@ -26,8 +26,8 @@ class ReferenceCounted;
 
 namespace internal {
 
-// How Ref changes an object's count. A channel's pipeline and contexts define retainRef() and releaseRef() themselves,
-// so that a Ref to one of them keeps the channel alive.
+// How Ref changes an object's count. A channel defines retainRef() and releaseRef() itself, to count faster on its
+// loop. So do its pipeline and contexts, so that a Ref to one of them keeps the channel alive.
 struct RefAccess {
   template <class T>
   static void retain(const T& object) {
@@ -37,10 +37,17 @@ struct RefAccess {
   static void release(const T& object) noexcept {
     object.releaseRef();
   }
+  // Must be called before anybody may call tryRetain(), by the object's constructor or by a holder of a Ref. Otherwise
+  // whoever holds the only Ref takes it that no other can appear.
+  static void allowTryRetain(const ReferenceCounted& object) noexcept;
+  // The same for a constructor that has not shown its object to another thread.
+  static void allowTryRetainUnshared(const ReferenceCounted& object) noexcept;
   // Takes a count unless the object is already being destroyed, or was not made by make().
   static bool tryRetain(const ReferenceCounted& object) noexcept;
   // Lets deallocate() bring its object back to life, with one count.
   static void revive(const ReferenceCounted& object) noexcept;
+  // Changes the count of a live object by any amount, and deallocates the object if that leaves none.
+  static void add(const ReferenceCounted& object, int32_t change) noexcept;
 };
 
 // Tells the ReferenceCounted base inside a block of memory that make() is constructing it.
@@ -74,7 +81,7 @@ class Construction {
 class ReferenceCounted : public internal::Pooled {
  public:
   // Zero for an object that make() did not create.
-  int32_t refCnt() const noexcept { return count_.load(std::memory_order_acquire); }
+  int32_t refCnt() const noexcept { return count_.load(std::memory_order_acquire) & kCountBits; }
 
   template <class T>
   T* as() {
@@ -117,13 +124,14 @@ class ReferenceCounted : public internal::Pooled {
  private:
   friend struct internal::RefAccess;
 
+  static constexpr int32_t kAllowsTryRetain = 1 << 30;
+  static constexpr int32_t kCountBits = kAllowsTryRetain - 1;
+
   void retainRef() const {
-    if (count_.fetch_add(1, std::memory_order_relaxed) <= 0) [[unlikely]]
+    if ((count_.fetch_add(1, std::memory_order_relaxed) & kCountBits) == 0) [[unlikely]]
       failRetain();
   }
-  void releaseRef() const noexcept {
-    if (count_.fetch_sub(1, std::memory_order_acq_rel) == 1) const_cast<ReferenceCounted*>(this)->deallocate();
-  }
+  void releaseRef() const noexcept;
   [[noreturn]] void failRetain() const;
 
   mutable std::atomic<int32_t> count_;

@@ -7,6 +7,7 @@
 #include "netty_cpp/concurrent/event_executor_chooser.h"
 #include "netty_cpp/concurrent/global_event_executor.h"
 #include "netty_cpp/transport/bootstrap/internal/lingering_close.h"
+#include "netty_cpp/transport/internal/channel_timer.h"
 #include "netty_cpp/transport/server_channel.h"
 
 namespace netty {
@@ -31,7 +32,7 @@ void drainConnection(Channel& connection, Duration timeout, const std::shared_pt
           connection.unsafe().closeForcibly(connection.voidPromise());
         },
         timeout);
-    internal::LingeringClose::addTo(connection);
+    internal::lingerAtClose(connection);
     connection.drain();
   } catch (const RejectedExecutionException&) {
     // The loop is closing its channels anyway, or the deadline will.

@@ -7,23 +7,11 @@
 namespace netty {
 namespace {
 
-// This runs on the channel's loop, or on the caller's thread if the loop has ended.
-void lingerAtClose(Channel& channel, Duration timeout) {
-  if (channel.isActive() && channel.isRegistered()) {
-    try {
-      const ScheduledFuture deadline = internal::scheduleFor(
-          channel, [&channel] { channel.unsafe().closeForcibly(channel.voidPromise()); }, timeout);
-      channel.closeFuture().addListener([deadline](const ChannelFuture&) { deadline.cancel(); });
-      internal::LingeringClose::addTo(channel);
-    } catch (const RejectedExecutionException&) {  // NOLINT(bugprone-empty-catch): the loop is closing it anyway.
-    }
-  }
-}
-
 template <class Close>
 void lingerAndClose(Channel& channel, Duration timeout, Close close) {
+  // This runs on the channel's loop, or on the caller's thread if the loop has ended.
   auto run = [&channel, timeout, close = std::move(close)] {
-    lingerAtClose(channel, timeout);
+    if (channel.isActive() && channel.isRegistered()) internal::lingerAtClose(channel, timeout);
     close();
   };
   if (channel.isRegistered() && !channel.eventLoop().inEventLoop()) {

@@ -1,6 +1,8 @@
 #include "netty_cpp/transport/internal/channel_lifecycle.h"
 
-#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <optional>
 
 namespace netty::internal {
 namespace {
@@ -45,16 +47,28 @@ constexpr Transition kTransitions[] = {
     {State::kEnded, Event::kJoinedLoop, State::kOwesUnregistered},
 };
 
+constexpr size_t kStateCount = static_cast<size_t>(State::kEnded) + 1;
+constexpr size_t kEventCount = static_cast<size_t>(Event::kToldInactive) + 1;
+
+constexpr auto kNextState = [] {
+  std::array<std::array<std::optional<State>, kEventCount>, kStateCount> table{};
+  for (const auto& [from, event, to] : kTransitions) table[static_cast<size_t>(from)][static_cast<size_t>(event)] = to;
+  return table;
+}();
+
 }  // namespace
 
 bool ChannelLifecycle::advance(Event event) noexcept {
   State now = state();
-  while (true) {
-    const Transition* const found = std::ranges::find_if(
-        kTransitions, [&](const Transition& each) { return each.from == now && each.event == event; });
-    if (found == std::end(kTransitions)) return false;
-    if (state_.compare_exchange_weak(now, found->to)) return true;
+  while (const std::optional<State> next = kNextState[static_cast<size_t>(now)][static_cast<size_t>(event)]) {
+    // The events that change the state of a registered channel all happen on its loop, so they cannot race.
+    if (isRegistered(now)) {
+      state_.store(*next, std::memory_order_release);
+      return true;
+    }
+    if (state_.compare_exchange_weak(now, *next)) return true;
   }
+  return false;
 }
 
 }  // namespace netty::internal

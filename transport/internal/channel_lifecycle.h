@@ -45,16 +45,15 @@ class ChannelLifecycle {
   // threads that race to register or to close a channel, one wins.
   bool advance(Event event) noexcept;
 
-  bool isRegistered() const noexcept {
-    const State now = state_.load(std::memory_order_acquire);
-    return now >= State::kRegistered && now <= State::kOwesUnregistered;
-  }
+  bool isRegistered() const noexcept { return isRegistered(state()); }
   bool isClosing() const noexcept {
     return state_.load(std::memory_order_acquire) >= State::kOwesInactiveAndUnregistered;
   }
   State state() const noexcept { return state_.load(std::memory_order_acquire); }
 
  private:
+  static bool isRegistered(State state) { return state >= State::kRegistered && state <= State::kOwesUnregistered; }
+
   std::atomic<State> state_ = State::kUnregistered;
 };
 

@@ -9,6 +9,7 @@
 #include "netty_cpp/transport/internal/close_operation.h"
 #include "netty_cpp/transport/internal/connector.h"
 #include "netty_cpp/transport/internal/read_gate.h"
+#include "netty_cpp/transport/internal/registration.h"
 #include "netty_cpp/transport/transport_steps.h"
 
 namespace netty::internal {
@@ -19,6 +20,7 @@ struct ChannelUnsafe::Rare {
   Connector connector;
   CloseAfterFlush closeAfterFlush;
   Throwable firstWriteError;
+  LoopMoves moves;
 };
 
 ChannelUnsafe::ChannelUnsafe(Channel& channel) : outboundBuffer_(channel) {}
@@ -38,8 +40,7 @@ ChannelUnsafe::Rare& ChannelUnsafe::rare() {
   return *rare_;
 }
 
-EventExecutor& ChannelUnsafe::loop() const {
-  if (EventExecutor* loop = loopOrNull()) return *loop;
+void ChannelUnsafe::throwUnregistered() {
   throw IllegalStateException("the channel is not registered with an event loop");
 }
 
@@ -65,6 +66,20 @@ Throwable ChannelUnsafe::closedException() const {
   return ClosedChannelException("the channel is closed", firstWriteError());
 }
 
+// Registering.
+
+void ChannelUnsafe::registerChannel(EventLoop& loop, const ChannelPromise& promise) {
+  Registration(*this).start(loop, promise);
+}
+
+void ChannelUnsafe::deregister(const ChannelPromise& promise) { Registration(*this).end(promise); }
+
+void ChannelUnsafe::invokeAfterRegistration(AnyRunnable task) { moves().waitingTasks.push_back(std::move(task)); }
+
+LoopMoves& ChannelUnsafe::moves() { return rare().moves; }
+
+LoopMoves* ChannelUnsafe::movesOrNull() { return rare_ ? &rare_->moves : nullptr; }
+
 // Binding and connecting.
 
 void ChannelUnsafe::bind(const SocketAddress& localAddress, const ChannelPromise& promise) {
@@ -88,6 +103,8 @@ void ChannelUnsafe::connect(const SocketAddress& remoteAddress, const SocketAddr
 void ChannelUnsafe::setRetriesConnect(bool retries) { rare().connector.setRetries(retries); }
 
 void ChannelUnsafe::finishConnect(const Throwable& failure) { rare().connector.finish(failure); }
+
+const SocketAddress& ChannelUnsafe::connectingTo() { return rare().connector.remoteAddress(); }
 
 void ChannelUnsafe::disconnect(const ChannelPromise& promise) {
   if (!beginOperation(promise)) return;
@@ -236,18 +253,20 @@ void ChannelUnsafe::shutdownOutput(const ChannelPromise& promise, const Throwabl
     // After a failed write the socket may refuse the shutdown too, which is no further news.
     if (!cause) promise.tryFailure(Throwable::current());
   }
-  const Throwable shutdown = ChannelOutputShutdownException("the channel's output is shut down", cause);
-  outboundBuffer_.failAll(shutdown, shutdown);
+  if (outboundBuffer_.hasMessages()) {
+    const Throwable shutdown = ChannelOutputShutdownException("the channel's output is shut down", cause);
+    outboundBuffer_.failAll(shutdown, shutdown);
+  }
   pendingWorkShrank();
   channel().pipeline().fireUserEventTriggered(ChannelOutputShutdownEvent());
 }
 
 // Closing.
 
-void ChannelUnsafe::close(const ChannelPromise& promise) { CloseOperation(*this, promise, {}).run(); }
+void ChannelUnsafe::close(ChannelPromise promise) { CloseOperation(*this, std::move(promise), {}).run(); }
 
 void ChannelUnsafe::closeForcibly(const ChannelPromise& promise) {
-  MutexLock lock(mutex_);
+  ByteMutexLock lock(mutex_);
   const EventExecutor* loop = loopOrNull();
   if (loop == nullptr) lifecycle_.advance(ChannelLifecycle::Event::kCondemned);
   lock.unlock();
@@ -273,15 +292,14 @@ void ChannelUnsafe::checkFlushLater() {
 }
 
 void ChannelUnsafe::stopWaiting() {
-  if (rare_) {
-    rare_->connector.abort();
-    rare_->closeAfterFlush.cancel();
-  }
-  registration_.dropWaitingTasks();
+  if (!rare_) return;
+  rare_->connector.abort();
+  rare_->closeAfterFlush.cancel();
+  std::exchange(rare_->moves.waitingTasks, {}).clear();
 }
 
 ChannelFuture ChannelUnsafe::closeFuture() {
-  const MutexLock lock(mutex_);
+  const ByteMutexLock lock(mutex_);
   if (closeFutureIsDone_) return channel().newSucceededFuture();
   if (!closePromise_) {
     closePromise_ = channel().newPromise();
@@ -294,13 +312,13 @@ ChannelFuture ChannelUnsafe::closeFuture() {
 }
 
 void ChannelUnsafe::completeCloseFuture() {
-  MutexLock lock(mutex_);
+  ByteMutexLock lock(mutex_);
   closeFutureIsDone_ = true;
   const ChannelPromise promise = std::move(closePromise_);
   lock.unlock();
   if (!promise) return;
   stateOf(promise).ownChannel();
-  promise.trySuccess();
+  stateOf(promise).succeedOwned();
 }
 
 }  // namespace netty::internal

@@ -16,20 +16,22 @@
 #include "netty_cpp/transport/channel_future.h"
 #include "netty_cpp/transport/channel_outbound_buffer.h"
 #include "netty_cpp/transport/internal/channel_lifecycle.h"
-#include "netty_cpp/transport/internal/registration.h"
+#include "netty_cpp/transport/internal/loop_tie.h"
 #include "netty_cpp/transport/internal/write_limit.h"
 #include "netty_cpp/transport/message.h"
 #include "netty_cpp/transport/recv_byte_buf_allocator.h"
-#include "netty_cpp/util/internal/mutex.h"
+#include "netty_cpp/util/internal/byte_mutex.h"
 #include "netty_cpp/util/socket_address.h"
 
 namespace netty {
 
+class EventLoop;
 class TransportSteps;
 
 namespace internal {
 
 class ReadGate;
+struct LoopMoves;
 
 class ChannelUnsafe final {
  public:
@@ -50,30 +52,35 @@ class ChannelUnsafe final {
 
   // The channel and its loop. Any thread may call these.
   Channel& channel() const noexcept { return outboundBuffer_.channel(); }
-  EventExecutor* loopOrNull() const noexcept { return registration_.loopOrNull(); }
+  EventExecutor* loopOrNull() const noexcept { return tie_.loopOrNull(); }
   // Throws IllegalStateException if the channel has never been registered.
-  EventExecutor& loop() const;
-  [[gnu::always_inline]] bool isOnLoopThread() const noexcept {
-    return currentExecutor != nullptr && currentExecutor == loopOrNull();
+  EventExecutor& loop() const {
+    EventExecutor* loop = loopOrNull();
+    if (loop == nullptr) [[unlikely]]
+      throwUnregistered();
+    return *loop;
   }
+  [[gnu::always_inline]] bool isOnLoopThread() const noexcept { return tie_.isOnLoopThread(); }
   void assertOnLoop() const { assert(!isRegistered() || loop().inEventLoop()); }
   bool isRegistered() const noexcept { return lifecycle_.isRegistered(); }
   bool isClosing() const noexcept { return lifecycle_.isClosing(); }
   bool has(Mark mark) const noexcept { return (marks_.load() & mark) != 0; }
   // False if the mark was set already.
-  bool markFirst(Mark mark) noexcept { return (marks_.fetch_or(mark) & mark) == 0; }
+  bool markFirst(Mark mark) noexcept { return !has(mark) && (marks_.fetch_or(mark) & mark) == 0; }
+  // For a channel that has no Ref left, so that no other thread can be marking it.
+  void markAbandoned() noexcept { marks_.store(marks_.load() | kAbandoned, std::memory_order_relaxed); }
   // It guards what other threads may look at: the pipeline's links, the addresses and the close future.
-  Mutex& mutex() const ABSL_LOCK_RETURNED(mutex_) { return mutex_; }
+  ByteMutex& mutex() const ABSL_LOCK_RETURNED(mutex_) { return mutex_; }
   std::atomic<ByteBufAllocator*>& allocator() noexcept { return allocator_; }
   // Runs the task after the current callbacks have returned, on whichever loop the channel then has, and even during
   // shutdown. The channel lives until then.
   void invokeLater(AnyRunnable task);
 
   // Registering. Any thread may call the first.
-  void registerChannel(EventLoop& loop, const ChannelPromise& promise) { registration_.start(loop, promise); }
-  void deregister(const ChannelPromise& promise) { registration_.end(promise); }
+  void registerChannel(EventLoop& loop, const ChannelPromise& promise);
+  void deregister(const ChannelPromise& promise);
   // For a channel that is deregistered. The task is dropped if the channel closes first, and must not own the channel.
-  void invokeAfterRegistration(AnyRunnable task) { registration_.invokeAfterJoining(std::move(task)); }
+  void invokeAfterRegistration(AnyRunnable task);
 
   // Binding and connecting.
   void bind(const SocketAddress& localAddress, const ChannelPromise& promise);
@@ -82,6 +89,8 @@ class ChannelUnsafe final {
   void setRetriesConnect(bool retries);
   // Ends a connect that doConnect() left under way. A null `failure` means that the connect succeeded.
   void finishConnect(const Throwable& failure);
+  // The address that the latest doConnect() was given.
+  const SocketAddress& connectingTo();
   void disconnect(const ChannelPromise& promise);
 
   // Reading.
@@ -120,7 +129,7 @@ class ChannelUnsafe final {
   }
   // For the constructor of a stream's channel. The handlers through which streams write to their connection call
   // ChannelHandlerContext::PassingWritesOn::always(), since those writes have been tested on the stream.
-  void shareDefaultWriteLimitWithParent() { outboundBuffer_.joinFamilyOfParent(); }
+  void shareDefaultWriteLimitWith(ChannelUnsafe& parent) { outboundBuffer_.joinFamilyOf(parent.outboundBuffer_); }
   // Counts bytes against the water marks while they wait somewhere else than in the outbound buffer. Handlers hear of a
   // change in a later task.
   void addPendingOutboundBytes(int64_t size) {
@@ -142,7 +151,7 @@ class ChannelUnsafe final {
   }
 
   // Closing.
-  void close(const ChannelPromise& promise);
+  void close(ChannelPromise promise);
   // Closes the channel once its flushed writes are sent, or have made no progress for `timeout`.
   void closeAfterFlush(Duration timeout);
   // Any thread may call these two. The first closes the channel without asking its handlers, even if the channel has no
@@ -153,7 +162,9 @@ class ChannelUnsafe final {
   // For the objects that operations are handed to.
   TransportSteps& steps() const noexcept { return *steps_; }
   ChannelLifecycle& lifecycle() noexcept { return lifecycle_; }
-  Registration& registration() noexcept { return registration_; }
+  LoopTie& tie() noexcept { return tie_; }
+  LoopMoves& moves();
+  LoopMoves* movesOrNull();
   // False if the operation was cancelled, or has now failed because the channel is closed.
   bool beginOperation(const ChannelPromise& promise);
   Throwable closedException() const;
@@ -169,6 +180,7 @@ class ChannelUnsafe final {
   // What most accepted channels never need, kept apart so that an idle one stays small.
   struct Rare;
 
+  [[noreturn]] static void throwUnregistered();
   Rare& rare();
   RecvByteBufAllocator::Handle& newRecvHandle();
   bool isGateShut() const noexcept;
@@ -177,12 +189,13 @@ class ChannelUnsafe final {
   void handleWriteError(const Throwable& cause);
   void checkFlushLater();
 
-  Registration registration_{*this};
+  LoopTie tie_;
   TransportSteps* steps_ = nullptr;
   std::atomic<ByteBufAllocator*> allocator_ = &ByteBufAllocator::defaultAllocator();
   std::unique_ptr<RecvByteBufAllocator::Handle> recvHandle_;
   std::atomic<ReadGate*> readGate_ = nullptr;  // Counted.
-  ChannelOutboundBuffer outboundBuffer_;
+  [[no_unique_address]] ChannelOutboundBuffer outboundBuffer_;
+  mutable ByteMutex mutex_;  // It lies in the buffer's padding.
   WriteLimit writeLimit_;
   ChannelLifecycle lifecycle_;
   std::atomic<uint8_t> marks_ = 0;
@@ -192,7 +205,6 @@ class ChannelUnsafe final {
   std::atomic<int32_t> flushedHolders_ = 0;
   std::unique_ptr<Rare> rare_;
   ChannelPromise closePromise_ ABSL_GUARDED_BY(mutex_);  // It is made on demand, and does not own the channel.
-  mutable Mutex mutex_;
 };
 
 }  // namespace internal

@@ -26,14 +26,14 @@ void CloseOperation::run() {
   failWrites();
 
   // As in Netty, a close from inside a flush leaves the loop one task later than any other close.
-  const auto leaveLoop = [&unsafe = unsafe_] { unsafe.deregister(unsafe.channel().voidPromise()); };
+  const auto leaveLoop = [&unsafe = unsafe_] { unsafe.deregister({}); };
   unsafe_.isFlushing() ? unsafe_.invokeLater(leaveLoop) : leaveLoop();
 }
 
 bool CloseOperation::isFirst() {
   using Event = ChannelLifecycle::Event;
   // The handlers of a channel that has never been registered were not told that it was active.
-  const bool wasActive = unsafe_.registration().hasEverJoined() && unsafe_.channel().isActive();
+  const bool wasActive = unsafe_.tie().hasEverJoined() && unsafe_.channel().isActive();
   return unsafe_.lifecycle().advance(wasActive ? Event::kClosedWhileActive : Event::kClosedWhileInactive);
 }
 

@@ -22,24 +22,25 @@ void Connector::connect(const SocketAddress& remoteAddress, const SocketAddress&
     return;
   }
   promise_ = promise;
+  remoteAddress_ = remoteAddress;
   wasActive_ = unsafe_.channel().isActive();
   addTidyingListener(promise, [](const ChannelFuture& future) {
     if (future.isCancelled()) future.channel().unsafe().closeForcibly(future.channel().voidPromise());
   });
   if (!promise_) return;  // Another thread has cancelled the connect, and the listener has closed the channel.
   try {
-    if (!unsafe_.steps().doConnect(remoteAddress, localAddress)) return startTimeout(remoteAddress);
+    if (!unsafe_.steps().doConnect(remoteAddress, localAddress)) return startTimeout();
   } catch (...) {
     return fail(Throwable::current(), Failed::kHere);
   }
   succeed();
 }
 
-void Connector::startTimeout(const SocketAddress& remoteAddress) {
+void Connector::startTimeout() {
   const int32_t millis = unsafe_.channel().config().getConnectTimeoutMillis();
   if (millis == 0) return;
-  const auto expire = [this, remoteAddress, millis] {
-    fail(ConnectTimeoutException(fmt::format("connection timed out after {} ms: {}", millis, remoteAddress)),
+  const auto expire = [this, millis] {
+    fail(ConnectTimeoutException(fmt::format("connection timed out after {} ms: {}", millis, remoteAddress_)),
          Failed::kHere);
   };
   timeout_ = scheduleFor(unsafe_.channel(), expire, std::chrono::milliseconds(millis));

@@ -14,6 +14,7 @@ class Connector {
 
   void setRetries(bool retries) { retries_ = retries; }
   void connect(const SocketAddress& remoteAddress, const SocketAddress& localAddress, const ChannelPromise& promise);
+  const SocketAddress& remoteAddress() const { return remoteAddress_; }
   // The transport knows the outcome. A null `failure` means that the channel is connected.
   void finish(const Throwable& failure);
   // The channel has closed, which fails a connect that is under way.
@@ -22,7 +23,7 @@ class Connector {
  private:
   enum class Failed : uint8_t { kHere, kAtThePeer };
 
-  void startTimeout(const SocketAddress& remoteAddress);
+  void startTimeout();
   void succeed();
   void fail(const Throwable& failure, Failed where);
   bool resetForAnotherAttempt() noexcept;
@@ -30,6 +31,7 @@ class Connector {
 
   ChannelUnsafe& unsafe_;
   ChannelPromise promise_;  // Null unless a connect is under way.
+  SocketAddress remoteAddress_;
   ScheduledFuture timeout_;
   bool retries_ = false;
   bool wasActive_ = false;  // A datagram channel can be bound, and so active, before it connects.

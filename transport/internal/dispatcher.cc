@@ -12,7 +12,7 @@ namespace netty::internal {
 Throwable Dispatcher::currentThrownBy(const Context& target, uint32_t event) {
   Throwable cause = Throwable::current();
   try {
-    if (!target.isEnd_) cause.noteThrower(LoopMeter::describeCallback(target, event));
+    if (!target.isEnd()) cause.noteThrower(LoopMeter::describeCallback(target, event));
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the exception matters more than its origin.
   }
   return cause;

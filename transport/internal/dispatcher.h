@@ -32,7 +32,7 @@ class Dispatcher {
   [[gnu::always_inline]] static void propagate(Context& from, Args&&... args) {
     if (from.channel_.unsafe().isOnLoopThread()) [[likely]] {
       Context& target = find<Event>(from);
-      if (!target.childExecutor_) [[likely]]
+      if (!target.hasChildExecutor()) [[likely]]
         return invoke<Event>(target, std::forward<Args>(args)...);
     }
     propagateUnderLock<Event>(from, std::forward<Args>(args)...);
@@ -40,7 +40,7 @@ class Dispatcher {
 
   // Whether a write from this context, on this thread, would go straight to the transport.
   static bool writesToTransport(Context& from) {
-    return from.channel_.unsafe().isOnLoopThread() && find<WriteEvent>(from).isEnd_;
+    return from.channel_.unsafe().isOnLoopThread() && find<WriteEvent>(from).isEnd();
   }
 
   // Hands the event to `target`, on its executor.
@@ -78,7 +78,7 @@ class Dispatcher {
     invokeAdded<Event>(target, std::forward<Args>(args)...);
   }
 
-  static bool isHead(const Context& context) { return context.isEnd_ && context.prev() == nullptr; }
+  static bool isHead(const Context& context) { return context.isEnd() && context.prev() == nullptr; }
 
  private:
   // The exception being handled, which now knows the callback that threw it.
@@ -109,7 +109,7 @@ class Dispatcher {
   template <class Event, class... Args>
   [[gnu::always_inline]] static void call(Context& target, Args&... args) {
     if constexpr (requires { Event::atHead(target.channel_.unsafe(), args...); }) {
-      if (target.isEnd_) {
+      if (target.isEnd()) {
         try {
           return Event::atHead(target.channel_.unsafe(), args...);
         } catch (...) {
@@ -154,7 +154,7 @@ class Dispatcher {
   [[gnu::noinline]] static void propagateUnderLock(Context& from, Args&&... args) {
     Ref<Context> target;
     {
-      const MutexLock lock(from.channel_.unsafe().mutex());
+      const ByteMutexLock lock(from.channel_.unsafe().mutex());
       target = find<Event>(from);
     }
     deliver<Event>(std::move(target), owned(std::forward<Args>(args))...);
@@ -175,7 +175,7 @@ class Dispatcher {
 
   // A handler that is added to a draining channel is told by itself, and passes the event on to those who know.
   static bool hasHeard(Context& target, const Message& event) {
-    if (!target.channel_.isDraining() || target.isEnd_ || !event.is<ChannelDrainEvent>()) return false;
+    if (!target.channel_.isDraining() || target.isEnd() || !event.is<ChannelDrainEvent>()) return false;
     const bool before = target.has(Context::kHeardOfDrain);
     target.set(Context::kHeardOfDrain, true);
     return before;

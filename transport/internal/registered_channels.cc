@@ -2,37 +2,37 @@
 
 #include <cassert>
 
-#include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/transport/channel.h"
 
 namespace netty::internal {
 
-void RegisteredChannels::add(Registration& registration, TimePoint now) {
-  assert(registration.loopOrNull()->inEventLoop());
-  registration.placeInLoop() = static_cast<int32_t>(all_.size());
-  all_.push_back({&registration, now});
-  RefAccess::retain(registration.channel());
-  ++size_;
+void RegisteredChannels::add(Channel& channel, TimePoint now) {
+  LoopTie& tie = channel.unsafe().tie();
+  assert(tie.loopOrNull()->inEventLoop());
+  tie.placeInLoop() = static_cast<int32_t>(all_.size());
+  all_.push_back({&channel, now});
+  tie.hold(channel);
+  size_.store(static_cast<int32_t>(all_.size()), std::memory_order_relaxed);
 }
 
-void RegisteredChannels::remove(Registration& registration) {
-  assert(registration.loopOrNull()->inEventLoop());
-  all_[registration.placeInLoop()] = all_.back();
-  all_.back().registration->placeInLoop() = registration.placeInLoop();
+void RegisteredChannels::remove(Channel& channel) {
+  assert(channel.unsafe().loopOrNull()->inEventLoop());
+  const int32_t place = channel.unsafe().tie().placeInLoop();
+  all_[place] = all_.back();
+  all_.back().channel->unsafe().tie().placeInLoop() = place;
   all_.pop_back();
-  --size_;
-  DispatchScope::releaseLater(Ref<Channel>::adopt(&registration.channel()));
+  size_.store(static_cast<int32_t>(all_.size()), std::memory_order_relaxed);
 }
 
 std::vector<Ref<Channel>> RegisteredChannels::snapshot() const {
   std::vector<Ref<Channel>> channels;
   channels.reserve(all_.size());
-  for (const Entry& entry : all_) channels.emplace_back(entry.registration->channel());
+  for (const Entry& entry : all_) channels.emplace_back(*entry.channel);
   return channels;
 }
 
-RegisteredChannels::TimePoint RegisteredChannels::joinTimeOf(Registration& registration) const {
-  return all_[registration.placeInLoop()].joined;
+RegisteredChannels::TimePoint RegisteredChannels::joinTimeOf(Channel& channel) const {
+  return all_[channel.unsafe().tie().placeInLoop()].joined;
 }
 
 }  // namespace netty::internal

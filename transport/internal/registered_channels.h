@@ -15,28 +15,29 @@ class Channel;
 
 namespace internal {
 
-class Registration;
-
 class RegisteredChannels {
  public:
   using TimePoint = std::chrono::steady_clock::time_point;
 
-  void add(Registration& registration, TimePoint now);
-  // The channel lives at least until this thread has unwound.
-  void remove(Registration& registration);
+  // The loop holds the channel from add() on. After remove(), the caller must have the channel's LoopTie let go.
+  void add(Channel& channel, TimePoint now);
+  void remove(Channel& channel);
 
   int32_t size() const { return size_.load(std::memory_order_relaxed); }
+  // How many closed channels have a task in the loop's queue that will take them off the loop.
+  int32_t& ending() { return ending_; }
   std::vector<Ref<Channel>> snapshot() const;
-  TimePoint joinTimeOf(Registration& registration) const;
+  TimePoint joinTimeOf(Channel& channel) const;
 
  private:
   struct Entry {
-    Registration* registration;  // It holds a count on its channel, and knows its place in the list.
+    Channel* channel;  // Its LoopTie knows its place in the list.
     TimePoint joined;
   };
 
   std::vector<Entry> all_;
   std::atomic<int32_t> size_ = 0;
+  int32_t ending_ = 0;
 };
 
 }  // namespace internal

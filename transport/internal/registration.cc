@@ -33,140 +33,124 @@ Throwable refusalIn(ChannelLifecycle::State state) {
 
 }  // namespace
 
-struct Registration::Moves {
-  std::vector<AnyRunnable> waitingTasks;
-  // Another thread may still be looking at a loop that the channel has left.
-  std::vector<Ref<EventExecutor>> formerLoops;
-};
-
-Registration::Registration(ChannelUnsafe& unsafe) : unsafe_(unsafe) {}
-
-Registration::~Registration() { Ref<EventExecutor>::adopt(loopOrNull()).reset(); }
-
-Channel& Registration::channel() const { return unsafe_.channel(); }
-
-Registration::Moves& Registration::moves() {
-  if (!moves_) moves_ = std::make_unique<Moves>();
-  return *moves_;
-}
-
-void Registration::start(EventLoop& loop, const ChannelPromise& promise) {
+void Registration::start(EventLoop& loop, const ChannelPromise& promise) const {
   if (Channel& channel = unsafe_.channel(); !unsafe_.steps().isCompatible(loop)) {
     promise.tryFailure(IllegalStateException("this " + simpleTypeName(typeid(channel)) +
                                              " cannot be registered with that " + simpleTypeName(typeid(loop))));
     return;
   }
   // Under the lock, closeForcibly() finds either a channel that has a loop or one that it can condemn.
-  MutexLock lock(unsafe_.mutex());
+  ByteMutexLock lock(unsafe_.mutex());
   if (!unsafe_.lifecycle().advance(Event::kLoopChosen)) {
     lock.unlock();
     promise.tryFailure(refusalIn(unsafe_.lifecycle().state()));
     return;
   }
-  const EventExecutor* previous = loopOrNull();
-  if (previous == nullptr) loop_.store(Ref<EventExecutor>(loop).detach(), std::memory_order_release);
+  const EventExecutor* previous = unsafe_.loopOrNull();
+  if (previous == nullptr) unsafe_.tie().setLoop(loop);
   lock.unlock();
   if (previous == nullptr || previous->inEventLoop()) return handOver(loop, promise);
   // The old loop hands the channel over, so that two threads never work on the channel at once.
-  unsafe_.invokeLater([this, loop = Ref(loop), promise] { handOver(*loop, promise); });
+  unsafe_.invokeLater([self = *this, loop = Ref(loop), promise] { self.handOver(*loop, promise); });
 }
 
-void Registration::handOver(EventLoop& loop, const ChannelPromise& promise) {
-  if (EventExecutor* previous = loopOrNull(); previous != &loop) {
-    std::vector<Ref<EventExecutor>>& former = moves().formerLoops;
+void Registration::handOver(EventLoop& loop, const ChannelPromise& promise) const {
+  if (EventExecutor* previous = unsafe_.loopOrNull(); previous != &loop) {
+    std::vector<Ref<EventExecutor>>& former = unsafe_.moves().formerLoops;
     if (std::ranges::find(former, Ref(previous)) == former.end()) former.emplace_back(*previous);
-    Ref<EventExecutor>::adopt(loop_.exchange(Ref<EventExecutor>(loop).detach())).reset();
+    unsafe_.tie().setLoop(loop);
   }
-  if (loop.inEventLoop()) return join(promise);
+  if (loop.inEventLoop()) return join(loop, promise);
   try {
-    loop.execute([this, promise] { join(promise); });
+    loop.execute([self = *this, &loop, promise] { self.join(loop, promise); });
   } catch (...) {
     fail(promise, Throwable::current());
   }
 }
 
-void Registration::join(const ChannelPromise& promise) {
+void Registration::join(EventLoop& loop, const ChannelPromise& promise) const {
   const DispatchScope scope;
   if (!unsafe_.beginOperation(promise)) {
     unsafe_.lifecycle().advance(Event::kRegistrationGivenUp);
     return;
   }
   try {
-    EventLoop& loop = channel().eventLoop();
     // Nothing would close a channel that came after the loop's last round of closing.
     if (loop.isShutdown()) throw RejectedExecutionException("the event loop has shut down");
     unsafe_.steps().doRegister();
     // The start of the turn is near enough for a channel's age, and spares reading the clock.
     const auto turnStart = loop.meter().turnStart();
-    loop.registry().add(*this, turnStart != decltype(turnStart)() ? turnStart : loop.now());
+    loop.registry().add(unsafe_.channel(), turnStart != decltype(turnStart)() ? turnStart : loop.now());
   } catch (...) {
     return fail(promise, Throwable::current());
   }
-  const bool isFirst = joins_++ == 0;
+  const bool isFirst = !unsafe_.tie().hasEverJoined();
+  unsafe_.tie().noteJoin();
   // This is asked before any callback, since a bind or a connect that a callback starts fires its own channelActive().
-  const bool wasActive = channel().isActive();
+  const bool wasActive = unsafe_.channel().isActive();
   unsafe_.lifecycle().advance(Event::kJoinedLoop);
   announce(promise, isFirst, wasActive);
 }
 
-void Registration::announce(const ChannelPromise& promise, bool isFirst, bool wasActive) {
-  if (moves_) {
-    for (AnyRunnable& task : std::exchange(moves_->waitingTasks, {})) task();
+void Registration::announce(const ChannelPromise& promise, bool isFirst, bool wasActive) const {
+  if (LoopMoves* moves = unsafe_.movesOrNull()) {
+    for (AnyRunnable& task : std::exchange(moves->waitingTasks, {})) task();
   }
-  ChannelPipeline& pipeline = channel().pipeline();
+  Channel& channel = unsafe_.channel();
+  ChannelPipeline& pipeline = channel.pipeline();
   // The handlers are added before the promise succeeds, since its listeners may already fire events.
   PipelineControl::runPendingCallbacks(pipeline);
   promise.trySuccess();
   pipeline.fireChannelRegistered();
-  if (!wasActive || !channel().isActive()) return;
+  if (!wasActive || !channel.isActive()) return;
   if (isFirst) {
     pipeline.fireChannelActive();
     return;
   }
-  if (channel().config().isAutoRead()) unsafe_.beginRead();
+  if (channel.config().isAutoRead()) unsafe_.beginRead();
   unsafe_.forceFlush();
 }
 
 // The channel stays in kRegistering until it has closed, so nobody can register it meanwhile.
-void Registration::fail(const ChannelPromise& promise, const Throwable& cause) {
-  unsafe_.closeForcibly(
-      channel().newPromise().addListener([promise, cause](const ChannelFuture&) { promise.tryFailure(cause); }));
+void Registration::fail(const ChannelPromise& promise, const Throwable& cause) const {
+  unsafe_.closeForcibly(unsafe_.channel().newPromise().addListener(
+      [promise, cause](const ChannelFuture&) { promise.tryFailure(cause); }));
 }
 
-void Registration::invokeAfterJoining(AnyRunnable task) {
+void Registration::end(const ChannelPromise& promise) const {
   unsafe_.assertOnLoop();
-  moves().waitingTasks.push_back(std::move(task));
-}
-
-void Registration::dropWaitingTasks() {
-  unsafe_.assertOnLoop();
-  if (moves_) std::exchange(moves_->waitingTasks, {}).clear();
-}
-
-void Registration::end(const ChannelPromise& promise) {
-  unsafe_.assertOnLoop();
-  if (!promise.setUncancellable()) return;
+  if (promise && !promise.setUncancellable()) return;
   if (!unsafe_.isRegistered()) {
-    promise.trySuccess();
+    if (promise) promise.trySuccess();
     // No channelUnregistered() will come to start the teardown of this closed channel.
-    if (unsafe_.isClosing()) unsafe_.invokeLater([this] { leave(); });
+    if (unsafe_.isClosing()) unsafe_.invokeLater([self = *this] { self.leave(); });
     return;
   }
   // Leaving waits for a task, because the caller may be a handler, which must return before another loop can call it.
-  unsafe_.invokeLater([this, promise, join = joins_.load()] {
-    if (join == joins_) leave();
-    promise.trySuccess();
+  int32_t* ending = unsafe_.isClosing() ? &unsafe_.channel().eventLoop().registry().ending() : nullptr;
+  if (ending != nullptr) ++*ending;
+  unsafe_.invokeLater([self = *this, promise, ending, join = unsafe_.tie().joins()] {
+    if (ending != nullptr) --*ending;
+    if (join == self.unsafe_.tie().joins()) self.leave();
+    if (promise) promise.trySuccess();
   });
 }
 
-void Registration::leave() {
+void Registration::leave() const {
   unsafe_.assertOnLoop();
   Channel& channel = unsafe_.channel();
   const bool wasRegistered = unsafe_.isRegistered();
+  // An open channel may go to another loop as soon as it has left. A closed one stays at home for its teardown.
+  bool letsGoLast = false;
   if (wasRegistered) {
     if (!unsafe_.isClosing()) unsafe_.steps().doFinishWrites();
     carryOnAfter(channel, [&] { unsafe_.steps().doDeregister(); });
-    channel.eventLoop().registry().remove(*this);
+    channel.eventLoop().registry().remove(channel);
+    letsGoLast = unsafe_.isClosing();
+    if (!letsGoLast) {
+      DispatchScope::releaseLater(Ref(channel));
+      unsafe_.tie().letGo(channel);
+    }
   }
   if (unsafe_.lifecycle().advance(Event::kToldInactive)) {
     carryOnAfter(channel, [&] { channel.pipeline().fireChannelInactive(); });
@@ -177,6 +161,7 @@ void Registration::leave() {
   } else if (unsafe_.isClosing()) {
     PipelineControl::tearDown(channel.pipeline());
   }
+  if (letsGoLast) DispatchScope::defer([&channel] { channel.unsafe().tie().letGo(channel); });
 }
 
 }  // namespace netty::internal

@@ -1,12 +1,10 @@
-// Registration ties a channel to an event loop, moves it to another, and unties it. It is part of the channel's
-// ChannelUnsafe, and owns every loop that the channel has had.
+// Registration ties a channel to an event loop, moves it to another, and unties it. It has no state of its own, so one
+// is made for each operation, and tasks take a copy. The state is in the channel's LoopTie and LoopMoves.
 //
 // Unless a member says otherwise, only the channel's loop may call it. Starting and ending fire events.
 #pragma once
 
-#include <atomic>
-#include <cstdint>
-#include <memory>
+#include <vector>
 
 #include "netty_cpp/concurrent/event_executor.h"
 #include "netty_cpp/concurrent/runnable.h"
@@ -20,45 +18,32 @@ namespace internal {
 
 class ChannelUnsafe;
 
+// What only a channel that leaves its first loop needs.
+struct LoopMoves {
+  std::vector<AnyRunnable> waitingTasks;
+  // Another thread may still be looking at a loop that the channel has left.
+  std::vector<Ref<EventExecutor>> formerLoops;
+};
+
 class Registration {
  public:
-  explicit Registration(ChannelUnsafe& unsafe);
-  Registration(const Registration&) = delete;
-  ~Registration();
+  explicit Registration(ChannelUnsafe& unsafe) : unsafe_(unsafe) {}
 
-  // For any thread. The loop is null until the first start(), and remains after the channel has left it.
-  EventExecutor* loopOrNull() const noexcept { return loop_.load(std::memory_order_acquire); }
-  bool hasEverJoined() const noexcept { return joins_ > 0; }
-  void start(EventLoop& loop, const ChannelPromise& promise);
+  // For any thread.
+  void start(EventLoop& loop, const ChannelPromise& promise) const;
 
   // Leaves the loop in a later task. For a closed channel, that task also fires the last events and tears the pipeline
-  // down.
-  void end(const ChannelPromise& promise);
-
-  // For a channel that is between two loops. The task must not own the channel.
-  void invokeAfterJoining(AnyRunnable task);
-  void dropWaitingTasks();
-
-  // For RegisteredChannels.
-  Channel& channel() const;
-  int32_t& placeInLoop() { return placeInLoop_; }
+  // down. The promise may be null.
+  void end(const ChannelPromise& promise) const;
 
  private:
-  // What only a channel that leaves its first loop needs.
-  struct Moves;
+  void handOver(EventLoop& loop, const ChannelPromise& promise) const;
+  void join(EventLoop& loop, const ChannelPromise& promise) const;
+  void announce(const ChannelPromise& promise, bool isFirst, bool wasActive) const;
+  void fail(const ChannelPromise& promise, const Throwable& cause) const;
+  void leave() const;
 
-  Moves& moves();
-  void handOver(EventLoop& loop, const ChannelPromise& promise);
-  void join(const ChannelPromise& promise);
-  void announce(const ChannelPromise& promise, bool isFirst, bool wasActive);
-  void fail(const ChannelPromise& promise, const Throwable& cause);
-  void leave();
-
-  std::atomic<EventExecutor*> loop_ = nullptr;  // Counted.
   ChannelUnsafe& unsafe_;
-  std::unique_ptr<Moves> moves_;
-  int32_t placeInLoop_ = 0;
-  std::atomic<uint32_t> joins_ = 0;
 };
 
 }  // namespace internal

@@ -5,16 +5,17 @@
 namespace netty::internal {
 
 Ref<WeakHandler> WeakHandler::of(ChannelHandler& handler) {
-  WeakHandler* existing = HandlerRecord::of(handler).weak.load();
-  if (existing != nullptr) return *existing;
+  HandlerRecord& record = HandlerRecord::of(handler);
+  if (WeakHandler* existing = record.weak()) return *existing;
+  RefAccess::allowTryRetain(handler);
   Ref<WeakHandler> fresh = make<WeakHandler>(handler);
   fresh->count_ = &handler;
-  if (!HandlerRecord::of(handler).weak.compare_exchange_strong(existing, fresh.get())) return *existing;
+  if (!record.setWeak(*fresh)) return *record.weak();
   return *fresh.detach();  // The handler keeps the first count.
 }
 
 void WeakHandler::expire(ChannelHandler& handler) noexcept {
-  const auto weak = Ref<WeakHandler>::adopt(HandlerRecord::of(handler).weak.load());
+  const auto weak = Ref<WeakHandler>::adopt(HandlerRecord::of(handler).weak());
   if (!weak) return;
   const MutexLock lock(weak->mutex_);
   weak->handler_ = nullptr;

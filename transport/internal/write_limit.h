@@ -30,7 +30,7 @@ class WriteLimit {
 
   // False if admitsStart() is sure to be true.
   static bool mayRefuseStart(const ChannelOutboundBuffer& queue) noexcept {
-    return queue.totalPendingWriteBytes() >= kDefaultBytes || queue.isInFamily();
+    return queue.pendingBytesOfFamily() >= kDefaultBytes;
   }
   // Whether admitsQueueing() would pass a write that counts `size`.
   bool hasRoomFor(const ChannelOutboundBuffer& queue, int64_t size) const noexcept {

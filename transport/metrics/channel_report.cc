@@ -71,7 +71,7 @@ LoopAnswer describeLoop(EventLoop& loop, int32_t maxChannels) {
     const internal::ReadGate* gate = unsafe.readGateOrNull();
     answer.fullest.push_back({unsafe.pendingWrites().totalPendingWriteBytes(),
                               gate != nullptr ? gate->queuedInput() : 0,
-                              loop.registry().joinTimeOf(unsafe.registration()),
+                              loop.registry().joinTimeOf(unsafe.channel()),
                               channel,
                               {}});
   }

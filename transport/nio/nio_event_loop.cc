@@ -60,8 +60,11 @@ void NioEventLoop::run() {
   const std::span<const Selector::Event> events = select();
   const TimePoint ioStart = now();
   beginTurn(ioStart);
-  keys_.serve(events);
-  // Nothing is freed before this, since the events point to keys that may have been cancelled on the way.
+  for (size_t i = 0; i < events.size(); ++i) {
+    endClosedChannelsEarly();
+    keys_.serve(events, i);
+  }
+  keys_.releaseCancelled();
   internal::DispatchScope::drain();
 
   const int32_t ioRatio = ioRatio_.load(std::memory_order_relaxed);

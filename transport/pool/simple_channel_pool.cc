@@ -17,7 +17,7 @@ bool isOnItsWayToClose(Channel& channel) {
 }  // namespace
 
 struct SimpleChannelPool::Owner {
-  explicit Owner(SimpleChannelPool& pool) : pool(&pool) {}
+  explicit Owner(SimpleChannelPool& pool) : pool(&pool) { internal::RefAccess::allowTryRetain(pool); }
 
   Ref<SimpleChannelPool> lock() {
     const internal::MutexLock lock(mutex);

@@ -122,7 +122,14 @@ class HttpHeaders {
   // One "name: value" to a line.
   std::string toString() const;
 
-  // These two are for the library's codecs.
+  // The rest is for the library's codecs.
+  // Calls `visit(Entry)` for each header, at less cost than a loop. The visitor must not change these headers.
+  template <class Visitor>
+  void forEach(Visitor visit) const {
+    for (std::string_view rest = wireText(); !rest.empty();) visit(takeEntry(rest));
+  }
+  // Adds a header whose name is known to be a token, and whose value is known to be trimmed and free of controls.
+  void append(Entry entry);
   internal::http::NameSummary summary() const { return {names_}; }
   void assign(const internal::CheckedHeaderLines& lines) {
     lines_.assign(lines.input, lines.text);
@@ -162,7 +169,6 @@ class HttpHeaders {
     names_ |= bits;
     return *this;
   }
-  void append(Entry entry);
 
   internal::HttpHeaderLines lines_;
   NameBits names_ = 0;

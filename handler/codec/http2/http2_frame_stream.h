@@ -8,6 +8,11 @@
 #include "netty_cpp/util/ref.h"
 
 namespace netty {
+namespace internal {
+
+class Http2Children;
+
+}  // namespace internal
 
 class Http2FrameStream : public ReferenceCounted {
  public:
@@ -27,6 +32,11 @@ class Http2FrameStream : public ReferenceCounted {
   std::atomic<int32_t> id_ = -1;
   std::atomic<State> state_ = State::kIdle;
   std::atomic<bool> writable_ = true;
+
+ private:
+  friend class internal::Http2Children;
+
+  std::atomic<uint32_t> placeOfChild_ = 0;  // Where the stream's channel stands in its table, if it has one.
 };
 
 struct Http2FrameStreamEvent {

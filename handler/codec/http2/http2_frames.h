@@ -31,9 +31,11 @@ class Http2StreamFrame : public Http2Frame {
   // A frame that is written to an Http2StreamChannel needs none, and is left as it is.
   const Ref<Http2FrameStream>& stream() const { return stream_; }
   Ref<Http2StreamFrame> stream(Ref<Http2FrameStream> stream) {
-    stream_ = std::move(stream);
+    setStream(std::move(stream));
     return *this;
   }
+  // The same for a caller that has no use for another Ref.
+  void setStream(Ref<Http2FrameStream> stream) { stream_ = std::move(stream); }
 
  private:
   Ref<Http2FrameStream> stream_;

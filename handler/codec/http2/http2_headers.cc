@@ -67,10 +67,19 @@ Http2Headers& Http2Headers::remove(std::string_view name) {
   return *this;
 }
 
-void Http2Headers::append(internal::CheckedHttp2Field&& field) {
-  constexpr size_t kUsualCount = 10;
+[[gnu::hot]] void Http2Headers::append(const internal::CheckedHttp2Field& field) {
+  constexpr size_t kUsualCount = 8;
   if (entries_.empty()) entries_.reserve(kUsualCount);
-  entries_.push_back({std::move(field.name), std::move(field.value)});
+  // The conversion lets the vector construct the entry in its place.
+  struct InPlace {
+    operator Entry() const { return {keep(field.name, field.nameLasts), keep(field.value, field.valueLasts)}; }
+    static AsciiString keep(std::string_view text, bool lasts) {
+      return lasts ? AsciiString::cached(text) : AsciiString(text);
+    }
+
+    const internal::CheckedHttp2Field& field;
+  };
+  entries_.emplace_back(InPlace{field});
 }
 
 void Http2Headers::insert(Entry entry) {

@@ -8,16 +8,19 @@
 #include <string_view>
 #include <vector>
 
-#include "netty_cpp/handler/codec/http2/internal/pooled_containers.h"
 #include "netty_cpp/util/ascii_string.h"
+#include "netty_cpp/util/internal/pooled_containers.h"
 
 namespace netty {
 namespace internal {
 
 // A field that is known to be fit for HTTP/2, with its name in lower case.
 struct CheckedHttp2Field {
-  AsciiString name;
-  AsciiString value;
+  std::string_view name;
+  std::string_view value;
+  // A text that lasts as long as the program is not copied.
+  bool nameLasts = false;
+  bool valueLasts = false;
 };
 
 }  // namespace internal
@@ -61,7 +64,7 @@ class Http2Headers {
   static bool isConnectionSpecific(std::string_view name, std::string_view value);
 
   // For the library's codecs, which know that the field belongs at the end.
-  void append(internal::CheckedHttp2Field&& field);
+  void append(const internal::CheckedHttp2Field& field);
 
  private:
   static Entry checkedEntry(std::string_view name, std::string_view value);

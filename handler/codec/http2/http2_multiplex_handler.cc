@@ -43,22 +43,27 @@ void Http2MultiplexHandler::handlerAdded(ChannelHandlerContext& ctx) {
 }
 
 void Http2MultiplexHandler::handlerRemoved(ChannelHandlerContext& ctx) {
-  for (const Child& child : std::exchange(reading_, {})) child->connectionReadComplete();
+  completeReads();
   children_.closeAll();
+}
+
+void Http2MultiplexHandler::completeReads() {
+  while (!reading_.empty()) reading_.takeFront()->connectionReadComplete();
 }
 
 void Http2MultiplexHandler::accept(ChannelHandlerContext& ctx, const Ref<Http2FrameStream>& stream) {
   if (!children_.hasRoom()) {
     return void(ctx.writeAndFlush(make<Http2ResetFrame>(Http2Error::kRefusedStream)->stream(stream)));
   }
-  const Ref<Channel> child = children_.add(ctx, stream);
+  Channel& child = children_.add(ctx, stream);
+  const ChannelPromise registered = child.voidPromise();  // It also keeps the child alive.
   try {
-    child->pipeline().addLast(inboundStreamHandler_);
+    child.pipeline().addLast(inboundStreamHandler_);
   } catch (...) {
-    child->unsafe().closeForcibly(child->voidPromise());
+    child.unsafe().closeForcibly(registered);
     throw;
   }
-  ctx.channel().eventLoop().registerChannel(*child);
+  child.unsafe().registerChannel(ctx.channel().eventLoop(), registered);
 }
 
 void Http2MultiplexHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
@@ -69,7 +74,7 @@ void Http2MultiplexHandler::channelRead(ChannelHandlerContext& ctx, Message msg)
       child->peerReset(reset->error());
       if (child->isOpen()) child->pipeline().fireUserEventTriggered(std::move(msg));
     } else if (child->frameArrived(msg.take<Http2StreamFrame>())) {
-      reading_.push_back(child);
+      reading_.add(child);
     }
     return;
   }
@@ -84,7 +89,7 @@ void Http2MultiplexHandler::channelRead(ChannelHandlerContext& ctx, Message msg)
 }
 
 void Http2MultiplexHandler::channelReadComplete(ChannelHandlerContext& ctx) {
-  for (const Child& child : std::exchange(reading_, {})) child->connectionReadComplete();
+  completeReads();
   ctx.fireChannelReadComplete();
 }
 

@@ -9,12 +9,11 @@
 // The children of a draining connection are draining too.
 #pragma once
 
-#include <vector>
-
 #include "netty_cpp/handler/codec/http2/http2_frame_codec.h"
 #include "netty_cpp/handler/codec/http2/http2_stream_channel.h"
 #include "netty_cpp/handler/codec/http2/internal/http2_children.h"
 #include "netty_cpp/transport/bootstrap/abstract_bootstrap.h"
+#include "netty_cpp/util/internal/pooled_containers.h"
 
 namespace netty {
 
@@ -43,11 +42,12 @@ class Http2MultiplexHandler final : public ChannelInboundHandlerAdapter {
  private:
   using Child = internal::Http2Children::Child;
 
+  void completeReads();
   void accept(ChannelHandlerContext& ctx, const Ref<Http2FrameStream>& stream);
 
   Ref<ChannelHandler> inboundStreamHandler_;
   internal::Http2Children children_;
-  std::vector<Child> reading_;  // The children that have had frames in the connection's present read.
+  internal::PooledQueue<Child> reading_;  // The children that have had frames in the connection's present read.
 };
 
 }  // namespace netty

@@ -65,9 +65,11 @@ void meterBody(ChannelHandlerContext& ctx, const HttpMessage* head, int64_t byte
   if (head == nullptr || !isLast) stream.attr(meterKey()).set(isLast ? internal::HttpBodyMeter() : meter);
 }
 
-Ref<HttpMessage> requestOf(const Http2Headers& headers, std::string_view methodName, bool isWhole) {
-  HttpMethod method = HttpMethod::valueOf(methodName);
-  AsciiString uri = (method == HttpMethod::kConnect ? headers.authority() : headers.path()).value();
+Ref<HttpMessage> requestOf(const internal::PseudoHeaders& pseudo, bool isWhole) {
+  HttpMethod method = HttpMethod::valueOf(*pseudo.method);
+  const AsciiString* target = method == HttpMethod::kConnect ? pseudo.authority : pseudo.path;
+  if (target == nullptr) throw IllegalArgumentException("a request needs a :path, or an :authority for CONNECT");
+  AsciiString uri(target->view());  // A short copy costs less than sharing does.
   if (isWhole) return make<DefaultFullHttpRequest>(HttpVersion::kHttp11, std::move(method), std::move(uri));
   return make<DefaultHttpRequest>(HttpVersion::kHttp11, std::move(method), std::move(uri));
 }
@@ -93,7 +95,8 @@ void Http2StreamFrameToHttpObjectCodec::decode(ChannelHandlerContext& ctx, Http2
   }
   const Http2HeadersFrame& head = *frame.as<Http2HeadersFrame>();
   const Http2Headers& headers = head.headers();
-  const AsciiString* kind = internal::findField(headers, isServer_ ? ":method" : ":status");
+  const internal::PseudoHeaders pseudo(headers);
+  const AsciiString* kind = isServer_ ? pseudo.method : pseudo.status;
   if (kind == nullptr) {
     Ref<LastHttpContent> last = LastHttpContent::emptyLastContent();
     HttpConversionUtil::addHttp2ToHttpHeaders(headers, last->trailingHeaders());
@@ -101,8 +104,7 @@ void Http2StreamFrameToHttpObjectCodec::decode(ChannelHandlerContext& ctx, Http2
     last->trailingHeaders().remove(HttpHeaderNames::kContentLength).remove(HttpHeaderNames::kTrailer);
     return out.add(std::move(last));
   }
-  Ref<HttpMessage> message =
-      isServer_ ? requestOf(headers, *kind, head.isEndStream()) : responseOf(*kind, head.isEndStream());
+  Ref<HttpMessage> message = isServer_ ? requestOf(pseudo, head.isEndStream()) : responseOf(*kind, head.isEndStream());
   HttpConversionUtil::addHttp2ToHttpHeaders(headers, message->headers());
   // CONNECT is not held to its length, so over HTTP/1 the excess would be taken for another request.
   if (isServer_ && *kind == "CONNECT") message->headers().remove(HttpHeaderNames::kContentLength);

@@ -1,5 +1,8 @@
 #include "netty_cpp/handler/codec/http2/http_conversion_util.h"
 
+#include <algorithm>
+#include <charconv>
+#include <iterator>
 #include <string>
 
 #include "netty_cpp/handler/codec/http/absolute_uri.h"
@@ -42,7 +45,7 @@ void addRequestLine(const HttpRequest& request, std::string_view defaultScheme, 
 // A field for each cookie lets HPACK index those that do not change (RFC 9113, section 8.2.3). The peer joins the
 // fields with "; ", so a value is cut only where that restores it.
 void addCookies(std::string_view list, Http2Headers& to) {
-  const auto add = [&](std::string_view text) { to.append({AsciiString::cached("cookie"), AsciiString(text)}); };
+  const auto add = [&](std::string_view text) { to.append({.name = "cookie", .value = text, .nameLasts = true}); };
   for (size_t at = list.find(';'); at != list.npos; at = list.find(';', at + 1)) {
     const bool isClean = at > 0 && at + 2 < list.size() && list[at + 1] == ' ' &&
                          !internal::http::isBlank(list[at - 1]) && !internal::http::isBlank(list[at + 2]);
@@ -69,18 +72,25 @@ void checkTransferCodings(const HttpHeaders& headers) {
 }
 
 // HttpHeaders has checked the characters already.
-void addRegularHeaders(const HttpHeaders& from, Http2Headers& to) {
-  const bool hasConnection = from.contains(HttpHeaderNames::kConnection);
-  for (const auto [name, value] : from) {
-    if (name.size() == 2 && AsciiString::contentEqualsIgnoreCase(name, "te")) {
-      if (from.containsValue(name, "trailers", true)) to.set(name, "trailers");
-    } else if (!Http2Headers::isConnectionSpecific(name, value) && !isExtension(name) &&
-               !internal::http::spells(name, "host") &&
-               !(hasConnection && from.containsValue(HttpHeaderNames::kConnection, name, true))) {
-      internal::http::spells(name, "cookie") ? addCookies(value, to)
-                                             : to.append({internal::lowerCaseOf(name), AsciiString(value)});
-    }
+void addRegularHeader(const HttpHeaders& from, std::string_view name, std::string_view value, Http2Headers& to) {
+  using internal::http::spells;
+  if (name.size() == 2 && AsciiString::contentEqualsIgnoreCase(name, "te")) {
+    if (from.containsValue(name, "trailers", true)) to.set(name, "trailers");
+  } else if (from.containsValue(HttpHeaderNames::kConnection, name, true)) {
+    return;
+  } else if (spells(name, "content-length")) {
+    to.append({.name = HttpHeaderNames::kContentLength, .value = value, .nameLasts = true});
+  } else if (spells(name, "content-type")) {
+    to.append({.name = HttpHeaderNames::kContentType, .value = value, .nameLasts = true});
+  } else if (spells(name, "cookie")) {
+    addCookies(value, to);
+  } else if (!Http2Headers::isConnectionSpecific(name, value) && !isExtension(name) && !spells(name, "host")) {
+    internal::hasCapitals(name) ? to.append({internal::lowerCaseOf(name), value}) : to.append({name, value});
   }
+}
+
+void addRegularHeaders(const HttpHeaders& from, Http2Headers& to) {
+  from.forEach([&](HttpHeaders::Entry entry) { addRegularHeader(from, entry.name, entry.value, to); });
 }
 
 }  // namespace
@@ -93,7 +103,9 @@ Http2Headers HttpConversionUtil::toHttp2Headers(const HttpMessage& message, std:
     if (response->status() == HttpResponseStatus::kSwitchingProtocols) {
       throw IllegalArgumentException("HTTP/2 cannot switch protocols");
     }
-    headers.append({AsciiString::cached(":status"), AsciiString(std::to_string(response->status().code()))});
+    char digits[16];
+    const char* end = std::to_chars(digits, std::end(digits), response->status().code()).ptr;
+    headers.append({.name = ":status", .value = {digits, end}, .nameLasts = true});
   }
   if (response == nullptr || !response->status().isContentAlwaysEmpty()) checkTransferCodings(message.headers());
   addRegularHeaders(message.headers(), headers);
@@ -110,19 +122,20 @@ Http2Headers HttpConversionUtil::toHttp2Headers(const HttpHeaders& headers) {
   return converted;
 }
 
+// Http2Headers has checked the characters already.
 void HttpConversionUtil::addHttp2ToHttpHeaders(const Http2Headers& from, HttpHeaders& to) {
-  const AsciiString* authority = internal::findField(from, ":authority");
-  if (authority) to.add(HttpHeaderNames::kHost, *authority);
+  const internal::PseudoHeaders pseudo(from);
+  if (pseudo.authority != nullptr) to.append({HttpHeaderNames::kHost, *pseudo.authority});
   std::string cookies;
-  for (const auto& [name, value] : from) {
+  for (const auto& [name, value] : pseudo.regularFields) {
     if (name == "cookie") {
       cookies.append(cookies.empty() ? "" : "; ").append(value);
-    } else if (!name.view().starts_with(':') && !isExtension(name) && !(authority && name == "host")) {
-      to.add(name, value);
+    } else if (!isExtension(name) && !(pseudo.authority != nullptr && name == "host")) {
+      to.append({name, value});
     }
   }
   if (!cookies.empty()) to.add(HttpHeaderNames::kCookie, cookies);
-  if (const AsciiString* scheme = internal::findField(from, ":scheme")) to.add(Extension::kScheme, *scheme);
+  if (pseudo.scheme != nullptr) to.append({Extension::kScheme, *pseudo.scheme});
 }
 
 }  // namespace netty

@@ -16,7 +16,9 @@ ChannelPromise promiseForAll(ChannelHandlerContext& ctx, Promises promises) {
   if (promises.size() == 1 && !first.isDone() && !first.isVoid() && !ChannelProgressivePromise::of(first)) return first;
   return ctx.newPromise().addListener([promises = std::move(promises)](const ChannelFuture& outcome) {
     const Throwable cause = outcome.cause();
-    for (const ChannelPromise& promise : promises) cause ? promise.tryFailure(cause) : promise.trySuccess();
+    for (const ChannelPromise& promise : promises) {
+      cause ? void(promise.tryFailure(cause)) : promise.state()->succeedOwned();
+    }
   });
 }
 

@@ -106,9 +106,34 @@ bool FutureState::isSuccess() noexcept {
 Throwable FutureState::cause() noexcept { return isDone() && !isSuccess() ? cause_ : Throwable(); }
 
 bool FutureState::trySuccess() {
-  uint32_t plain = flags_.load(std::memory_order_relaxed) & kUncancellable;
-  if (flags_.compare_exchange_strong(plain, plain | kSucceeded, std::memory_order_acq_rel)) return true;
+  uint32_t before = flags();
+  if ((before & (kStatusMask | kVoid)) != 0) return false;
+  const bool isPlain = (before & ~kUncancellable) == 0;
+  if (isPlain && flags_.compare_exchange_strong(before, before | kSucceeded, std::memory_order_acq_rel)) return true;
   return trySuccess([] {});
+}
+
+[[gnu::hot]] void FutureState::succeedOwned() {
+  if (!isSoleHandle(HandleKind::kPromise) || (newestListener_ != nullptr && !canNotifyHere()))
+    return void(trySuccess());
+  const uint32_t before = flags_.load(std::memory_order_relaxed);
+  if ((before & (kStatusMask | kVoid)) != 0) return;
+  flags_.store(before | kSucceeded, std::memory_order_relaxed);
+  if (newestListener_ == nullptr) return;
+  notifying_ = true;
+  notifyEach(takeListeners());
+  // A listener may have added another, or have given its future to a thread that is doing so.
+  if (isSoleHandle(HandleKind::kPromise) && newestListener_ == nullptr) {
+    notifying_ = false;
+  } else {
+    lock();
+    notifyRestAndUnlock();
+  }
+}
+
+void FutureState::watchUnshared(ListenerNode* node) noexcept {
+  link(node);
+  flags_.store(kListened | kObserved | kUncancellable, std::memory_order_relaxed);
 }
 
 bool FutureState::tryFailure(const Throwable& cause) {
@@ -137,12 +162,13 @@ bool FutureState::cancel() {
 }
 
 bool FutureState::setUncancellable() noexcept {
-  uint32_t flags = flags_.load(std::memory_order_relaxed);
+  uint32_t flags = flags_.load(std::memory_order_acquire);
   // A locked state may be on its way to cancelled.
   while ((flags & kLocked) != 0 ||
-         !flags_.compare_exchange_strong(flags, flags | kUncancellable, std::memory_order_acq_rel)) {
+         ((flags & kUncancellable) == 0 &&
+          !flags_.compare_exchange_strong(flags, flags | kUncancellable, std::memory_order_acq_rel))) {
     std::this_thread::yield();
-    flags = flags_.load(std::memory_order_relaxed);
+    flags = flags_.load(std::memory_order_acquire);
   }
   return (flags & kStatusMask) != kCancelled;
 }
@@ -160,8 +186,10 @@ void FutureState::addListener(ListenerNode* node, bool seesFailure) {
   failIfVoid();
   const bool done = (lock() & kStatusMask) != kPending;
   link(owned.release());
-  flags_.fetch_or(seesFailure ? kListened | kObserved : kListened, std::memory_order_relaxed);
-  unlock();
+  const uint32_t marks = seesFailure ? kListened | kObserved : kListened;
+  uint32_t before = flags_.load(std::memory_order_relaxed);
+  while (!flags_.compare_exchange_weak(before, (before | marks) & ~kLocked, std::memory_order_acq_rel)) {
+  }
   if (!done) return;
   retain(HandleKind::kFuture);
   notifyListeners();
@@ -202,9 +230,11 @@ void FutureState::unlink(ListenerNode* node) noexcept {
   if (node == newestListener_) newestListener_ = node->previous != node ? node->previous : nullptr;
 }
 
+bool FutureState::canNotifyHere() const { return listenerDepth < kMaxListenerDepth && executor().inEventLoop(); }
+
 // notifyListeners() and notifyLater() each release one future's count, which their caller has taken.
 void FutureState::notifyListeners() {
-  if (listenerDepth >= kMaxListenerDepth || !executor().inEventLoop()) return notifyLater();
+  if (!canNotifyHere()) return notifyLater();
   notifyNow();
   release(HandleKind::kFuture);
 }
@@ -224,22 +254,30 @@ void FutureState::notifyNow() noexcept {
   lock();
   // A listener added during notification waits its turn in the loop further down the stack.
   if (std::exchange(notifying_, true)) return unlock();
-  ++listenerDepth;
-  while (ListenerNode* next = takeListeners()) {
+  notifyRestAndUnlock();
+}
+
+void FutureState::notifyRestAndUnlock() noexcept {
+  while (ListenerNode* oldest = takeListeners()) {
     unlock();
-    while (next != nullptr) {
-      const std::unique_ptr<ListenerNode> node(std::exchange(next, next->next));
-      try {
-        node->notify(*this);
-      } catch (...) {
-        kLogger.warn("A listener threw {}", Throwable::current());
-      }
-    }
+    notifyEach(oldest);
     lock();
   }
-  --listenerDepth;
   notifying_ = false;
   unlock();
+}
+
+void FutureState::notifyEach(ListenerNode* oldest) noexcept {
+  ++listenerDepth;
+  while (oldest != nullptr) {
+    const std::unique_ptr<ListenerNode> node(std::exchange(oldest, oldest->next));
+    try {
+      node->notify(*this);
+    } catch (...) {
+      kLogger.warn("A listener threw {}", Throwable::current());
+    }
+  }
+  --listenerDepth;
 }
 
 bool FutureState::wouldDeadlock() const { return executor().isCurrentThread(); }

@@ -68,8 +68,10 @@ class FutureState : public Pooled {
   bool isUnwatched() const noexcept {
     return isSoleHandle(HandleKind::kPromise) && (flags() & (kStatusMask | kListened | kVoid)) == 0;
   }
-  // These two are for a state that no other thread can reach. reviveUnshared() makes an unwatched state pending again,
-  // so that it can serve another operation.
+  // These three are for a state that no other thread can reach. reviveUnshared() makes an unwatched state pending
+  // again, so that it can serve another operation. watchUnshared() gives a new state its first listener, which it
+  // takes, and makes the state uncancellable.
+  void watchUnshared(ListenerNode* node) noexcept;
   void succeedUnshared() noexcept { flags_.store(kSucceeded, std::memory_order_relaxed); }
   void reviveUnshared() noexcept { flags_.store(kPending, std::memory_order_relaxed); }
 
@@ -82,6 +84,9 @@ class FutureState : public Pooled {
     return true;
   }
   bool trySuccess();
+  // The same, and cheaper if the caller's promise is the only handle. Neither another thread nor a listener may be able
+  // to reach that promise.
+  void succeedOwned();
   bool tryFailure(const Throwable& cause);
   bool cancel();
   // False only if already cancelled.
@@ -133,9 +138,12 @@ class FutureState : public Pooled {
   bool lockIfPending(uint32_t unlessSet = kVoid) noexcept;
   bool unlockAs(uint32_t status) noexcept;
   void publish(uint32_t status);
+  bool canNotifyHere() const;
   void notifyListeners();
   void notifyLater();
   void notifyNow() noexcept;
+  void notifyRestAndUnlock() noexcept;
+  void notifyEach(ListenerNode* oldest) noexcept;
   void link(ListenerNode* node) noexcept;
   void unlink(ListenerNode* node) noexcept;
   ListenerNode* takeListeners() noexcept;

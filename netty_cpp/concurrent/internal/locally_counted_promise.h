@@ -19,7 +19,7 @@ class LocallyCountedPromise {
     FutureState& state = *promise.state();
     F future(FutureHandle::adopt(&state));  // Keeps the state alive for the destructor of `counting`.
     {
-      const LocallyCountedPromise counting(state, kOnePromise + kOneFuture);
+      const LocallyCountedPromise counting(state, kOnePromise + kOneFuture, kOneFuture);
       const P lent(std::move(promise));
       use(lent);
     }
@@ -29,13 +29,15 @@ class LocallyCountedPromise {
   // Calls `use()`, during which the caller keeps its promise, which must be the only handle on `state`.
   template <class Use>
   [[gnu::noinline]] static void whileHeld(FutureState& state, Use use) {
-    const LocallyCountedPromise counting(state, kOnePromise);
+    const LocallyCountedPromise counting(state, kOnePromise, kOnePromise);
     use();
   }
 
  private:
-  LocallyCountedPromise(FutureState& state, uint64_t handles) noexcept
+  // The caller has all the `handles` that there are, and will still have `kept` of them at the end.
+  LocallyCountedPromise(FutureState& state, uint64_t handles, uint64_t kept) noexcept
       : state_(state),
+        kept_(kept),
         outerState_(std::exchange(FutureState::localState_, &state)),
         outerChange_(std::exchange(FutureState::localChange_, 0)) {
     state.handles_.store(kReserve + handles, std::memory_order_relaxed);
@@ -45,7 +47,12 @@ class LocallyCountedPromise {
   ~LocallyCountedPromise() {
     FutureState::localState_ = outerState_;
     const uint64_t due = std::exchange(FutureState::localChange_, outerChange_) - kReserve;
-    const uint64_t handles = state_.handles_.fetch_add(due, std::memory_order_acq_rel) + due;
+    uint64_t handles = state_.handles_.load(std::memory_order_acquire) + due;
+    if (handles == kept_) {
+      state_.handles_.store(handles, std::memory_order_relaxed);  // Nobody else has a handle to copy or to drop.
+    } else {
+      handles = state_.handles_.fetch_add(due, std::memory_order_acq_rel) + due;
+    }
     if (handles < kOnePromise && !state_.isDone()) [[unlikely]]
       state_.breakPromise();
   }
@@ -55,6 +62,7 @@ class LocallyCountedPromise {
   static constexpr uint64_t kReserve = (kOnePromise + kOneFuture) << 30;
 
   FutureState& state_;
+  const uint64_t kept_;
   FutureState* const outerState_;
   const uint64_t outerChange_;
 };

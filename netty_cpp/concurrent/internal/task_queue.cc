@@ -4,6 +4,21 @@
 #include <thread>
 
 namespace netty::internal {
+namespace {
+
+// Each task of a stack lies in another processor's cache, and a walk along the links alone would wait for one task
+// after the other. So a thread remembers its last few pushes, and tells the consumer what to fetch ahead.
+struct RecentPushes {
+  const void* replaceOldest(const void* newest) noexcept {
+    return std::exchange(tasks[count++ % tasks.size()], newest);
+  }
+
+  std::array<const void*, 8> tasks{};
+  size_t count = 0;
+};
+constinit thread_local RecentPushes recentPushes;
+
+}  // namespace
 
 TaskNode* TaskQueue::newestOf(uint64_t head) noexcept {
   static_assert(alignof(TaskNode) > (kClosedFlags | kHasUrgentTask));
@@ -12,6 +27,7 @@ TaskNode* TaskQueue::newestOf(uint64_t head) noexcept {
 
 TaskQueue::Pushed TaskQueue::push(AnyRunnable& task, Kind kind, bool urgent) noexcept {
   TaskNode* node = task.detach();
+  node->further = recentPushes.replaceOldest(node);
   const uint64_t urgency = urgent ? kHasUrgentTask : 0;
   bool isProducer = false;
   uint64_t head = head_.load();
@@ -79,6 +95,7 @@ uint64_t TaskQueue::collect() noexcept {
   TaskNode* newest = newestOf(head_.exchange(flags));
   TaskNode* oldest = nullptr;
   while (TaskNode* node = newest) {
+    __builtin_prefetch(node->further, /*rw=*/1);
     newest = std::exchange(node->next, oldest);
     oldest = node;
   }

@@ -17,7 +17,8 @@ constexpr bool kRecycles = true;
 #endif
 
 // Promises, tasks and queue entries are small, and one write to each of 10,000 connections takes that many at once.
-constexpr size_t mostBytesOfList(size_t blockSize) { return blockSize <= 128 ? 1024 * 1024 : 128 * 1024; }
+// The larger blocks are enough for the channels of a few hundred HTTP/2 streams that end in one turn.
+constexpr size_t mostBytesOfList(size_t blockSize) { return blockSize <= 136 ? 1024 * 1024 : 256 * 1024; }
 
 constinit thread_local bool threadHasOwner = false;
 
@@ -40,7 +41,7 @@ void refillReserve(size_t blockSize) noexcept {
 
 }  // namespace
 
-constinit thread_local ObjectPool::FreeList ObjectPool::lists_[kMaxSize / kStep] = {};
+constinit thread_local ObjectPool::FreeList ObjectPool::lists_[kLists] = {};
 
 // Opens a thread's lists, and at the thread's end closes them for good: later frees go to the heap.
 class ObjectPool::ThreadOwner {
@@ -53,10 +54,9 @@ class ObjectPool::ThreadOwner {
     if (!hasKey || pthread_setspecific(key, &threadHasOwner) != 0) return;
     reserve.isOpen = kRecycles;
     refillReserve(kMaxSize);
-    size_t blockSize = 0;
-    for (FreeList& list : lists_) {
-      blockSize += kStep;
-      list.room = kRecycles ? static_cast<int32_t>(mostBytesOfList(blockSize) / blockSize) : 0;
+    for (size_t index = 0; index < kLists; ++index) {
+      const size_t blockSize = blockSizeOf(index);
+      lists_[index].room = kRecycles ? static_cast<int32_t>(mostBytesOfList(blockSize) / blockSize) : 0;
     }
   }
 
@@ -78,7 +78,7 @@ void* ObjectPool::allocateFromHeap(size_t size) {
   const bool recycled = kRecycles && size <= kMaxSize;
   if (!recycled) return ::operator new(size);
   try {
-    void* block = ::operator new((indexOf(size) + 1) * kStep);
+    void* block = ::operator new(blockSizeOf(indexOf(size)));
     refillReserve(kMaxSize);
     return block;
   } catch (const std::bad_alloc&) {

@@ -1,4 +1,4 @@
-// Per-thread free lists for the small objects that every message needs: promises, tasks, queue entries.
+// Per-thread free lists for the small objects that messages and connections need: promises, tasks, channels.
 //
 //   struct Entry : internal::Pooled { ... };  // `new Entry` takes nothing from the heap in steady state.
 //
@@ -20,6 +20,7 @@ class ObjectPool {
       FreeList& list = lists_[indexOf(size)];
       if (Block* block = list.head) [[likely]] {
         list.head = block->next;
+        __builtin_prefetch(block->next, /*rw=*/1);  // After a burst, the blocks have left the nearest cache.
         ++list.room;
         return block;
       }
@@ -50,14 +51,18 @@ class ObjectPool {
   };
   class ThreadOwner;
 
+  // Blocks have 8, 24, 40, ... bytes. With the 8 bytes that glibc's malloc() puts before each, that leaves no gap.
   static constexpr size_t kStep = 16;
-  static constexpr size_t kMaxSize = 512;
+  static constexpr size_t kSmallest = 8;
+  static constexpr size_t kLists = 49;
+  static constexpr size_t kMaxSize = kSmallest + (kLists - 1) * kStep;
 
-  static constexpr size_t indexOf(size_t size) { return (size - 1) / kStep; }
+  static constexpr size_t indexOf(size_t size) { return (size + kStep - kSmallest - 1) / kStep; }
+  static constexpr size_t blockSizeOf(size_t index) { return kSmallest + index * kStep; }
   static void* allocateFromHeap(size_t size);
   static void freeWithoutRoom(void* memory, size_t size) noexcept;
 
-  static constinit thread_local FreeList lists_[kMaxSize / kStep];
+  static constinit thread_local FreeList lists_[kLists];
 };
 
 // Gives a class pooled `new` and `delete`. Deleting through a base needs a virtual destructor, which knows the size.

@@ -94,6 +94,7 @@ void IoUringEventLoop::serveChannels() {
   // The channels that join the list meanwhile wait for the next turn, so that tasks get their time.
   const size_t count = ready_.size();
   for (size_t i = 0; i < count; ++i) {
+    endClosedChannelsEarly();
     RingClient* client = ready_[i];
     if (client == nullptr) continue;
     if (i + 1 < count) prefetchChannel(ready_[i + 1]);

@@ -2,7 +2,6 @@
 
 #include <cassert>
 
-#include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/internal/prefetch_channel.h"
@@ -99,7 +98,7 @@ void SelectionKeys::cancel(SelectionKey& key, const Throwable& cause) {
   keys_[key.indexInLoop_]->indexInLoop_ = key.indexInLoop_;
   Ref<SelectionKey> cancelled = std::move(keys_.back());
   keys_.pop_back();
-  if (!key.task_) return DispatchScope::releaseLater(std::move(cancelled));
+  if (!key.task_) return cancelled_.push([key = std::move(cancelled)] {});
   // The task hears of it later, because the task's own channelReady() may be the caller.
   loop_.executeCleanup(
       [key = std::move(cancelled), cause] { std::exchange(key->task_, nullptr)->channelUnregistered(*key, cause); });
@@ -132,14 +131,12 @@ void SelectionKeys::release(SelectionKey& key) {
   }
 }
 
-[[gnu::hot]] void SelectionKeys::serve(std::span<const Selector::Event> events) {
+[[gnu::hot]] void SelectionKeys::serve(std::span<const Selector::Event> events, size_t index) {
   assert(loop_.inEventLoop());
-  for (size_t i = 0; i < events.size(); ++i) {
-    // The kernel's work has pushed the next connections out of the cache. They can return while this one is served.
-    if (i + 2 < events.size()) __builtin_prefetch(events[i + 2].key);
-    if (i + 1 < events.size()) prefetchChannel(events[i + 1].key->owner_);
-    serve(*events[i].key, events[i].flags);
-  }
+  // The kernel's work has pushed the next connections out of the cache. They can return while this one is served.
+  if (index + 2 < events.size()) __builtin_prefetch(events[index + 2].key);
+  if (index + 1 < events.size()) prefetchChannel(events[index + 1].key->owner_);
+  serve(*events[index].key, events[index].flags);
 }
 
 // For a key that the loop can no longer serve.
@@ -190,6 +187,7 @@ void SelectionKeys::rebuild() {
 void SelectionKeys::close() {
   while (!keys_.empty()) cancel(*keys_.back(), {});
   changedKeys_.clear();
+  releaseCancelled();
   const MutexLock lock(mutex_);
   selectorToWake_ = nullptr;
   selector_.reset();

@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "netty_cpp/concurrent/runnable.h"
 #include "netty_cpp/transport/nio/selection_key.h"
 #include "netty_cpp/transport/nio/selector.h"
 #include "netty_cpp/util/internal/mutex.h"
@@ -31,7 +32,11 @@ class SelectionKeys {
   // Tells the selector of the interests that have changed.
   void applyChanges();
   Selector::Selection select(Duration timeout) { return selector_->select(timeout); }
-  void serve(std::span<const Selector::Event> events);
+  // Serves the event at `index`. The keys of all the events stay valid until releaseCancelled().
+  void serve(std::span<const Selector::Event> events, size_t index);
+  void releaseCancelled() noexcept {
+    while (!cancelled_.empty()) cancelled_.pop();
+  }
   // Any thread may call this, even after close().
   void wakeup();
 
@@ -54,6 +59,7 @@ class SelectionKeys {
   std::vector<Ref<SelectionKey>> keys_;
   // The selector hears of a new interest only before the next select, by when the interest has often changed back.
   std::vector<Ref<SelectionKey>> changedKeys_;
+  TaskList cancelled_;  // Each task only owns a key, to which an event may still point.
 };
 
 }  // namespace netty::internal

@@ -27,14 +27,13 @@ bool StreamCore::doConnect(const SocketAddress& remoteAddress, const SocketAddre
     activate(socket().localAddress(), socket().connectedTo(remoteAddress));
     return true;
   }
-  connectingTo_ = std::make_unique<SocketAddress>(remoteAddress);
   setInterest(kConnection, true);
   return false;
 }
 
 void StreamCore::connectReady() {
   setInterest(kConnection, false);
-  const SocketAddress requested = *std::exchange(connectingTo_, nullptr);
+  const SocketAddress& requested = unsafe().connectingTo();
   const int error = socket().takeError();
   if (error == 0) activate(socket().localAddress(), socket().connectedTo(requested));
   unsafe().finishConnect(error == 0 ? Throwable() : socketFailure("connect", requested, error));
@@ -44,7 +43,6 @@ void StreamCore::connectReady() {
 bool StreamCore::doResetConnect() {
   if (socket().family() == AF_UNIX || isActive()) return false;
   setInterest(kConnection, false);
-  connectingTo_.reset();
   doDeregister();
   socket().reopen();
   if (isRegistered()) doRegister();

@@ -7,7 +7,6 @@
 
 #include <atomic>
 #include <cstdint>
-#include <memory>
 
 #include "netty_cpp/transport/socket/duplex_channel.h"
 #include "netty_cpp/transport/socket/internal/socket_core.h"
@@ -58,7 +57,6 @@ class StreamCore : public SocketCore, public virtual DuplexChannel {
   void filterOutboundMessage(Message& msg) final;
 
   std::atomic<InputState> input_ = InputState::kOpen;
-  std::unique_ptr<SocketAddress> connectingTo_;
 };
 
 }  // namespace netty::internal

@@ -15,12 +15,18 @@ constexpr size_t kMaxAwaitingReader = 100;
 }  // namespace
 
 Http2Children::Http2Children() = default;
-Http2Children::~Http2Children() = default;
+
+Http2Children::~Http2Children() {
+  for (const Child& child : children_) child->leaveTable();
+}
 
 void Http2Children::closeAll() {
   awaitingReader_.clear();
   resetUnread_.clear();
-  for (const auto& [stream, child] : std::exchange(children_, {})) {
+  const std::vector<Child> closing = all();
+  children_.clear();
+  for (const Child& child : closing) child->leaveTable();
+  for (const Child& child : closing) {
     if (child->awaitsReader()) child->stopAwaitingReader();
     child->unsafe().close(child->voidPromise());
   }
@@ -32,25 +38,35 @@ bool Http2Children::hasRoom() const {
   return resetUnread_.empty() || liveStreams_ + std::ssize(resetUnread_) < codec_->maxConcurrentStreams();
 }
 
-Ref<Http2StreamChannel> Http2Children::add(ChannelHandlerContext& ctx, Ref<Http2FrameStream> stream) {
+Http2StreamChannel& Http2Children::add(ChannelHandlerContext& ctx, Ref<Http2FrameStream> stream) {
   assert(ctx.executor().inEventLoop());
   if (!codec_) throw IllegalStateException("the Http2MultiplexHandler is not in its pipeline");
   if (!stream) stream = codec_->newStream();
-  const Child child = children_[stream.get()] = make<MultiplexedChannel>(ctx, stream, codec_->isServer());
+  stream->placeOfChild_.store(static_cast<uint32_t>(children_.size()), std::memory_order_relaxed);
+  MultiplexedChannel& child =
+      *children_.emplace_back(make<MultiplexedChannel>(ctx, *this, std::move(stream), codec_->isServer()));
   ++liveStreams_;
-  if (ctx.channel().isDraining()) child->drain();
+  if (ctx.channel().isDraining()) child.drain();
   return child;
 }
 
 Http2Children::Child Http2Children::of(const Ref<Http2FrameStream>& stream) const {
-  const auto found = children_.find(stream.get());
-  return found == children_.end() ? nullptr : found->second;
+  const size_t place = stream ? stream->placeOfChild_.load(std::memory_order_relaxed) : SIZE_MAX;
+  return place < children_.size() && &children_[place]->stream() == stream.get() ? children_[place] : nullptr;
+}
+
+// The child may have been removed already.
+void Http2Children::remove(const MultiplexedChannel& child) {
+  const uint32_t place = child.stream().placeOfChild_.load(std::memory_order_relaxed);
+  if (place >= children_.size() || children_[place].get() != &child) return;
+  children_[place]->leaveTable();
+  children_.back()->stream().placeOfChild_.store(place, std::memory_order_relaxed);
+  std::swap(children_[place], children_.back());
+  children_.pop_back();
 }
 
 std::vector<Http2Children::Child> Http2Children::all() const {
-  std::vector<Child> copy;
-  copy.reserve(children_.size());
-  for (const auto& [stream, child] : children_) copy.push_back(child);
+  std::vector<Child> copy = children_;
   std::ranges::sort(copy, {}, [](const Child& child) { return child->stream().id(); });
   return copy;
 }
@@ -58,7 +74,7 @@ std::vector<Http2Children::Child> Http2Children::all() const {
 void Http2Children::streamClosed(const Child& child) {
   --liveStreams_;
   child->streamClosed();
-  if (!child->isOpen()) return void(children_.erase(&child->stream()));
+  if (!child->isOpen()) return remove(*child);
   if (!child->awaitsReader() || !isServer()) return;
   if (child->wasResetByPeer()) return resetUnread_.push_back(child);
   awaitingReader_.push_back(child);
@@ -71,7 +87,7 @@ void Http2Children::streamClosed(const Child& child) {
 void Http2Children::forget(const MultiplexedChannel& child) {
   std::erase_if(child.wasResetByPeer() ? resetUnread_ : awaitingReader_,
                 [&](const Child& each) { return each.get() == &child; });
-  children_.erase(&child.stream());
+  remove(child);
 }
 
 }  // namespace netty::internal

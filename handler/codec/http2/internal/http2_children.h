@@ -6,7 +6,6 @@
 
 #include "netty_cpp/handler/codec/http2/http2_frame_codec.h"
 #include "netty_cpp/handler/codec/http2/http2_stream_channel.h"
-#include "netty_cpp/handler/codec/http2/internal/pooled_containers.h"
 
 namespace netty::internal {
 
@@ -28,7 +27,8 @@ class Http2Children {
   // stream, until its input has been read. So a peer gains nothing by resetting the streams that it has filled.
   bool hasRoom() const;
   // Makes a child that is not registered yet. `ctx` is the handler's context, and a null stream asks for a new one.
-  Ref<Http2StreamChannel> add(ChannelHandlerContext& ctx, Ref<Http2FrameStream> stream);
+  // The child lives until it has closed.
+  Http2StreamChannel& add(ChannelHandlerContext& ctx, Ref<Http2FrameStream> stream);
   // Null if the stream has no child.
   Child of(const Ref<Http2FrameStream>& stream) const;
   // This is a copy in the order of the streams' ids, since whatever is done to one child may add or close others.
@@ -40,8 +40,10 @@ class Http2Children {
   void forget(const MultiplexedChannel& child);
 
  private:
+  void remove(const MultiplexedChannel& child);
+
   Ref<Http2FrameCodec> codec_;
-  PooledMap<const Http2FrameStream*, Child> children_;
+  std::vector<Child> children_;        // The stream of each knows its place here.
   std::vector<Child> awaitingReader_;  // A server's children that outlive their streams, with the oldest first.
   std::vector<Child> resetUnread_;     // Those that the peer has reset, which are kept apart.
   int64_t liveStreams_ = 0;

@@ -5,28 +5,20 @@
 namespace netty::internal {
 
 void Http2EventQueue::addWriteToClosedStream(ChannelPromise promise) {
-  events_.emplace_back(Http2FailedWrite{std::move(promise), ClosedChannelException("the stream is closed")});
+  events_.add(Http2FailedWrite{std::move(promise), ClosedChannelException("the stream is closed")});
 }
 
 void Http2EventQueue::addWriteToClosedConnection(ChannelPromise promise) {
-  events_.emplace_back(Http2FailedWrite{std::move(promise), ClosedChannelException("the connection is closed")});
+  events_.add(Http2FailedWrite{std::move(promise), ClosedChannelException("the connection is closed")});
 }
 
 ByteBuf Http2EventQueue::takeBackData(const Http2FrameStream& stream) {
-  const auto* last = events_.empty() ? nullptr : std::get_if<Ref<Http2Frame>>(&events_.back());
+  auto* last = events_.empty() ? nullptr : std::get_if<Ref<Http2Frame>>(&events_.back());
   auto* piece = last != nullptr ? last->as<Http2DataFrame>() : nullptr;
   if (piece == nullptr || piece->stream().get() != &stream) return Unpooled::emptyBuffer();
   ByteBuf content = std::move(piece->content());
-  events_.pop_back();
+  events_.takeBack();
   return content;
-}
-
-std::optional<Http2Event> Http2EventQueue::next() {
-  std::optional<Http2Event> event;
-  if (events_.empty()) return event;
-  event.emplace(std::move(events_.front()));
-  events_.pop_front();
-  return event;
 }
 
 }  // namespace netty::internal

@@ -7,8 +7,8 @@
 #include <variant>
 
 #include "netty_cpp/handler/codec/http2/http2_frames.h"
-#include "netty_cpp/handler/codec/http2/internal/pooled_containers.h"
 #include "netty_cpp/transport/channel_future.h"
+#include "netty_cpp/util/internal/pooled_containers.h"
 
 namespace netty::internal {
 
@@ -21,11 +21,11 @@ using Http2Event = std::variant<Ref<Http2Frame>, Http2FrameStreamEvent, Throwabl
 
 class Http2EventQueue {
  public:
-  void addFrame(Ref<Http2Frame> frame) { events_.emplace_back(std::move(frame)); }
+  void addFrame(Ref<Http2Frame> frame) { events_.add(std::move(frame)); }
   void addChange(Ref<Http2FrameStream> stream, Http2FrameStreamEvent::Type type) {
-    events_.emplace_back(Http2FrameStreamEvent{std::move(stream), type});
+    events_.add(Http2FrameStreamEvent{std::move(stream), type});
   }
-  void addFailure(Throwable cause) { events_.emplace_back(std::move(cause)); }
+  void addFailure(Throwable cause) { events_.add(std::move(cause)); }
   // The write will fail with a ClosedChannelException.
   void addWriteToClosedStream(ChannelPromise promise);
   void addWriteToClosedConnection(ChannelPromise promise);
@@ -34,10 +34,10 @@ class Http2EventQueue {
   // empty buffer.
   ByteBuf takeBackData(const Http2FrameStream& stream);
 
-  std::optional<Http2Event> next();
+  std::optional<Http2Event> next() { return events_.empty() ? std::nullopt : std::optional(events_.takeFront()); }
 
  private:
-  PooledDeque<Http2Event> events_;
+  PooledQueue<Http2Event> events_;
 };
 
 }  // namespace netty::internal

@@ -12,8 +12,27 @@ const AsciiString* findField(const Http2Headers& headers, std::string_view name)
   return nullptr;
 }
 
+PseudoHeaders::PseudoHeaders(const Http2Headers& headers) {
+  auto field = headers.begin();
+  for (; field != headers.end() && field->name.view().starts_with(':'); ++field) {
+    const auto note = [&](const AsciiString*& first, std::string_view name) {
+      if (field->name == name && first == nullptr) first = &field->value;
+    };
+    note(method, ":method");
+    note(scheme, ":scheme");
+    note(authority, ":authority");
+    note(path, ":path");
+    note(status, ":status");
+  }
+  regularFields = {field, headers.end()};
+}
+
+bool hasCapitals(std::string_view name) {
+  return std::ranges::any_of(name, [](char c) { return c >= 'A' && c <= 'Z'; });
+}
+
 AsciiString lowerCaseOf(std::string_view name) {
-  if (std::ranges::none_of(name, [](char c) { return c >= 'A' && c <= 'Z'; })) return AsciiString(name);
+  if (!hasCapitals(name)) return AsciiString(name);
   std::string lowerCase(name);
   std::ranges::transform(lowerCase, lowerCase.begin(), AsciiString::toLowerCase);
   return AsciiString(lowerCase);

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "netty_cpp/buffer/byte_buf_allocator.h"
 #include "netty_cpp/handler/codec/http2/internal/http2_events.h"
@@ -16,7 +15,7 @@ class Http2Output {
  public:
   struct Batch {
     ByteBuf bytes;
-    std::vector<ChannelPromise> promises;
+    PooledVector<ChannelPromise> promises;
   };
 
   // Call this before the first withRoom() of a batch.
@@ -27,7 +26,11 @@ class Http2Output {
   ByteBuf& bytes() { return bytes_; }
   // Whether the batch is large enough to be sent.
   bool isFull() const { return bytes_.isValid() && bytes_.readableBytes() >= kEnough; }
-  void addPromise(ChannelPromise promise) { promises_.push_back(std::move(promise)); }
+  void addPromise(ChannelPromise promise) {
+    constexpr size_t kUsualCount = 16;
+    if (promises_.empty()) promises_.reserve(kUsualCount);
+    promises_.push_back(std::move(promise));
+  }
 
   // Nothing if the batch has neither bytes nor promises.
   std::optional<Batch> take();
@@ -43,7 +46,7 @@ class Http2Output {
 
   ByteBufAllocator* alloc_ = nullptr;
   ByteBuf bytes_;
-  std::vector<ChannelPromise> promises_;
+  PooledVector<ChannelPromise> promises_;
 };
 
 }  // namespace netty::internal

@@ -12,9 +12,9 @@ std::string_view viewOf(nghttp2_rcbuf* text) {
   return textOf(bytes.base, bytes.len);
 }
 
-// Most names, and some values, are in HPACK's static table, which lasts as long as the program.
-AsciiString keep(std::string_view text, bool isStatic) {
-  return isStatic ? AsciiString::cached(text) : AsciiString(text);
+Ref<Http2Frame> onStream(Ref<Http2StreamFrame> frame, Http2Stream& stream) {
+  frame->setStream(stream);
+  return frame;
 }
 
 bool endsStream(const nghttp2_frame& frame) { return (frame.hd.flags & NGHTTP2_FLAG_END_STREAM) != 0; }
@@ -60,7 +60,8 @@ int Http2Reader::onHeader(const nghttp2_frame* /*frame*/, nghttp2_rcbuf* name, n
   if (headerListSize_ <= limit) {
     const bool isStaticName = nghttp2_rcbuf_is_static(name) != 0;
     if (check_.add(nameText, isStaticName, valueText)) {
-      headers_.append({keep(nameText, isStaticName), keep(valueText, nghttp2_rcbuf_is_static(value) != 0)});
+      // Most names, and some values, are in HPACK's static table.
+      headers_.append({nameText, valueText, isStaticName, nghttp2_rcbuf_is_static(value) != 0});
     }
   } else if (headerListSize_ > limit + Http2FloodGuard::kHeaderListSlack) {
     throw Http2Exception(Http2Error::kEnhanceYourCalm, fmt::format("a header list is far over {} bytes", limit));
@@ -98,7 +99,7 @@ void Http2Reader::headersReceived(const nghttp2_frame& frame) {
   if (isNew) stream = &connection_.streams.openForPeer(id);
   stream->inbound = check_.message();
   if (endsStream(frame)) stream->endRemote();
-  connection_.events.addFrame(make<Http2HeadersFrame>(std::move(headers_), endsStream(frame))->stream(*stream));
+  connection_.events.addFrame(onStream(make<Http2HeadersFrame>(std::move(headers_), endsStream(frame)), *stream));
 }
 
 int Http2Reader::onDataChunk(uint8_t /*flags*/, int32_t id, const uint8_t* data, size_t size) {
@@ -109,7 +110,7 @@ int Http2Reader::onDataChunk(uint8_t /*flags*/, int32_t id, const uint8_t* data,
     ByteBuf content = input_->slice(input_->readerIndex() + static_cast<int32_t>(offset), static_cast<int32_t>(size));
     // Whoever queues a small piece would keep the whole read buffer alive, at no cost to the peer's window.
     if (content.readableBytes() < input_->capacity() / 16) content = content.copy();
-    connection_.events.addFrame(make<Http2DataFrame>(std::move(content))->stream(*stream));
+    connection_.events.addFrame(onStream(make<Http2DataFrame>(std::move(content)), *stream));
   }
   return 0;
 }
@@ -119,13 +120,13 @@ int Http2Reader::onDataChunk(uint8_t /*flags*/, int32_t id, const uint8_t* data,
 void Http2Reader::dataEnded(Http2Stream& stream) {
   stream.endRemote();
   ByteBuf content = connection_.events.takeBackData(stream);
-  connection_.events.addFrame(make<Http2DataFrame>(std::move(content), true)->stream(stream));
+  connection_.events.addFrame(onStream(make<Http2DataFrame>(std::move(content), true), stream));
 }
 
 void Http2Reader::resetReceived(Http2Stream* stream, Http2Error error) {
   const bool mayFollowEnd = stream == nullptr || stream->state() == Http2Stream::State::kHalfClosedLocal;
   if (stream != nullptr) {
-    connection_.events.addFrame(make<Http2ResetFrame>(error)->stream(*stream));
+    connection_.events.addFrame(onStream(make<Http2ResetFrame>(error), *stream));
     connection_.streams.close(*stream);
   }
   mayFollowEnd ? connection_.guard.onResetAfterEnd() : connection_.guard.onReset();

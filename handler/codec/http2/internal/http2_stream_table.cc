@@ -32,12 +32,12 @@ void Http2StreamTable::openOwn(Http2Stream& stream, int32_t id) {
 }
 
 void Http2StreamTable::close(Http2Stream& stream) {
-  Ref<Http2Stream> kept = stream;
+  auto entry = streams_.extract(stream.id());
+  Ref<Http2Stream> kept = entry ? std::move(entry.mapped()) : Ref(stream);
+  latest_ = nullptr;
   stream.close();
-  streams_.erase(stream.id());
   queuedBytes_ -= std::exchange(stream.queuedBytes, 0);
-  for (; !stream.writes.empty(); stream.writes.pop_front())
-    events_.addWriteToClosedStream(stream.writes.front().promise);
+  while (!stream.writes.empty()) events_.addWriteToClosedStream(stream.writes.takeFront().promise);
   events_.addChange(std::move(kept), Change::kClosed);
 }
 

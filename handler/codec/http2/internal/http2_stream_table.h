@@ -3,7 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <unordered_map>
+#include <utility>
 
 #include "netty_cpp/handler/codec/http2/internal/http2_events.h"
 #include "netty_cpp/handler/codec/http2/internal/http2_message_check.h"
@@ -22,23 +25,23 @@ class Http2Stream final : public Http2FrameStream {
   explicit Http2Stream(uint64_t table) : table(table) {}
 
   void open(int32_t id) {
-    id_ = id;
-    state_ = State::kOpen;
+    id_.store(id, std::memory_order_release);
+    become(State::kOpen);
   }
-  void endLocal() { state_ = state_ == State::kOpen ? State::kHalfClosedLocal : State::kClosed; }
-  void endRemote() { state_ = state_ == State::kOpen ? State::kHalfClosedRemote : State::kClosed; }
-  void close() { state_ = State::kClosed; }
+  void endLocal() { become(state() == State::kOpen ? State::kHalfClosedLocal : State::kClosed); }
+  void endRemote() { become(state() == State::kOpen ? State::kHalfClosedRemote : State::kClosed); }
+  void close() { become(State::kClosed); }
   void setWritable(bool writable) { writable_ = writable; }
   // Queues a write of headers that nghttp2 has been given. nghttp2 has its own copy of the headers.
   void noteSubmittedHeaders(bool endStream, const ChannelPromise& promise) {
-    writes.push_back({Http2Headers(), {}, endStream, promise});
+    writes.add(Http2Headers(), ByteBuf(), endStream, promise);
     submitted = headersWritten = true;
     endWritten = endStream;
   }
 
   const uint64_t table;  // The serial number of the Http2StreamTable that made the stream.
   // nghttp2 is given one write at a time, because it would let headers overtake the data before them.
-  PooledDeque<Write> writes;
+  PooledQueue<Write> writes;
   Http2InboundMessage inbound;
   int64_t queuedBytes = 0;
   bool submitted = false;       // Whether nghttp2 has been given the first of the writes.
@@ -47,6 +50,9 @@ class Http2Stream final : public Http2FrameStream {
   bool endWritten = false;      // Whether the application has written the end of the stream.
   bool resetAtEnd = false;      // Whether a RST_STREAM with NO_ERROR waits for the last write to be sent.
   bool begun = false;           // Whether the peer knows of the stream.
+
+ private:
+  void become(State state) { state_.store(state, std::memory_order_release); }
 };
 
 class Http2StreamTable {
@@ -68,8 +74,9 @@ class Http2StreamTable {
 
   // Null unless the stream is live.
   Http2Stream* find(int32_t id) const {
+    if (latest_ != nullptr && latest_->id() == id) return latest_;
     const auto found = streams_.find(id);
-    return found == streams_.end() ? nullptr : found->second.get();
+    return found == streams_.end() ? nullptr : latest_ = found->second.get();
   }
   // The id of the newest stream that our side has opened.
   int32_t lastOwn() const { return lastOwn_; }
@@ -82,7 +89,10 @@ class Http2StreamTable {
  private:
   Http2EventQueue& events_;
   const uint64_t serial_;  // This tells the table's streams from those of other connections.
-  PooledMap<int32_t, Ref<Http2Stream>> streams_;
+  std::unordered_map<int32_t, Ref<Http2Stream>, std::hash<int32_t>, std::equal_to<>,
+                     PoolAllocator<std::pair<const int32_t, Ref<Http2Stream>>>>
+      streams_;
+  mutable Http2Stream* latest_ = nullptr;  // Each frame asks for its stream several times.
   int64_t queuedBytes_ = 0;
   int32_t lastOwn_ = 0;
 };

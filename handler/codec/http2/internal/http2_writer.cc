@@ -87,9 +87,8 @@ void Http2Writer::writeToStream(Http2StreamFrame& frame, const ChannelPromise& p
     connection_.nghttp2.submitHeaders(id, headers->headers(), headers->isEndStream());
     stream->noteSubmittedHeaders(headers->isEndStream(), promise);
   } else {
-    stream->writes.push_back(
-        headers != nullptr ? Http2Stream::Write{headers->headers(), {}, headers->isEndStream(), promise}
-                           : Http2Stream::Write{std::nullopt, data->content().retain(), data->isEndStream(), promise});
+    headers != nullptr ? stream->writes.add(headers->headers(), ByteBuf(), headers->isEndStream(), promise)
+                       : stream->writes.add(std::nullopt, data->content().retain(), data->isEndStream(), promise);
     stream->endWritten = stream->writes.back().endStream;
     if (data != nullptr) connection_.streams.addQueuedBytes(*stream, data->content().readableBytes());
     submitNext(*stream);
@@ -125,7 +124,7 @@ void Http2Writer::submitNext(Http2Stream& stream) {
 
 void Http2Writer::finishFirstWrite(Http2Stream& stream) {
   output_.addPromise(std::move(stream.writes.front().promise));
-  stream.writes.pop_front();
+  stream.writes.takeFront();
 }
 
 ssize_t Http2Writer::onReadData(nghttp2_session*, int32_t id, uint8_t*, size_t size, uint32_t* flags,

@@ -1,9 +1,10 @@
 #include "netty_cpp/handler/codec/http2/internal/multiplexed_channel.h"
 
 #include <cassert>
+#include <memory>
 
 #include "netty_cpp/handler/codec/codec_exceptions.h"
-#include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
+#include "netty_cpp/handler/codec/http2/internal/http2_children.h"
 
 namespace netty::internal {
 namespace {
@@ -23,8 +24,8 @@ bool endsStream(const Http2StreamFrame& frame) {
 }
 
 // The writer may keep a frame, and write it to streams on other loops, so only a frame with no other owner is changed.
-Ref<Http2StreamFrame> unshared(Http2StreamFrame& frame) {
-  if (frame.refCnt() == 1) return frame;
+Ref<Http2StreamFrame> unshared(Ref<Http2StreamFrame> frame) {
+  if (frame->refCnt() == 1) return frame;
   if (const auto* headers = frame.as<Http2HeadersFrame>()) {
     return make<Http2HeadersFrame>(headers->headers(), headers->isEndStream());
   }
@@ -36,11 +37,40 @@ Ref<Http2StreamFrame> unshared(Http2StreamFrame& frame) {
 
 }  // namespace
 
-MultiplexedChannel::MultiplexedChannel(ChannelHandlerContext& connection, Ref<Http2FrameStream> stream, bool isServer)
-    : AbstractChannel(connection.channel()), connection_(connection), stream_(std::move(stream)), isServer_(isServer) {
-  setAddresses(connection.channel().localAddress(), connection.channel().remoteAddress());
+// Hears what has become of a write to the connection. The channel keeps no future of that write, since a promise that
+// is its state's only handle is completed without a locked instruction.
+class MultiplexedChannel::SentListener final : public ListenerNode {
+ public:
+  SentListener(MultiplexedChannel& channel, size_t number) : channel_(channel), number_(number) {}
+
+  // For a write that is leaving inFlight_ before it is done.
+  void reportTo(ChannelPromise promise) { promise_ = std::move(promise); }
+
+  void notify(FutureState& sent) override {
+    Throwable failure = sent.cause();
+    if (promise_) {
+      failure ? promise_.tryFailure(failure) : promise_.trySuccess();
+    } else {
+      channel_->inFlight_[number_ - channel_->writesTaken_] = {nullptr, std::move(failure)};
+    }
+    channel_->completeWrites();
+  }
+
+ private:
+  const Ref<MultiplexedChannel> channel_;
+  const size_t number_;
+  ChannelPromise promise_;
+};
+
+MultiplexedChannel::MultiplexedChannel(ChannelHandlerContext& connection, Http2Children& table,
+                                       Ref<Http2FrameStream> stream, bool isServer)
+    : AbstractChannel(connection.channel()),
+      connection_(connection),
+      table_(&table),
+      stream_(std::move(stream)),
+      isServer_(isServer) {
   config_.setAllocator(connection.alloc());
-  unsafe().shareDefaultWriteLimitWithParent();
+  unsafe().shareDefaultWriteLimitWith(connection.channel().unsafe());
 }
 
 void MultiplexedChannel::doBind(const SocketAddress& /*localAddress*/) {
@@ -52,7 +82,7 @@ bool MultiplexedChannel::frameArrived(Ref<Http2StreamFrame> frame) {
   const bool isFirst = !std::exchange(inConnectionRead_, true);
   if (!isOpen()) return isFirst;
   gotEnd_ = endsStream(*frame);
-  unread_.push_back(std::move(frame));
+  unread_.add(std::move(frame));
   deliver();
   if (!unread_.empty()) keepLastArrival();
   return isFirst;
@@ -62,13 +92,13 @@ bool MultiplexedChannel::frameArrived(Ref<Http2StreamFrame> frame) {
 void MultiplexedChannel::keepLastArrival() {
   const Ref<Http2DataFrame> last(unread_.back().as<Http2DataFrame>());
   if (last) {
-    unread_.pop_back();
+    unread_.takeBack();
     auto* earlier = unread_.empty() ? nullptr : unread_.back().as<Http2DataFrame>();
     ByteBuf joined =
         earlier != nullptr ? std::move(earlier->content()) : alloc().buffer(last->content().readableBytes());
-    if (earlier != nullptr) unread_.pop_back();
+    if (earlier != nullptr) unread_.takeBack();
     joined.writeBytes(last->content().readableSpan());
-    unread_.push_back(make<Http2DataFrame>(std::move(joined), last->isEndStream())->stream(stream_));
+    unread_.add(make<Http2DataFrame>(std::move(joined), last->isEndStream())->stream(stream_));
   } else if (unread_.size() > kMaxUnreadFrames) {
     constexpr Http2Error kError = Http2Error::kEnhanceYourCalm;
     streamFailed(Http2FrameStreamException(stream_, kError, "over 128 frames of a stream wait to be read"), kError);
@@ -92,8 +122,7 @@ void MultiplexedChannel::deliver() {
   try {
     while (isOpen()) {
       if (!unread_.empty() && (impatient_ || ((readPending_ || config_.isAutoRead()) && !isReadPaused()))) {
-        Ref<Http2StreamFrame> frame = std::move(unread_.front());
-        unread_.pop_front();
+        Ref<Http2StreamFrame> frame = unread_.takeFront();
         if (const auto* data = frame.as<Http2DataFrame>()) consumed += data->initialFlowControlledBytes();
         // As in Netty, one read() takes all that a closed stream has left.
         if (!streamClosed_) readPending_ = false;
@@ -137,8 +166,13 @@ void MultiplexedChannel::doFinishWrites() {
   // A whole response is still sent after the channel has closed, so its writes must not fail with the channel.
   writesToReset_ = 0;
   while (!inFlight_.empty() && unsafe().outboundBuffer() != nullptr) {
-    const ChannelFuture sent = std::move(inFlight_.front());
-    inFlight_.pop_front();
+    const InFlight write = takeFirstInFlight();
+    const ChannelPromise sent = newPromise();
+    if (write.listener != nullptr) {
+      write.listener->reportTo(sent);
+    } else {
+      write.failure ? sent.tryFailure(write.failure) : sent.trySuccess();
+    }
     sent.addListener([promise = unsafe().outboundBuffer()->removeAndTakePromise()](const ChannelFuture& done) {
       done.isSuccess() ? promise.trySuccess() : promise.tryFailure(done.cause());
     });
@@ -156,28 +190,33 @@ void MultiplexedChannel::passWrites(ChannelOutboundBuffer& in, size_t maxInFligh
       return true;
     });
     if (messages.empty()) break;
-    for (Message& msg : messages) {
-      auto* frame = msg.as<Http2StreamFrame>();
-      const ChannelPromise sent = connection_->newPromise();
-      inFlight_.emplace_back(sent);
-      sent.addListener([self = Ref(*this)](const ChannelFuture&) { self->completeWrites(); });
-      if (frame != nullptr) {
-        if (writesToReset_ == 0 && frame->is<Http2ResetFrame>()) writesToReset_ = inFlight_.size();
-        passedEnd_ = passedEnd_ || endsStream(*frame);
-        connection_->write(unshared(*frame)->stream(stream_), sent);
-      } else {
-        sent.trySuccess();
-      }
-    }
+    for (Message& msg : messages) pass(msg);
     connection_->flush();
   }
   passing_ = false;
 }
 
+void MultiplexedChannel::pass(Message& msg) {
+  ChannelPromise sent = connection_->newPromise();
+  auto listener = std::make_unique<SentListener>(*this, writesTaken_ + inFlight_.size());
+  inFlight_.add(listener.get());
+  sent.state()->watchUnshared(listener.release());
+  if (!msg.is<Http2StreamFrame>()) return sent.state()->succeedOwned();
+  Ref<Http2StreamFrame> frame = unshared(msg.take<Http2StreamFrame>());
+  if (writesToReset_ == 0 && frame.is<Http2ResetFrame>()) writesToReset_ = inFlight_.size();
+  passedEnd_ = passedEnd_ || endsStream(*frame);
+  frame->setStream(stream_);
+  connection_->write(std::move(frame), std::move(sent));
+}
+
+MultiplexedChannel::InFlight MultiplexedChannel::takeFirstInFlight() {
+  ++writesTaken_;
+  return inFlight_.takeFront();
+}
+
 void MultiplexedChannel::completeWrites() {
-  while (!inFlight_.empty() && inFlight_.front().isDone()) {
-    const Throwable cause = inFlight_.front().cause();
-    inFlight_.pop_front();
+  while (!inFlight_.empty() && inFlight_.front().listener == nullptr) {
+    const Throwable cause = takeFirstInFlight().failure;
     // A reset fails the writes before it, and closing for those would fail the reset's own write too.
     const bool precedesReset = writesToReset_ > 1;
     if (writesToReset_ > 0) --writesToReset_;
@@ -258,11 +297,11 @@ void MultiplexedChannel::closeIfDone() {
 }
 
 void MultiplexedChannel::doClose() {
-  if (!open_.exchange(false)) return;
+  if (!open_) return;
+  open_.store(false, std::memory_order_release);
   unread_.clear();
   if (streamClosed_) {
-    if (const Ref<ChannelHandler> owner = connection_->handler())
-      owner.as<Http2MultiplexHandler>()->children().forget(*this);
+    if (table_ != nullptr) table_->forget(*this);
     return;
   }
   // A server that has answered may say that it needs no more of the request (RFC 9113, section 8.1).

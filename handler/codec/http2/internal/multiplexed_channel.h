@@ -8,20 +8,27 @@
 
 #include "netty_cpp/handler/codec/http2/http2_frames.h"
 #include "netty_cpp/handler/codec/http2/http2_stream_channel.h"
-#include "netty_cpp/handler/codec/http2/internal/pooled_containers.h"
 #include "netty_cpp/transport/abstract_channel.h"
+#include "netty_cpp/util/internal/pooled_containers.h"
 
 namespace netty::internal {
 
+class Http2Children;
+
 class MultiplexedChannel final : public AbstractChannel, public Http2StreamChannel {
  public:
-  // `connection` is the context of the Http2MultiplexHandler.
-  MultiplexedChannel(ChannelHandlerContext& connection, Ref<Http2FrameStream> stream, bool isServer);
+  // `connection` is the context of the Http2MultiplexHandler, which owns `table`.
+  MultiplexedChannel(ChannelHandlerContext& connection, Http2Children& table, Ref<Http2FrameStream> stream,
+                     bool isServer);
 
   Http2FrameStream& stream() const override { return *stream_; }
   ChannelConfig& config() override { return config_; }
   bool isOpen() const override { return open_; }
   bool isActive() const override { return open_; }
+  SocketAddress localAddress() const override { return connection_->channel().localAddress(); }
+  SocketAddress remoteAddress() const override { return connection_->channel().remoteAddress(); }
+
+  void leaveTable() { table_ = nullptr; }
 
   // The handler calls frameArrived() for each frame of a read of the connection, and then connectionReadComplete()
   // once. frameArrived() returns true for the first frame of a read.
@@ -48,6 +55,13 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
  private:
   enum class Ending : uint8_t { kNormal, kQuietReset, kReset };
 
+  class SentListener;
+  // A write that has been handed to the connection.
+  struct InFlight {
+    SentListener* listener;  // Null once the write is done.
+    Throwable failure = {};
+  };
+
   bool isCompatible(EventLoop& loop) const override { return &loop == &connection_->channel().eventLoop(); }
   void doBind(const SocketAddress& localAddress) override;
   void doClose() override;
@@ -62,17 +76,21 @@ class MultiplexedChannel final : public AbstractChannel, public Http2StreamChann
   void deliver();
   void keepLastArrival();
   void passWrites(ChannelOutboundBuffer& in, size_t maxInFlight);
+  void pass(Message& msg);
+  InFlight takeFirstInFlight();
   void completeWrites();
   void writeFailed(const Throwable& cause);
   void closeIfDone();
   void closeWithError(Http2Error error);
 
   const Ref<ChannelHandlerContext> connection_;
+  Http2Children* table_;  // Null once the table no longer has the channel.
   const Ref<Http2FrameStream> stream_;
   ChannelConfig config_{*this};
-  PooledDeque<Ref<Http2StreamFrame>> unread_;
+  PooledQueue<Ref<Http2StreamFrame>> unread_;
   // One for each of the flushed messages at the front of the outbound buffer, which stay there until they are sent.
-  PooledDeque<ChannelFuture> inFlight_;
+  PooledQueue<InFlight> inFlight_;
+  size_t writesTaken_ = 0;  // How many writes have left inFlight_.
   Throwable connectionFailure_;
   std::optional<Http2Error> closeError_;
   size_t writesToReset_ = 0;  // How many of those in flight lead up to a reset, which is included.
