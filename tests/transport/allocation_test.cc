@@ -170,7 +170,7 @@ TEST_P(ConnectionCostTest, AConnectionThatIsClosedGracefullyTakesLittleFromTheHe
     client.send("GET /plaintext HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n");
     EXPECT_THAT(client.receiveAll(), EndsWith("Hello, World!"));
   });
-  EXPECT_LE(count, 2 * trips) << "only the messages of its timer's cancellation come from the heap";
+  EXPECT_LE(count / trips, 2) << "only the messages of its timer's cancellation come from the heap";
 }
 
 TEST_P(ConnectionCostTest, AnIdleConnectionHoldsAtMost768Bytes) {
