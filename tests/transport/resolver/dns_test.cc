@@ -2,13 +2,33 @@
 #include <atomic>
 #include <fstream>
 #include <mutex>
+#include <new>
 #include <sstream>
 
 #include "netty_cpp/handler/codec/dns/dns_codec.h"
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
 #include "netty_cpp/transport/embedded/embedded_channel.h"
+#include "netty_cpp/transport/nio/nio_event_loop.h"
 #include "netty_cpp/transport/resolver/dns/dns_address_resolver_group.h"
 #include "netty_cpp/transport/resolver/dns/internal/system_dns_config.h"
+
+namespace {
+
+// How many more buffers this thread gets before one is refused. Below zero, none is.
+constinit thread_local int32_t buffersBeforeFailure = -1;
+
+}  // namespace
+
+// The linker sends every allocation of a buffer through the second of these.
+netty::ByteBuf realAllocate(void* source, int32_t capacity,
+                            int32_t maxCapacity) __asm__("__real__ZN5netty8internal12BufferSource8allocateEii");
+netty::ByteBuf countedAllocate(void* source, int32_t capacity,
+                               int32_t maxCapacity) __asm__("__wrap__ZN5netty8internal12BufferSource8allocateEii");
+
+netty::ByteBuf countedAllocate(void* source, int32_t capacity, int32_t maxCapacity) {
+  if (buffersBeforeFailure >= 0 && buffersBeforeFailure-- == 0) throw std::bad_alloc();
+  return realAllocate(source, capacity, maxCapacity);
+}
 
 namespace netty::test {
 namespace {
@@ -279,6 +299,35 @@ TEST_P(DnsResolverTest, ShuttingTheLoopDownFailsWhatIsOpen) {
   group->shutdownGracefully(0s, 10s).sync();
   EXPECT_THAT(outcomeOf(found), StartsWith("UnknownHostException"));
   EXPECT_THAT(lookUp(resolver, "host.test"), StartsWith("RejectedExecutionException"));
+}
+
+TEST_P(DnsResolverTest, ChannelsOfAnotherTransportFailEachLookUpAtOnce) {
+  EventLoop& loop = group->next();
+  const Transport other = loop.is<NioEventLoop>() ? Transport::ioUring() : Transport::nio();
+  const auto newChannel = [&loop, make = other.newDatagram] {
+    EXPECT_TRUE(loop.inEventLoop());
+    return make();
+  };
+  const auto resolver = forAnyLoop().eventLoop(loop).datagramChannelFactory(newChannel).build();
+  for (int round = 0; round < 2; ++round)
+    ASSERT_THAT(lookUp(resolver, "host.test"), HasSubstr("cannot be registered with that"));
+}
+
+TEST_P(DnsResolverTest, SurvivesABufferThatCannotBeAllocated) {
+  EventLoop& loop = group->next();
+  const auto resolver = forAnyLoop().eventLoop(loop).resolvedAddressTypes(kIpv4Only).queryTimeoutMillis(1000).build();
+  const auto failAfter = [&](int32_t buffers) {
+    return loop.submit([buffers] { return std::exchange(buffersBeforeFailure, buffers); }).get();
+  };
+  // Each round fails a later allocation, until a look-up needs no more than it is given.
+  int32_t failures = 0;
+  for (;; ++failures) {
+    failAfter(failures);
+    ASSERT_THAT(lookUp(resolver, "brief.test"), testing::AnyOf("10.0.0.3", StartsWith("UnknownHostException")));
+    if (failAfter(-1) >= 0) break;
+    ASSERT_EQ(lookUp(resolver, "brief.test"), "10.0.0.3");
+  }
+  EXPECT_GT(failures, 0);
 }
 
 TEST_P(DnsResolverTest, RefusesQuestionsPastItsLimit) {

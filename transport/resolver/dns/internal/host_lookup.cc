@@ -68,12 +68,27 @@ void HostLookup::addWaiter(const Promise<Addresses>& promise, bool needsAll) {
   }
 }
 
+// A look-up that never ended would hold up every later one of its name.
+template <class Step>
+void HostLookup::attempt(Step step) {
+  try {
+    if (ended_) step();
+  } catch (...) {
+    finish({{}, Throwable::current()}, /*isCacheable=*/false);
+  }
+}
+
+void HostLookup::start() {
+  attempt([this] { askNextName(); });
+}
+
 void HostLookup::askNextName() {
   const std::string& name = names_[namesAsked_++];
   unanswered_ = types_.size();
   for (size_t i = 0; i < types_.size(); ++i) {
-    lookUpRecords(*servers_, make<DnsQuestion>(name, types_[i]),
-                  [self = Ref(*this), i](DnsAnswer answer) { self->answered(i, std::move(answer)); });
+    lookUpRecords(*servers_, make<DnsQuestion>(name, types_[i]), [self = Ref(*this), i](DnsAnswer answer) {
+      self->attempt([&] { self->answered(i, std::move(answer)); });
+    });
   }
 }
 
@@ -101,7 +116,7 @@ void HostLookup::answered(size_t index, DnsAnswer answer) {
 
 void HostLookup::finish(const DnsCacheEntry& outcome, bool isCacheable) {
   const DnsSettings& settings = servers_->settings();
-  ended_();
+  if (const auto ended = std::exchange(ended_, nullptr)) ended();
   Throwable cause = outcome.cause;
   try {
     if (isCacheable && cause) settings.cache->cache(host_, cause, *settings.loop);

@@ -21,16 +21,18 @@ class HostLookup final : public ReferenceCounted {
 
   // Unless it `needsAll`, the promise is completed as soon as there are addresses of the preferred family.
   void addWaiter(const Promise<Addresses>& promise, bool needsAll);
-  void start() { askNextName(); }
+  void start();
 
  private:
+  template <class Step>
+  void attempt(Step step);
   void askNextName();
   void answered(size_t index, DnsAnswer answer);
   void finish(const DnsCacheEntry& outcome, bool isCacheable);
 
   const Ref<NameServers> servers_;
   const std::string host_;
-  const std::function<void()> ended_;
+  std::function<void()> ended_;       // Null once it has been called.
   std::vector<DnsRecordType> types_;  // The preferred one comes first.
   std::vector<std::string> names_;
   std::vector<Promise<Addresses>> waitersForAll_;

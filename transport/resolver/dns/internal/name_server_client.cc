@@ -8,9 +8,12 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cerrno>
 #include <cstring>
+#include <new>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/handler/codec/dns/dns_record_codec.h"
 #include "netty_cpp/transport/resolver/dns/dns_exceptions.h"
@@ -45,12 +48,22 @@ struct NameServerClient::Callbacks {
     return clientOf(data).sockets_.at(fd);
   }
 
+  // c-ares answers this as it does any failure of a socket, by trying again or by failing the question.
+  static int lackOfMemory() {
+    errno = ENOMEM;
+    return -1;
+  }
+
   static ares_socket_t open(int, int type, int, void* data) noexcept {
     NameServerClient& client = clientOf(data);
     int fd = kFirstSocketNumber;
     while (client.sockets_.contains(fd)) ++fd;
-    client.sockets_[fd].handler =
-        make<NameServerSocket>(type == SOCK_STREAM, [client = Ref(client)] { client->pump(); });
+    try {
+      client.sockets_.emplace(
+          fd, Socket{make<NameServerSocket>(type == SOCK_STREAM, [client = Ref(client)] { client->pump(); })});
+    } catch (const std::bad_alloc&) {
+      return lackOfMemory();
+    }
     client.hasNews_ = true;
     return fd;
   }
@@ -69,12 +82,16 @@ struct NameServerClient::Callbacks {
     return touch(data, fd).handler->receive({static_cast<std::byte*>(room), size});
   }
   static ares_ssize_t send(ares_socket_t fd, const iovec* parts, int count, void* data) noexcept {
-    ByteBuf bytes = Unpooled::buffer();
-    for (const iovec& part : std::span(parts, count))
-      bytes.writeBytes({static_cast<const char*>(part.iov_base), part.iov_len});
-    const int32_t size = bytes.readableBytes();
-    touch(data, fd).handler->send(std::move(bytes));
-    return size;
+    try {
+      ByteBuf bytes = Unpooled::buffer();
+      for (const iovec& part : std::span(parts, count))
+        bytes.writeBytes({static_cast<const char*>(part.iov_base), part.iov_len});
+      const int32_t size = bytes.readableBytes();
+      touch(data, fd).handler->send(std::move(bytes));
+      return size;
+    } catch (const std::bad_alloc&) {
+      return lackOfMemory();
+    }
   }
   static void interestChanged(void* data, ares_socket_t fd, int, int writable) noexcept {
     touch(data, fd).wantsRoom = writable != 0;
@@ -82,10 +99,13 @@ struct NameServerClient::Callbacks {
   static void answered(void* data, int status, int, unsigned char* response, int size) noexcept {
     std::unique_ptr<Exchange> exchange(static_cast<Exchange*>(data));
     exchange->status = status;
-    if (response != nullptr) exchange->response.assign(reinterpret_cast<const char*>(response), size);
     NameServerClient& client = exchange->client;
     --client.held_;
-    client.finished_.push_back(std::move(exchange));
+    try {
+      if (response != nullptr) exchange->response.assign(reinterpret_cast<const char*>(response), size);
+      client.finished_.push_back(std::move(exchange));
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the question ends at its deadline.
+    }
   }
 
   static constexpr ares_socket_functions kSocketFunctions = {open, close, connect, receive, send};
@@ -136,6 +156,7 @@ Future<Ref<DnsResponse>> NameServerClient::query(const Ref<DnsQuestion>& questio
   // The versions of c-ares differ in how they read escapes.
   if (question->name().find('\\') != std::string::npos) return refuse("a name with an escape cannot be asked for");
 
+  auto exchange = std::make_unique<Exchange>(Exchange{*this, question, promise});
   const int64_t millis = settings_->queryTimeoutMillis;
   const ScheduledFuture deadline = loop.schedule(
       [promise, question, millis, server = server_] {
@@ -143,15 +164,15 @@ Future<Ref<DnsResponse>> NameServerClient::query(const Ref<DnsQuestion>& questio
             DnsNameResolverTimeoutException(server, question, fmt::format("no response in {} ms", millis)));
       },
       std::chrono::milliseconds(millis));
-  ++held_;
-  ++awaited_;
   promise.addListener([self = Ref(*this), deadline](const auto&) {
     deadline.cancel();
     --self->awaited_;
     self->pump();
   });
+  ++held_;
+  ++awaited_;
   ares_query(ares_, question->name().c_str(), question->dnsClass(), question->type().intValue(), Callbacks::answered,
-             new Exchange{*this, question, promise});
+             exchange.release());
   pump();
   return promise;
 }
@@ -165,6 +186,8 @@ void NameServerClient::pump() {
   hasNews_ = true;
   if (std::exchange(isPumping_, true)) return;
   const Ref<NameServerClient> self(*this);
+  // After an exception, the next news or a question's deadline takes the work up again.
+  const absl::Cleanup finally = [this] { isPumping_ = false; };
   while (std::exchange(hasNews_, false)) {
     if (held_ > 0 && (awaited_ == 0 || isClosed_ || settings_->loop->isShuttingDown())) ares_cancel(ares_);
     if (std::exchange(retryIsDue_, false)) ares_process_fd(ares_, ARES_SOCKET_BAD, ARES_SOCKET_BAD);
@@ -177,7 +200,6 @@ void NameServerClient::pump() {
     armRetryTimer();
   }
   if (held_ == 0) lastSocketFailure_ = {};
-  isPumping_ = false;
 }
 
 void NameServerClient::serve(int fd, Socket& socket) {

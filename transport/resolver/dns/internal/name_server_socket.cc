@@ -48,12 +48,10 @@ void NameServerSocket::open(const DnsSettings& settings, const InetSocketAddress
     channel_ = isStream_ ? settings.newSocketChannel() : settings.newDatagramChannel();
     if (!channel_) throw NullPointerException("the channel factory gave null");
     channel_->pipeline().addLast(*this);
+    // On its own loop a registration ends at once. If the loop refused the channel, a listener would run elsewhere.
+    if (const Throwable cause = settings.loop->registerChannel(channel_).cause()) return fail(cause);
     // A connected UDP socket hears only its server, and learns at once of a port on which nobody listens.
-    settings.loop->registerChannel(channel_).addListener(
-        [=, local = settings.localAddress](const ChannelFuture& registered) {
-          if (!registered.isSuccess()) return connected(registered);
-          registered.channel().connect(server, local).addListener(connected);
-        });
+    channel_->connect(server, settings.localAddress).addListener(connected);
   } catch (...) {
     fail(Throwable::current());
   }

@@ -22,9 +22,14 @@ Future<Ref<DnsResponse>> NameServers::query(const InetSocketAddress& server, con
   Entry& entry = clients_.at(key);
   ++entry.open;
   ++open_;
-  return Ref(entry.client)->query(question).addListener([self = Ref(*this), key](const auto&) {
-    self->questionEnded(key);
-  });
+  try {
+    return Ref(entry.client)->query(question).addListener([self = Ref(*this), key](const auto&) {
+      self->questionEnded(key);
+    });
+  } catch (...) {
+    questionEnded(key);
+    throw;
+  }
 }
 
 void NameServers::questionEnded(const Key& key) {
