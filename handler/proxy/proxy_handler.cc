@@ -51,6 +51,7 @@ void ProxyHandler::handlerAdded(ChannelHandlerContext& ctx) {
 }
 
 void ProxyHandler::handlerRemoved(ChannelHandlerContext& ctx) {
+  if (std::exchange(hasUncountedRef_, false)) internal::RefAccess::retain(ctx.channel());
   if (state_ == State::kOpen) {
     releaseWrites(ctx);
   } else if (state_ != State::kFailed) {
@@ -174,7 +175,10 @@ void ProxyHandler::succeed(ChannelHandlerContext& ctx) {
   removeEncoder(ctx);
   ctx.fireUserEventTriggered(ProxyConnectionEvent(protocol(), authScheme(), proxyAddress_, destination_));
   releaseWrites(ctx);
-  connected_.trySuccess(Ref(ctx.channel()));
+  // The channel owns this handler, whose future owns the channel. So that a deregistered channel still closes when it
+  // is dropped, that Ref is not counted until the handler is removed, which always comes before the channel's end.
+  hasUncountedRef_ = connected_.trySuccess(Ref(ctx.channel())) && ctx_ != nullptr;
+  if (hasUncountedRef_) internal::RefAccess::release(ctx.channel());
   // This passes on the bytes that came with the proxy's response, so it comes last, when the handlers for them are
   // there.
   removeDecoder(ctx);

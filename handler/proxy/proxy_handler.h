@@ -127,6 +127,7 @@ class ProxyHandler : public ChannelDuplexHandler {
   State state_ = State::kIdle;
   bool owesFlush_ = false;
   bool batchWasOurs_ = false;
+  bool hasUncountedRef_ = false;
 };
 
 }  // namespace netty

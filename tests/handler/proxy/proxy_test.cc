@@ -118,6 +118,21 @@ TEST_P(ProxySocketTest, AProxyThatCannotBeReachedFailsBothFutures) {
   EXPECT_THAT(handler->connectFuture().await().cause().toString(), HasSubstr("cannot reach the proxy"));
 }
 
+TEST_P(ProxySocketTest, ADeregisteredTunnelClosesWhenItIsDropped) {
+  const RawSocket listener = RawSocket::listen();
+  const auto handler = make<Socks4ProxyHandler>(listener.address());
+  Bootstrap b = client([&](Channel& ch) { ch.pipeline().addLast(handler); });
+  channel = b.disableResolver().connect(destination()).sync().channel();
+  peer = listener.accept();
+  peer.send("\0\x5a\0\0\0\0\0\0"s);
+  const Future<Ref<Channel>> tunnel = handler->connectFuture().sync();
+  const ChannelFuture closed = channel->closeFuture();
+  channel->deregister().sync();
+  channel.reset();
+  ASSERT_TRUE(closed.await(kTimeout));
+  EXPECT_FALSE(tunnel.get()->isOpen());
+}
+
 INSTANTIATE_TEST_SUITE_P(Transports, ProxySocketTest, testing::ValuesIn(Transport::reactors()),
                          testing::PrintToStringParamName());
 
