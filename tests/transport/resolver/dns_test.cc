@@ -26,7 +26,9 @@ netty::ByteBuf countedAllocate(void* source, int32_t capacity,
                                int32_t maxCapacity) __asm__("__wrap__ZN5netty8internal12BufferSource8allocateEii");
 
 netty::ByteBuf countedAllocate(void* source, int32_t capacity, int32_t maxCapacity) {
-  if (buffersBeforeFailure >= 0 && buffersBeforeFailure-- == 0) throw std::bad_alloc();
+  const int32_t left = buffersBeforeFailure;
+  if (left >= 0) buffersBeforeFailure = left - 1;
+  if (left == 0) throw std::bad_alloc();
   return realAllocate(source, capacity, maxCapacity);
 }
 
