@@ -1,6 +1,7 @@
 #include "netty_cpp/transport/bootstrap/server_bootstrap.h"
 
 #include "netty_cpp/transport/bootstrap/internal/server_bootstrap_acceptor.h"
+#include "netty_cpp/transport/bootstrap/server_channel_option.h"
 #include "netty_cpp/util/exceptions.h"
 
 namespace netty {
@@ -14,11 +15,15 @@ ServerBootstrap& ServerBootstrap::group(EventLoopGroup& parentGroup, EventLoopGr
 void ServerBootstrap::checkComplete() const {
   BootstrapBase::checkComplete();
   if (!childHandler_) throw IllegalStateException("the bootstrap has no child handler: call childHandler()");
+  if (settings_.option(ServerChannelOption::kMaxConnections).value_or(0) < 0) {
+    throw IllegalArgumentException("MAX_CONNECTIONS must not be negative");
+  }
 }
 
 void ServerBootstrap::init(Channel& channel) const {
   auto acceptor =
-      make<internal::ServerBootstrapAcceptor>(childGroup_ ? childGroup_ : group_, childHandler_, childSettings_);
+      make<internal::ServerBootstrapAcceptor>(childGroup_ ? childGroup_ : group_, childHandler_, childSettings_,
+                                              settings_.option(ServerChannelOption::kMaxConnections).value_or(0));
   channel.pipeline().addLast(makeInitializer([handler = handler_, acceptor = std::move(acceptor)](Channel& ch) {
     if (handler) ch.pipeline().addLast(handler);
     // The acceptor is added in a task, so that it follows whatever `handler` adds as the channel is registered.

@@ -61,6 +61,10 @@ void HttpRequestDecoder::channelUnregistered(ChannelHandlerContext& ctx) {
   ctx.fireChannelUnregistered();
 }
 
+bool HttpRequestDecoder::isReading(Channel& channel) const {
+  return !channel.isReadPaused() && (readRequested_ || channel.config().isAutoRead());
+}
+
 // Nothing announces that the channel has stopped reading, so the decoder samples that at each read and once a second.
 // Only the time between two samples that both found the channel reading counts against the peer.
 void HttpRequestDecoder::timeHead(ChannelHandlerContext& ctx) {
@@ -70,8 +74,8 @@ void HttpRequestDecoder::timeHead(ChannelHandlerContext& ctx) {
   // needed any more is left to lapse, since reads of pipelined requests often end inside a head.
   if (!isInHead() || actualReadableBytes() == 0 || limit == Duration() || !channel.isRegistered()) return;
   const auto now = ctx.executor().now();
-  const bool isReading = !channel.isReadPaused() && (readRequested_ || channel.config().isAutoRead());
-  if (std::exchange(wasReading_, isReading) && isReading) headTime_ += now - lastSample_;
+  const bool reads = isReading(channel);
+  if (std::exchange(wasReading_, reads) && reads) headTime_ += now - lastSample_;
   lastSample_ = now;
   if (headTimer_) return;
   constexpr std::chrono::nanoseconds kInterval = std::chrono::seconds(1);

@@ -30,6 +30,8 @@ class HttpRequestDecoder : public HttpObjectDecoder {
   Body bodyOf(const HttpMessage& message) override { return Body::kDeclaredOrNone; }
   // The present head has had its time. If this gives false, it is called again a second later.
   virtual bool handleHeadTimeout(ChannelHandlerContext& ctx);
+  // Whether input would be read if the peer sent some.
+  bool isReading(Channel& channel) const;
 
  private:
   void failLateHead(ByteBuf& in, MessageList& out);

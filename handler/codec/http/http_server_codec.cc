@@ -7,6 +7,7 @@
 #include "netty_cpp/handler/codec/http/http_util.h"
 #include "netty_cpp/handler/codec/http/internal/editable_head.h"
 #include "netty_cpp/handler/codec/http/internal/http_wire_text.h"
+#include "netty_cpp/handler/codec/http/internal/idle_watch.h"
 #include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/transport/internal/in_place_write.h"
@@ -16,7 +17,7 @@
 namespace netty {
 
 // Holds input back while too many requests are unanswered.
-class HttpServerCodec::Decoder final : public HttpRequestDecoder {
+class HttpServerCodec::Decoder final : public HttpRequestDecoder, private internal::IdleWatch {
  public:
   using HttpRequestDecoder::HttpRequestDecoder;
 
@@ -36,6 +37,18 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
     awaitsContinue_ = false;
     takesRequests_ = status.codeClass() == HttpStatusClass::kInformational || !isInBody();
     return !takesRequests_;
+  }
+
+  void handlerAdded(ChannelHandlerContext& ctx) override { startIdleWatch(ctx, idleTimeout); }
+
+  void channelRegistered(ChannelHandlerContext& ctx) override {
+    startIdleWatch(ctx, idleTimeout);
+    HttpRequestDecoder::channelRegistered(ctx);
+  }
+
+  void channelUnregistered(ChannelHandlerContext& ctx) override {
+    stopIdleWatch();
+    HttpRequestDecoder::channelUnregistered(ctx);
   }
 
   void channelReadComplete(ChannelHandlerContext& ctx) override {
@@ -59,10 +72,12 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
   }
 
   int32_t maxUnanswered = kDefaultMaxPipelinedRequests;
+  Duration idleTimeout = internal::kDefaultIdleTimeout;
   const Encoder* encoder = nullptr;  // The codec owns both halves.
 
  private:
   bool owesResponse() const;
+  bool isIdle(ChannelHandlerContext& ctx) override;
   // A small request can have a large response, so the requests of one read could queue any amount.
   static bool isBackedUp(Channel& channel) { return !channel.isWritable() && !channel.unsafe().isOutputClosed(); }
   bool isFull() const { return unanswered_.size() >= (upgradeWaits_ ? 1 : maxUnanswered); }
@@ -88,6 +103,11 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
     return true;
   }
 
+  void onIdle(ChannelHandlerContext& ctx) override {
+    takesRequests_ = false;  // A request that crosses the close could not be answered, so no handler may act on it.
+    closeGracefully(ctx.channel());
+  }
+
   Ref<HttpMessage> createMessage(std::string_view line, Throwable& error) override {
     latest_ = internal::HttpMethodQueue::kindOf(line);
     return HttpRequestDecoder::createMessage(line, error);
@@ -97,6 +117,7 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
     upgradeWaits_ = owesResponse() && message.headers().contains(HttpHeaderNames::kUpgrade);
     awaitsContinue_ = HttpUtil::is100ContinueExpected(message);
     unanswered_.add(latest_);
+    noteActivity();
     return HttpRequestDecoder::bodyOf(message);
   }
 
@@ -108,6 +129,7 @@ class HttpServerCodec::Decoder final : public HttpRequestDecoder {
 
   void handlerRemoved0(ChannelHandlerContext& ctx) override {
     HttpRequestDecoder::handlerRemoved0(ctx);
+    stopIdleWatch();
     pause_.release();
     if (std::exchange(paused_, false) && ctx.channel().isActive()) releaseHeld(ctx);
   }
@@ -161,6 +183,7 @@ class HttpServerCodec::Encoder final : public HttpResponseEncoder {
  public:
   explicit Encoder(Decoder& decoder) : decoder_(decoder) { decoder.encoder = this; }
 
+  using HttpResponseEncoder::hasSwitchedProtocol;
   using HttpResponseEncoder::isInMessage;
 
   // Nearly every response is whole and short, and touches none of the rules for HEAD, CONNECT, chunks or statuses
@@ -215,6 +238,11 @@ class HttpServerCodec::Encoder final : public HttpResponseEncoder {
 
 bool HttpServerCodec::Decoder::owesResponse() const { return unanswered_.size() > 0 || encoder->isInMessage(); }
 
+// A channel that does not read may have a request waiting in the kernel.
+bool HttpServerCodec::Decoder::isIdle(ChannelHandlerContext& ctx) {
+  return !isInHead() && !isInBody() && !owesResponse() && !encoder->hasSwitchedProtocol() && isReading(ctx.channel());
+}
+
 HttpServerCodec::HttpServerCodec(const HttpDecoderConfig& config) {
   const auto decoder = make<Decoder>(config);
   init(decoder, make<Encoder>(*decoder));
@@ -233,5 +261,12 @@ void HttpServerCodec::setMaxPipelinedRequests(int32_t count) {
 }
 
 int32_t HttpServerCodec::maxPipelinedRequests() const { return decoder().maxUnanswered; }
+
+void HttpServerCodec::setIdleTimeout(Duration timeout) {
+  if (timeout < Duration()) throw IllegalArgumentException("idleTimeout must not be negative");
+  decoder().idleTimeout = timeout;
+}
+
+Duration HttpServerCodec::idleTimeout() const { return decoder().idleTimeout; }
 
 }  // namespace netty

@@ -10,6 +10,9 @@
 // If a head takes longer than requestHeadTimeout, the codec answers 408 after the earlier responses and closes
 // gracefully. Later handlers see only the close.
 //
+// A connection that has been idle for idleTimeout() is closed gracefully. It is idle while it reads, no request has
+// begun or awaits its answer, and no write is queued. After a 101 or in a tunnel it is never idle.
+//
 // A final response to a request that still awaits "100 Continue" for its body is the connection's last: the codec adds
 // "Connection: close" to it, and closes gracefully after its end.
 #pragma once
@@ -35,6 +38,9 @@ class HttpServerCodec : public CombinedChannelDuplexHandler<HttpRequestDecoder, 
   // Set it before the codec is added.
   void setMaxPipelinedRequests(int32_t count);
   int32_t maxPipelinedRequests() const;
+  // Set it before the codec is added. It is 75 s by default, and zero lifts it. The close may come a fifth later.
+  void setIdleTimeout(Duration timeout);
+  Duration idleTimeout() const;
 
   void upgradeFrom(ChannelHandlerContext& ctx) override { ctx.pipeline().removeIfExists(*this); }
   void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;

@@ -28,6 +28,7 @@ constexpr int32_t kMaxEventsInPause = 1024;
 Http2FrameCodec::Http2FrameCodec(const internal::Http2Options& options)
     : session_(std::make_unique<Http2Session>(options)),
       gracefulShutdownTimeoutMillis_(options.gracefulShutdownTimeoutMillis),
+      idleTimeout_(options.isServer ? options.idleTimeout : Duration()),
       isServer_(options.isServer) {}
 
 Http2FrameCodec::~Http2FrameCodec() = default;
@@ -40,7 +41,18 @@ void Http2FrameCodec::handlerAdded(ChannelHandlerContext& ctx) {
   session_->setChannelId(ctx.channel().id());
   // The codec's own frames are bounded by the flood guard, and the rest have been tested where they were written.
   ChannelHandlerContext::PassingWritesOn::always(ctx);
+  startIdleWatch(ctx, idleTimeout_);
   send(ctx, Urgency::kWhileWritable);
+}
+
+void Http2FrameCodec::channelRegistered(ChannelHandlerContext& ctx) {
+  startIdleWatch(ctx, idleTimeout_);
+  ctx.fireChannelRegistered();
+}
+
+void Http2FrameCodec::channelUnregistered(ChannelHandlerContext& ctx) {
+  stopIdleWatch();
+  ctx.fireChannelUnregistered();
 }
 
 void Http2FrameCodec::channelActive(ChannelHandlerContext& ctx) {
@@ -57,6 +69,7 @@ void Http2FrameCodec::handlerRemoved(ChannelHandlerContext& ctx) { end(ctx); }
 
 void Http2FrameCodec::end(ChannelHandlerContext& ctx) {
   outputEnded_ = true;
+  stopIdleWatch();
   session_->abandon();
   mustRead_.release();
   if (clockTimer_) std::exchange(clockTimer_, {}).cancel();
@@ -211,6 +224,18 @@ void Http2FrameCodec::watchClock(ChannelHandlerContext& ctx) {
   clockTimer_ = internal::scheduleFor(ctx, check, std::chrono::seconds(1));
 }
 
+bool Http2FrameCodec::isIdle(ChannelHandlerContext& ctx) {
+  // A window that still moves after the last stream shows that the peer is reading a response out of the kernel.
+  if (std::exchange(lastSendWindow_, session_->sendWindow()) != session_->sendWindow()) noteActivity();
+  return !session_->hasStreams() && !session_->waitsForPeer() && !ctx.channel().isReadPaused();
+}
+
+// Draining, unlike a single GOAWAY, still serves a request that the client has sent meanwhile.
+void Http2FrameCodec::onIdle(ChannelHandlerContext& ctx) {
+  session_->drain(ctx.executor().now());
+  flush(ctx);
+}
+
 void Http2FrameCodec::fireEvents(ChannelHandlerContext& ctx) {
   if (std::exchange(firing_, true)) return;
   while (std::optional<internal::Http2Event> event = session_->nextEvent()) {
@@ -219,6 +244,7 @@ void Http2FrameCodec::fireEvents(ChannelHandlerContext& ctx) {
       if (auto* frame = std::get_if<Ref<Http2Frame>>(&*event)) {
         ctx.fireChannelRead(std::move(*frame));
       } else if (auto* change = std::get_if<Http2FrameStreamEvent>(&*event)) {
+        noteActivity();
         ctx.fireUserEventTriggered(std::move(*change));
       } else if (const auto* write = std::get_if<internal::Http2FailedWrite>(&*event)) {
         internal::refuseLateWrite(write->promise, write->cause);

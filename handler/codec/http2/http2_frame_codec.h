@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "netty_cpp/concurrent/scheduled_future.h"
+#include "netty_cpp/handler/codec/http/internal/idle_watch.h"
 #include "netty_cpp/handler/codec/http2/http2_frames.h"
 #include "netty_cpp/handler/codec/http2/internal/http2_options.h"
 #include "netty_cpp/transport/channel_duplex_handler.h"
@@ -26,7 +27,7 @@ class Http2Session;
 
 }  // namespace internal
 
-class Http2FrameCodec final : public ChannelDuplexHandler {
+class Http2FrameCodec final : public ChannelDuplexHandler, private internal::IdleWatch {
  public:
   // For the builder.
   explicit Http2FrameCodec(const internal::Http2Options& options);
@@ -40,6 +41,8 @@ class Http2FrameCodec final : public ChannelDuplexHandler {
 
   void handlerAdded(ChannelHandlerContext& ctx) override;
   void handlerRemoved(ChannelHandlerContext& ctx) override;
+  void channelRegistered(ChannelHandlerContext& ctx) override;
+  void channelUnregistered(ChannelHandlerContext& ctx) override;
   void channelActive(ChannelHandlerContext& ctx) override;
   void channelInactive(ChannelHandlerContext& ctx) override;
   void channelRead(ChannelHandlerContext& ctx, Message msg) override;
@@ -60,17 +63,21 @@ class Http2FrameCodec final : public ChannelDuplexHandler {
   void readWhileDataWaits(ChannelHandlerContext& ctx);
   bool admitsData(ChannelHandlerContext& ctx, const ChannelPromise& promise);
   void watchClock(ChannelHandlerContext& ctx);
+  bool isIdle(ChannelHandlerContext& ctx) override;
+  void onIdle(ChannelHandlerContext& ctx) override;
   void fireEvents(ChannelHandlerContext& ctx);
   void closeNow(ChannelHandlerContext& ctx, Closing manner = Closing::kAbruptly);
   void end(ChannelHandlerContext& ctx);
 
   const std::unique_ptr<internal::Http2Session> session_;
   const int64_t gracefulShutdownTimeoutMillis_;
+  const Duration idleTimeout_;
   const bool isServer_;
   std::vector<ChannelPromise> closePromises_;
   ScheduledFuture closeTimer_;
   ScheduledFuture clockTimer_;
   ReadPauseOverride mustRead_;
+  int32_t lastSendWindow_ = 65'535;  // As isIdle() last saw it. Every connection starts with this one.
   int32_t eventsInPause_ = 0;
   bool reading_ = false;
   bool firing_ = false;

@@ -46,6 +46,12 @@ Http2FrameCodecBuilder& Http2FrameCodecBuilder::requestHeadTimeout(Duration time
   return *this;
 }
 
+Http2FrameCodecBuilder& Http2FrameCodecBuilder::idleTimeout(Duration timeout) {
+  if (timeout < Duration()) throw IllegalArgumentException("idleTimeout must not be negative");
+  options_.idleTimeout = timeout;
+  return *this;
+}
+
 Http2FrameCodecBuilder& Http2FrameCodecBuilder::frameLogger(Http2FrameLogger logger) {
   options_.frameLogger = std::move(logger);
   return *this;

@@ -34,6 +34,10 @@ class Http2FrameCodecBuilder {
   // connection is paused. No other frame can pass such a block. 60 s by default, and zero lifts the limit.
   Http2FrameCodecBuilder& requestHeadTimeout(Duration timeout);
 
+  // For servers: a connection that has had no stream and no queued write for this long ends as a drained one does, with
+  // GOAWAY. Pings do not keep it open. 75 s by default, and zero lifts the limit. The end may come a fifth later.
+  Http2FrameCodecBuilder& idleTimeout(Duration timeout);
+
   Ref<Http2FrameCodec> build() const { return make<Http2FrameCodec>(options_); }
 
  private:

@@ -376,9 +376,15 @@ TEST(HttpServerCodecTest, AutoReadStaysOffIfTheUserTurnsItOffDuringThePause) {
   EXPECT_FALSE(server.config().isAutoRead());
 }
 
+Ref<HttpServerCodec> codecWithIdleTimeout(Duration timeout) {
+  auto codec = make<HttpServerCodec>();
+  codec->setIdleTimeout(timeout);
+  return codec;
+}
+
 // Its clock is frozen.
 struct TimedServer : HttpProbe {
-  explicit TimedServer(const Ref<ChannelHandler>& codec = make<HttpServerCodec>()) : HttpProbe(codec) { freezeTime(); }
+  explicit TimedServer(const Ref<ChannelHandler>& codec = codecWithIdleTimeout(0s)) : HttpProbe(codec) { freezeTime(); }
 
   // What it has sent by then.
   std::string after(std::chrono::seconds time) {
@@ -451,6 +457,61 @@ TEST(HttpHeadTimeoutTest, ItCanBeSetAndADecoderOnItsOwnReportsIt) {
   patient.feed("GET");
   EXPECT_EQ(patient.after(100s), "");
   EXPECT_THROW(make<HttpServerCodec>(HttpDecoderConfig{.requestHeadTimeout = -1s}), IllegalArgumentException);
+}
+
+// The connection must last for the default timeout from now, and must have closed silently a quarter later.
+void expectIdleClose(TimedServer& server) {
+  server.sent();
+  server.after(74s);
+  EXPECT_TRUE(server.isOpen());
+  EXPECT_EQ(server.after(20s), "");
+  EXPECT_FALSE(server.isOpen());
+}
+
+TEST(HttpIdleTimeoutTest, AConnectionThatNeverAsksIsClosed) {
+  TimedServer server(make<HttpServerCodec>());
+  expectIdleClose(server);
+  EXPECT_EQ(server.runScheduledPendingTasks(), std::nullopt);
+  EXPECT_THROW(codecWithIdleTimeout(-1s), IllegalArgumentException);
+}
+
+TEST(HttpIdleTimeoutTest, EachRequestStartsTheTimeAgain) {
+  TimedServer server(make<HttpServerCodec>());
+  for (int i = 0; i < 3; ++i) {
+    server.after(70s);
+    EXPECT_EQ(server.feed(kGet), kGetSeen);
+    server.send(responseOf());
+  }
+  expectIdleClose(server);
+}
+
+TEST(HttpIdleTimeoutTest, NoStageOfASlowExchangeIsIdle) {
+  TimedServer server(make<HttpServerCodec>(HttpDecoderConfig{.requestHeadTimeout = 0s}));
+  const auto lasts = [&] { return server.after(200s), server.isOpen(); };
+  for (const char* part : {"PUT / HT", "TP/1.1\r\nContent-Length: 1\r\n\r\n", "x"}) {
+    server.feed(part);
+    ASSERT_TRUE(lasts()) << part;
+  }
+  server.send(chunkedHead());
+  ASSERT_TRUE(lasts());
+  server.channel().write(LastHttpContent::emptyLastContent());
+  ASSERT_TRUE(lasts());
+  server.flush();
+  ReadPause pause = server.channel().pauseReading();
+  ASSERT_TRUE(lasts());
+  pause.release();
+  expectIdleClose(server);
+}
+
+TEST(HttpIdleTimeoutTest, ATunnelOrAnUpgradedConnectionIsNeverIdle) {
+  for (const auto& [request, code] :
+       {std::pair("CONNECT h:1 HTTP/1.1\r\n\r\n", 200), std::pair("GET / HTTP/1.1\r\nUpgrade: x\r\n\r\n", 101)}) {
+    TimedServer server(make<HttpServerCodec>());
+    server.feed(request);
+    server.send(make<DefaultFullHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::valueOf(code)));
+    server.after(200s);
+    EXPECT_TRUE(server.isOpen()) << request;
+  }
 }
 
 // The codec has a shorter way to write ordinary responses, which a lone encoder lacks.

@@ -327,6 +327,28 @@ TEST_F(Http2LimitsTest, ADrainWaitsTwoSecondsForItsPing) {
   EXPECT_EQ(answerTo(""), "GOAWAY(0) closed");
 }
 
+TEST_F(Http2LimitsTest, AConnectionWithNoStreamGoesAwayHoweverItPings) {
+  const auto pingFor = [&](int seconds) {
+    std::string words;
+    for (int i = 0; i < seconds; ++i) {
+      server.channel.advanceTimeBy(1s);
+      server.channel.runPendingTasks();
+      words += answerTo(server.channel.isOpen() && i % 50 == 0 ? frame(kPing, 0, 0, "12345678") : "");
+      if (!server.channel.isOpen()) break;
+    }
+    return words;
+  };
+  EXPECT_EQ(pingFor(70), "");
+  server.receive(post());
+  EXPECT_EQ(pingFor(200), "");
+  server.receive(frame(kData, kEndStream, 1));
+  server.streams[0]->writeAndFlush(response("204", true));
+  EXPECT_EQ(pingFor(70), "1:204");
+  server.receive(frame(kWindowUpdate, 0, 0, bigEndian(1)));
+  EXPECT_EQ(pingFor(74), "");
+  EXPECT_EQ(pingFor(22), "GOAWAY(0)GOAWAY(0) closed");
+}
+
 TEST_F(Http2LimitsTest, AWindowUpdateWithNoStreamWidensTheConnectionsWindow) {
   server.takeWire();
   EXPECT_TRUE(server.channel.writeAndFlush(make<Http2WindowUpdateFrame>(5000)).isSuccess());

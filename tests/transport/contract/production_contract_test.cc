@@ -1,5 +1,9 @@
-// The limit on queued writes, draining, metrics and the watchdog.
+// The limits on queued writes and on connections, draining, metrics and the watchdog.
+#include <array>
+#include <atomic>
+
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
+#include "netty_cpp/transport/bootstrap/server_channel_option.h"
 #include "netty_cpp/transport/metrics/prometheus_exporter.h"
 #include "netty_cpp/transport/metrics/stall_watchdog.h"
 
@@ -33,6 +37,38 @@ TEST_P(StreamContract, WritesFromOtherThreadsCountAndLeaveNoHole) {
   release.countDown();
   EXPECT_EQ(peer.receiveAll(), "");
   EXPECT_EQ(outcomeOf(first), "ClosedChannelException");
+}
+
+TEST_P(ChannelContract, AServerAtItsLimitAcceptsOneConnectionForEachThatCloses) {
+  constexpr int32_t kLimit = 3, kClients = 8;
+  const std::unique_ptr<EventLoopGroup> workers = transport.newGroup(2);
+  std::array<Ref<Channel>, kClients> children;
+  std::atomic<int32_t> accepted = 0;
+  ServerBootstrap b;
+  b.group(*group, *workers).channelFactory(transport.newServer).childHandler([&](Channel& ch) {
+    children.at(accepted++) = ch;
+    recording()(ch);
+  });
+  EXPECT_THROW(b.option(ServerChannelOption::kMaxConnections, -1).bind(transport.freeAddress()),
+               IllegalArgumentException);
+  channel = b.option(ServerChannelOption::kMaxConnections, kLimit).bind(transport.freeAddress()).sync().channel();
+  ReadPause gathering = channel->pauseReading();
+  settle();
+  for (int32_t i = 0; i < kClients; ++i) client([](Channel&) {}).connect(channel->localAddress());
+  settle();
+  gathering.release();
+
+  for (int32_t closed = 0; closed <= 3; ++closed) {
+    events.await("active", kLimit + closed);
+    settle();
+    EXPECT_EQ(accepted, kLimit + closed);
+    EXPECT_TRUE(channel->isReadPaused());
+    if (closed < 3) children[closed]->close().sync();
+  }
+  // A drain serves the two that still wait, and does not reset them.
+  EXPECT_EQ(drainGracefully(*channel, *workers, 20ms).get(), kClients - 3);
+  EXPECT_EQ(accepted, kClients);
+  workers->shutdownGracefully(0s, 5s).sync();
 }
 
 TEST_P(StreamContract, DrainingTellsEachConnectionAndCutsWhatIsLeftAtTheDeadline) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "netty_cpp/transport/bootstrap/server_channel_option.h"
+#include "netty_cpp/transport/server_channel.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty::internal {
@@ -15,6 +17,8 @@ void ChannelSettings::setOption(std::string_view name, Message value) {
 void ChannelSettings::applyTo(Channel& channel) const {
   static constexpr InternalLogger kLogger("netty.Bootstrap");
   for (const std::shared_ptr<Option>& option : options_) {
+    // The ServerBootstrap gives this option to its acceptor.
+    if (option->name == ServerChannelOption::kMaxConnections.name() && channel.is<ServerChannel>()) continue;
     std::string refusal;
     try {
       if (channel.config().setOptionValue(option->name, option->value)) continue;

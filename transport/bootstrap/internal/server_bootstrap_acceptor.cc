@@ -6,10 +6,11 @@
 namespace netty::internal {
 
 ServerBootstrapAcceptor::ServerBootstrapAcceptor(Ref<EventExecutorChooser> childGroup, Ref<ChannelHandler> childHandler,
-                                                 ChannelSettings childSettings)
+                                                 ChannelSettings childSettings, int32_t maxConnections)
     : childGroup_(std::move(childGroup)),
       childHandler_(std::move(childHandler)),
-      childSettings_(std::move(childSettings)) {}
+      childSettings_(std::move(childSettings)),
+      limit_(maxConnections > 0 ? make<ConnectionLimit>(maxConnections) : nullptr) {}
 
 void ServerBootstrapAcceptor::channelRead(ChannelHandlerContext& ctx, Message msg) {
   const Ref<Channel> child = msg.take<Channel>();
@@ -17,9 +18,14 @@ void ServerBootstrapAcceptor::channelRead(ChannelHandlerContext& ctx, Message ms
     child->pipeline().addLast(childHandler_);
     childSettings_.applyTo(*child);
     // The promise gets its listener before the child is registered, or else the child's loop would be woken twice.
-    childGroup_->next().as<EventLoop>()->registerChannel(child->newPromise().addListener([](const ChannelFuture& done) {
-      if (!done.isSuccess()) forceClose(done.channel(), done.cause());
-    }));
+    const ChannelPromise registered = child->newPromise();
+    registered.addListener([place = limit_ ? limit_->take(ctx) : nullptr](const ChannelFuture& done) mutable {
+      if (!done.isSuccess()) return forceClose(done.channel(), done.cause());
+      if (!place) return;
+      done.channel().closeFuture().addListener(
+          [place = std::move(place)](const ChannelFuture&) mutable { place.reset(); });
+    });
+    childGroup_->next().as<EventLoop>()->registerChannel(registered);
   } catch (...) {
     forceClose(*child, Throwable::current());
   }

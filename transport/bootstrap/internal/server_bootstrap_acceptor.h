@@ -4,6 +4,7 @@
 
 #include "netty_cpp/concurrent/event_executor_chooser.h"
 #include "netty_cpp/transport/bootstrap/internal/channel_settings.h"
+#include "netty_cpp/transport/bootstrap/internal/connection_limit.h"
 #include "netty_cpp/transport/channel_inbound_handler_adapter.h"
 
 namespace netty::internal {
@@ -11,7 +12,7 @@ namespace netty::internal {
 class ServerBootstrapAcceptor final : public ChannelInboundHandlerAdapter {
  public:
   ServerBootstrapAcceptor(Ref<EventExecutorChooser> childGroup, Ref<ChannelHandler> childHandler,
-                          ChannelSettings childSettings);
+                          ChannelSettings childSettings, int32_t maxConnections);
 
   void channelRead(ChannelHandlerContext& ctx, Message msg) override;
   // Stops accepting for a second, since the usual cause, no descriptors left, would come straight back.
@@ -23,6 +24,7 @@ class ServerBootstrapAcceptor final : public ChannelInboundHandlerAdapter {
   const Ref<EventExecutorChooser> childGroup_;
   const Ref<ChannelHandler> childHandler_;
   const ChannelSettings childSettings_;
+  const Ref<ConnectionLimit> limit_;  // Null if there is none.
 };
 
 }  // namespace netty::internal

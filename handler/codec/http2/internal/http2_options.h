@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "netty_cpp/handler/codec/http/internal/idle_watch.h"
 #include "netty_cpp/handler/codec/http2/http2_frame_logger.h"
 #include "netty_cpp/handler/codec/http2/http2_settings.h"
 #include "netty_cpp/util/durations.h"
@@ -17,6 +18,7 @@ struct Http2Options {
   int64_t gracefulShutdownTimeoutMillis = 0;
   std::optional<Http2FrameLogger> frameLogger;
   Duration requestHeadTimeout = std::chrono::seconds(60);
+  Duration idleTimeout = kDefaultIdleTimeout;
   int32_t maxResets = 200;
   std::chrono::seconds resetWindow{30};
   int32_t maxQueuedControlFrames = 10'000;

@@ -55,6 +55,8 @@ class Http2Session {
   bool hasStreams() const { return !connection_.streams.isEmpty(); }
   // The data of all streams that waits for a window, or for the channel to be writable.
   int64_t queuedBytes() const { return connection_.streams.queuedBytes(); }
+  // How much data the peer allows the connection as a whole.
+  int32_t sendWindow() const { return nghttp2_session_get_remote_window_size(connection_.nghttp2.get()); }
   // After an error, the codec must send the output that is left and close the connection.
   bool hasFailed() const { return connection_.life.hasFailed(); }
   // Whether a GOAWAY has left the session with nothing more to do.
