@@ -24,12 +24,14 @@ PemSource key() { return absl::GetFlag(FLAGS_key).empty() ? absl::GetFlag(FLAGS_
 
 }  // namespace
 
-Ref<SslContext> serverSslContext(std::vector<std::string> applicationProtocols) {
+Ref<ReloadableSslContext> serverSslContext(std::vector<std::string> applicationProtocols) {
   const std::string trust = absl::GetFlag(FLAGS_trust);
   if (!hasCertificate()) return trust.empty() ? nullptr : throw IllegalArgumentException("--trust needs --cert");
-  SslContextBuilder builder = SslContextBuilder::forServer(absl::GetFlag(FLAGS_cert), key());
-  if (!trust.empty()) builder.trustManager(trust).clientAuth(ClientAuth::kRequire);
-  return builder.applicationProtocolConfig(ApplicationProtocolConfig(std::move(applicationProtocols))).build();
+  return make<ReloadableSslContext>([trust, protocols = std::move(applicationProtocols)] {
+    SslContextBuilder builder = SslContextBuilder::forServer(absl::GetFlag(FLAGS_cert), key());
+    if (!trust.empty()) builder.trustManager(trust).clientAuth(ClientAuth::kRequire);
+    return builder.applicationProtocolConfig(ApplicationProtocolConfig(protocols)).build();
+  });
 }
 
 Ref<SslContext> clientSslContext(std::vector<std::string> applicationProtocols) {

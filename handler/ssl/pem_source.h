@@ -1,4 +1,5 @@
-// PemSource, the text of certificates or of a key, and the name that errors call it by. It converts from a path.
+// PemSource, the contents of a file for TLS, in PEM or binary, and the name that errors call it by. It converts from a
+// path.
 #pragma once
 
 #include <string>

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "netty_cpp/handler/ssl/open_ssl_session_context.h"
 #include "netty_cpp/handler/ssl/ssl_handler.h"
 
 namespace netty {
@@ -23,6 +24,8 @@ class SslContext : public ReferenceCounted {
   // is given none. `alloc` must outlive the handler.
   virtual Ref<SslHandler> newHandler(ByteBufAllocator& alloc, std::string_view peerHost, int32_t peerPort) = 0;
   Ref<SslHandler> newHandler(ByteBufAllocator& alloc) { return newHandler(alloc, "", -1); }
+
+  virtual OpenSslSessionContext& sessionContext() = 0;
 };
 
 }  // namespace netty

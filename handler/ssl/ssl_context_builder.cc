@@ -82,6 +82,41 @@ SslContextBuilder& SslContextBuilder::sessionTimeout(int64_t seconds) {
   return *this;
 }
 
+SslContextBuilder& SslContextBuilder::sessionTickets(bool on) {
+  settings_.sessionTickets = on;
+  return *this;
+}
+
+SslContextBuilder& SslContextBuilder::trustCallback(TrustCallback callback) {
+  settings_.trustCallback = std::move(callback);
+  return *this;
+}
+
+SslContextBuilder& SslContextBuilder::revocationList(PemSource crls) {
+  settings_.revocationLists.push_back(std::move(crls));
+  return *this;
+}
+
+SslContextBuilder& SslContextBuilder::enableOcsp(bool enableOcsp) {
+  settings_.enableOcsp = enableOcsp;
+  return *this;
+}
+
+SslContextBuilder& SslContextBuilder::ocspResponse(PemSource response) {
+  settings_.ocspResponse = std::move(response);
+  return *this;
+}
+
+SslContextBuilder& SslContextBuilder::checkOcsp(OcspCheck check) {
+  settings_.ocspCheck = check;
+  return *this;
+}
+
+SslContextBuilder& SslContextBuilder::keyLog(KeyLog log) {
+  settings_.keyLog = std::move(log);
+  return *this;
+}
+
 Ref<SslContext> SslContextBuilder::build() const { return make<internal::NativeSslContext>(settings_); }
 
 }  // namespace netty

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,8 +13,10 @@
 #include <vector>
 
 #include "netty_cpp/handler/ssl/application_protocol_config.h"
+#include "netty_cpp/handler/ssl/key_store.h"
 #include "netty_cpp/handler/ssl/pem_source.h"
 #include "netty_cpp/handler/ssl/ssl_context.h"
+#include "netty_cpp/handler/ssl/trust_callback.h"
 
 namespace netty {
 
@@ -26,6 +29,13 @@ enum class InsecureTrustManagerFactory : uint8_t { kInstance };
 // Leaves out the ciphers that the TLS library lacks, which would otherwise be an error.
 enum class SupportedCipherSuiteFilter : uint8_t { kInstance };
 
+// What a client demands of a stapled OCSP response. A server with a revoked certificate can simply staple none, so only
+// kRequire stands up to an attacker.
+enum class OcspCheck : uint8_t { kNone, kIfStapled, kRequire };
+
+// Takes one line of the NSS key log format, with no line end.
+using KeyLog = std::function<void(std::string_view line)>;
+
 namespace internal {
 
 struct SslIdentity {
@@ -35,6 +45,8 @@ struct SslIdentity {
 };
 
 struct SslSettings {
+  bool usesOcsp() const { return enableOcsp || ocspResponse || ocspCheck != OcspCheck::kNone; }
+
   bool isClient = true;
   std::optional<SslIdentity> identity;
   std::optional<PemSource> trusted;
@@ -47,6 +59,13 @@ struct SslSettings {
   ApplicationProtocolConfig applicationProtocols;
   int64_t sessionCacheSize = 0;
   int64_t sessionTimeout = 0;
+  bool sessionTickets = true;
+  TrustCallback trustCallback;
+  std::vector<PemSource> revocationLists;
+  bool enableOcsp = false;
+  std::optional<PemSource> ocspResponse;
+  OcspCheck ocspCheck = OcspCheck::kNone;
+  KeyLog keyLog;
 };
 
 }  // namespace internal
@@ -57,13 +76,26 @@ class SslContextBuilder {
   // The chain starts with the key's own certificate. One file may hold both.
   static SslContextBuilder forServer(PemSource keyCertChain, PemSource key,
                                      std::optional<std::string> keyPassword = std::nullopt);
+  static SslContextBuilder forServer(const KeyStore& store, const std::string& alias = "") {
+    return forServer(store.certificateChain(alias), store.privateKey(alias));
+  }
 
   // This side's certificate, for a client in mutual TLS.
   SslContextBuilder& keyManager(PemSource keyCertChain, PemSource key,
                                 std::optional<std::string> keyPassword = std::nullopt);
+  SslContextBuilder& keyManager(const KeyStore& store, const std::string& alias = "") {
+    return keyManager(store.certificateChain(alias), store.privateKey(alias));
+  }
   // What to trust in place of the system's roots. Any of these certificates may end a chain.
   SslContextBuilder& trustManager(PemSource trustCertCollection);
+  SslContextBuilder& trustManager(const KeyStore& store) { return trustManager(store.trustedCertificates()); }
   SslContextBuilder& trustManager(InsecureTrustManagerFactory);
+  // Has the last word on a certificate that has passed the other checks; with InsecureTrustManagerFactory, the only
+  // word. No data passes either way before its verdict. Such a context resumes no session. A client that shows no
+  // certificate to ClientAuth::kOptional is not asked about.
+  SslContextBuilder& trustCallback(TrustCallback callback);
+  // Adds the lists in a file. From then on, each authority in a peer's chain must have a current list here.
+  SslContextBuilder& revocationList(PemSource crls);
   // "HTTPS", the default, checks that the server's certificate names the host. "" checks only the chain.
   SslContextBuilder& endpointIdentificationAlgorithm(const std::string& algorithm);
   SslContextBuilder& clientAuth(ClientAuth clientAuth);
@@ -84,6 +116,19 @@ class SslContextBuilder {
   // 0 means the default: 20,480 sessions, and the TLS library's lifetime.
   SslContextBuilder& sessionCacheSize(int64_t sessions);
   SslContextBuilder& sessionTimeout(int64_t seconds);
+  // For servers. Without tickets, a session is resumed only from the context's own cache.
+  SslContextBuilder& sessionTickets(bool on);
+
+  // Lets a server's engines setOcspResponse(). A client asks for a response, and so resumes no session.
+  SslContextBuilder& enableOcsp(bool enableOcsp);
+  // These two turn OCSP on as well. The first is what a server staples, in DER. With the second, a client checks that
+  // the response is the issuer's, is current and says "good"; on BoringSSL, build() then throws.
+  SslContextBuilder& ocspResponse(PemSource response);
+  SslContextBuilder& checkOcsp(OcspCheck check);
+
+  // Gives each connection's secrets to `log`, so that Wireshark, and anybody else who has them, can read the traffic.
+  // It is called on the handlers' executors, in the middle of a handshake, and must not use the channel.
+  SslContextBuilder& keyLog(KeyLog log);
 
   // Throws IllegalArgumentException, which names the file or the setting that is wrong and the cause.
   Ref<SslContext> build() const;

@@ -1,7 +1,5 @@
 #include "netty_cpp/handler/ssl/ssl_engine.h"
 
-#include <openssl/pem.h>
-
 #include "netty_cpp/handler/ssl/internal/open_ssl_support.h"
 
 namespace netty {
@@ -18,8 +16,19 @@ std::string SSLSession::getPeerPrincipal() const {
   return internal::printedBy([&](BIO* bio) { return X509_NAME_print_ex(bio, subject, 0, kFlags) >= 0; });
 }
 
-std::string SSLSession::getPeerCertificate() const {
-  return internal::printedBy([certificate = peerOrThrow()](BIO* bio) { return PEM_write_bio_X509(bio, certificate); });
+std::string SSLSession::getPeerCertificate() const { return internal::pemOf(peerOrThrow()); }
+
+void SSLEngine::setOcspResponse(std::string response) {
+  if (!endpoint_.usesOcsp) throw IllegalStateException("OCSP stapling is off: call SslContextBuilder::enableOcsp()");
+  if (getUseClientMode()) throw IllegalStateException("only a server staples an OCSP response");
+  if (isEstablished()) throw IllegalStateException("the handshake is over");
+  ocspResponse_ = std::make_unique<const std::string>(std::move(response));
+}
+
+std::string SSLEngine::getOcspResponse() const {
+  if (!endpoint_.usesOcsp) throw IllegalStateException("OCSP stapling is off: call SslContextBuilder::enableOcsp()");
+  if (!getUseClientMode()) throw IllegalStateException("only a client gets an OCSP response");
+  return isEstablished() && ocspResponse_ ? *ocspResponse_ : "";
 }
 
 }  // namespace netty

@@ -29,6 +29,7 @@ struct TlsEndpoint {
   bool isClient;
   std::string peerHost;
   int32_t peerPort;
+  bool usesOcsp = false;
 };
 
 }  // namespace internal
@@ -69,6 +70,12 @@ class SSLEngine {
   std::string getApplicationProtocol() const { return isEstablished() ? applicationProtocol_ : ""; }
   bool isEstablished() const { return established_.load(std::memory_order_acquire); }
 
+  // These two need SslContextBuilder::enableOcsp(), and throw IllegalStateException on the wrong side. A server's
+  // response, in DER, takes the place of its context's. Set it before the handler is added.
+  void setOcspResponse(std::string response);
+  // What the server has stapled, in DER. It is empty if there is none, and until the handshake has succeeded.
+  std::string getOcspResponse() const;
+
  protected:
   explicit SSLEngine(internal::TlsEndpoint endpoint) : endpoint_(std::move(endpoint)) {}
   ~SSLEngine() = default;
@@ -79,6 +86,9 @@ class SSLEngine {
     applicationProtocol_ = std::move(applicationProtocol);
     established_.store(true, std::memory_order_release);
   }
+
+  // What a server is to staple, or what a client has got. It may be null, and no longer changes once established.
+  std::unique_ptr<const std::string> ocspResponse_;
 
  private:
   const internal::TlsEndpoint endpoint_;

@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/concurrent/global_event_executor.h"
 #include "netty_cpp/concurrent/promise_notifier.h"
 #include "netty_cpp/handler/codec/internal/await_at_most.h"
@@ -72,6 +73,7 @@ bool SslHandler::isEncrypted(const ByteBuf& buffer) {
 }
 
 const SSLEngine& SslHandler::engine() const { return *engine_; }
+SSLEngine& SslHandler::engine() { return *engine_; }
 
 void SslHandler::setHandshakeTimeout(Duration timeout) { handshakeTimeout_ = checkTimeout(timeout); }
 void SslHandler::setCloseNotifyFlushTimeout(Duration timeout) { closeNotifyFlushTimeout_ = checkTimeout(timeout); }
@@ -128,6 +130,7 @@ void SslHandler::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& ou
     in.skipBytes(in.readableBytes());
     return;
   }
+  if (engine_->awaitsVerdict()) return;
   try {
     const std::span<const std::byte> record = TlsRecord::first(in.readableSpan());
     if (record.empty()) return;
@@ -140,7 +143,50 @@ void SslHandler::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& ou
     fail(ctx, cause);
     cause.rethrow();
   }
+  engine_->awaitsVerdict() ? askForVerdict(ctx) : afterRecord(ctx);
+}
 
+void SslHandler::askForVerdict(ChannelHandlerContext& ctx) {
+  const Promise<bool> verdict = verdict_ = ctx.executor().newPromise<bool>();
+  try {
+    engine_->context().trustCallback()(engine_->trustQuery(), verdict);
+  } catch (...) {
+    // The exception counts even if the callback has already said yes.
+    return heedVerdict(ctx, ctx.executor().newFailedFuture<bool>(Throwable::current()));
+  }
+  if (verdict.isDone()) return heedVerdict(ctx, verdict);
+  // Nothing decodes the peer's records meanwhile, so they have to wait in the kernel.
+  mustRead_.release();
+  verdictPause_ = ctx.pauseReading();
+  verdict.addListener(ctx.pin([this, &ctx](const Future<bool>& done) {
+    if (failed_) return;
+    try {
+      heedVerdict(ctx, done);
+      if (removed_) return;
+      channelRead(ctx, Unpooled::emptyBuffer());
+      channelReadComplete(ctx);
+    } catch (...) {
+      ctx.fireExceptionCaught(Throwable::current());
+    }
+  }));
+}
+
+// Throws if the peer is refused.
+void SslHandler::heedVerdict(ChannelHandlerContext& ctx, const Future<bool>& verdict) {
+  if (failed_) return;
+  try {
+    if (!verdict.isSuccess()) throw SSLHandshakeException("the trust callback failed", verdict.cause());
+    if (!verdict.get()) throw SSLHandshakeException("the trust callback refused the peer's certificate");
+    engine_->acceptPeer();
+  } catch (...) {
+    const Throwable cause = Throwable::current();
+    fail(ctx, cause);
+    throw DecoderException(cause);
+  }
+  afterRecord(ctx);
+}
+
+void SslHandler::afterRecord(ChannelHandlerContext& ctx) {
   // What this writes is flushed when the read is complete, so that one system call answers all of its records.
   const bool endsHandshake = engine_->isEstablished() && !handshake_.isDone();
   writer_.writeEngineOutput(ctx, /*isTicket=*/endsHandshake && engine_->endsHandshakeWithTicket());
@@ -208,6 +254,8 @@ void SslHandler::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& ca
 void SslHandler::endHandshake(ChannelHandlerContext& ctx, const Throwable& cause) {
   if (handshakeTimer_) std::exchange(handshakeTimer_, {}).cancel();
   mustRead_.release();
+  verdictPause_.release();
+  if (verdict_) std::exchange(verdict_, {}).cancel();
   if (complete(ctx, handshake_, cause)) ctx.fireUserEventTriggered(SslHandshakeCompletionEvent(cause));
 }
 

@@ -1,6 +1,7 @@
 // SslHandler puts TLS on a channel: it decrypts what is read, and encrypts the ByteBufs that are written. Get one from
 // an SslContext, and add it first. The handshake starts once the channel is active, and writes wait for it.
-// The handshake reads even while autoRead is off or reading is paused.
+// The handshake reads even while autoRead is off or reading is paused. It stops reading while it waits for a trust
+// callback.
 //
 // Any error fails the waiting writes and closes the channel. A peer's close_notify fires SslCloseCompletionEvent, and
 // leaves the channel open.
@@ -37,6 +38,7 @@ class SslHandler final : public ByteToMessageDecoder, public internal::Encryptin
   static bool isEncrypted(const ByteBuf& buffer);
 
   const SSLEngine& engine() const;
+  SSLEngine& engine();
   // Empty unless ALPN has chosen one.
   std::string applicationProtocol() const { return engine().getApplicationProtocol(); }
   // These complete just before SslHandshakeCompletionEvent and SslCloseCompletionEvent, with the same outcome.
@@ -68,6 +70,9 @@ class SslHandler final : public ByteToMessageDecoder, public internal::Encryptin
   void handlerRemoved0(ChannelHandlerContext& ctx) override;
   void startHandshake(ChannelHandlerContext& ctx);
   void startTimer(ChannelHandlerContext& ctx);
+  void askForVerdict(ChannelHandlerContext& ctx);
+  void heedVerdict(ChannelHandlerContext& ctx, const Future<bool>& verdict);
+  void afterRecord(ChannelHandlerContext& ctx);
   void onEstablished(ChannelHandlerContext& ctx);
   void endHandshake(ChannelHandlerContext& ctx, const Throwable& cause);
   void endInbound(ChannelHandlerContext& ctx, const Throwable& cause);
@@ -79,6 +84,8 @@ class SslHandler final : public ByteToMessageDecoder, public internal::Encryptin
   const Promise<Ref<Channel>> inboundClosed_;
   internal::WeakContext context_;
   ReadPauseOverride mustRead_;  // During the handshake, and while a close waits for the peer's close_notify.
+  Promise<bool> verdict_;       // This and the pause are held while a trust callback has yet to answer.
+  ReadPause verdictPause_;
   internal::TlsWriter writer_;
   ScheduledFuture handshakeTimer_;
   std::atomic<Duration> handshakeTimeout_ = kDefaultHandshakeTimeout;

@@ -1,16 +1,19 @@
 #include "netty_cpp/handler/ssl/internal/native_ssl_context.h"
 
-#include <openssl/x509v3.h>
+#include <openssl/sha.h>
 
-#include <set>
+#include <array>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "netty_cpp/handler/ssl/internal/cipher_suites.h"
+#include "netty_cpp/handler/ssl/internal/ocsp.h"
 #include "netty_cpp/handler/ssl/internal/open_ssl_engine.h"
+#include "netty_cpp/handler/ssl/internal/peer_verification.h"
 #include "netty_cpp/handler/ssl/internal/pem_parser.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal_logger.h"
 
 namespace netty::internal {
 namespace {
@@ -76,46 +79,17 @@ void setIdentity(SSL_CTX* context, const SslIdentity& identity) {
   if (!usable) throw IllegalArgumentException("cannot use " + identity.chain.name() + ": " + takeOpenSslError());
 }
 
-// A client with several certificates picks one by the authorities that the server names.
-void nameAuthorities(SSL_CTX* context, const std::vector<Owned<X509>>& trusted) {
-  // The JDK refuses a handshake message of over 32 KiB. A part of the list would keep some clients from answering, so
-  // a longer list is left out, which asks for any certificate (RFC 5246, section 7.4.4).
-  constexpr size_t kMaxListSize = 32'000, kLengthSize = 2;
-  const auto isBefore = [](const Owned<X509_NAME>& a, const Owned<X509_NAME>& b) {
-    return X509_NAME_cmp(a.get(), b.get()) < 0;
-  };
-  std::set<Owned<X509_NAME>, decltype(isBefore)> names(isBefore);
-  size_t size = 0;
-  for (const Owned<X509>& each : trusted) {
-    // A client whose own certificate is trusted looks for that certificate's issuer in the list.
-    auto* name = X509_check_ca(each.get()) != 0 ? X509_get_subject_name(each.get()) : X509_get_issuer_name(each.get());
-    if (names.emplace(checkOpenSsl(X509_NAME_dup(name), "authorities")).second) {
-      size += kLengthSize + i2d_X509_NAME(name, nullptr);
-    }
-    if (size > kMaxListSize) return;
-  }
-  const Owned<STACK_OF(X509_NAME)> list(checkOpenSsl(sk_X509_NAME_new_null(), "authorities"));
-  for (const Owned<X509_NAME>& name : names) checkOpenSsl(sk_X509_NAME_push(list.get(), name.get()), "authorities");
-  SSL_CTX_set_client_CA_list(context, checkOpenSsl(SSL_dup_CA_list(list.get()), "authorities"));
-}
-
-void setTrust(SSL_CTX* context, const SslSettings& settings) {
-  if (!settings.isClient && settings.clientAuth == ClientAuth::kNone) return;
-  const bool required = !settings.isClient && settings.clientAuth == ClientAuth::kRequire;
-  SSL_CTX_set_verify(context, SSL_VERIFY_PEER | (required ? SSL_VERIFY_FAIL_IF_NO_PEER_CERT : 0), nullptr);
-  if (settings.trustsEverybody) {
-    SSL_CTX_set_cert_verify_callback(context, [](X509_STORE_CTX*, void*) { return 1; }, nullptr);
-  } else if (settings.trusted) {
-    X509_STORE* store = SSL_CTX_get_cert_store(context);
-    X509_STORE_set_flags(store, X509_V_FLAG_PARTIAL_CHAIN);
-    const std::vector<Owned<X509>> trusted = parseCertificates(*settings.trusted);
-    for (const Owned<X509>& certificate : trusted) {
-      checkOpenSsl(X509_STORE_add_cert(store, certificate.get()), settings.trusted->name());
-    }
-    if (!settings.isClient) nameAuthorities(context, trusted);
-  } else {
-    checkOpenSsl(SSL_CTX_set_default_verify_paths(context), "cannot load the system's roots");
-  }
+// A session is resumed only by a context that gives the same digest, whatever ticket keys two contexts share. So a
+// resumption cannot pass over a stricter trust store or a newer revocation list, nor lead to another site's server.
+void setSessionIdContext(SSL_CTX* context, const SslSettings& settings) {
+  std::string text = fmt::format("{} {}", static_cast<int>(settings.clientAuth), settings.trustsEverybody);
+  const auto add = [&text](const std::string& part) { text += fmt::format(" {}:{}", part.size(), part); };
+  add(pemOf(SSL_CTX_get0_certificate(context)));
+  add(settings.trusted ? settings.trusted->text() : "");
+  for (const PemSource& list : settings.revocationLists) add(list.text());
+  std::array<uint8_t, SHA256_DIGEST_LENGTH> digest;
+  checkOpenSsl(SHA256(bytesOf(text), text.size(), digest.data()), "sessions");
+  checkOpenSsl(SSL_CTX_set_session_id_context(context, digest.data(), digest.size()), "sessions");
 }
 
 }  // namespace
@@ -124,6 +98,11 @@ NativeSslContext::NativeSslContext(const SslSettings& settings)
     : isClient_(settings.isClient),
       checksHostName_(settings.isClient && settings.checksHostName && !settings.trustsEverybody),
       startTls_(settings.startTls),
+      usesOcsp_(settings.usesOcsp()),
+      ocspCheck_(settings.ocspCheck),
+      ocspResponse_(settings.ocspResponse ? settings.ocspResponse->text() : ""),
+      trustCallback_(settings.trustCallback),
+      keyLog_(settings.keyLog),
       clientSessions_(sessionCacheSizeOf(settings), settings.sessionTimeout > 0
                                                         ? std::optional(std::chrono::seconds(settings.sessionTimeout))
                                                         : std::nullopt),
@@ -142,7 +121,9 @@ NativeSslContext::NativeSslContext(const SslSettings& settings)
 #endif
   setVersions(native(), settings.protocols, setCiphers(native(), settings.ciphers));
   if (settings.identity) setIdentity(native(), *settings.identity);
-  setTrust(native(), settings);
+  setUpPeerVerification(native(), settings);
+  setUpOcsp(native(), settings);
+  if (keyLog_) SSL_CTX_set_keylog_callback(native(), &logKey);
   setUpAlpn(settings.applicationProtocols);
   setUpSessions(settings);
 }
@@ -178,7 +159,29 @@ int NativeSslContext::selectProtocol(SSL* /*ssl*/, const uint8_t** selected, uin
   return SSL_TLSEXT_ERR_OK;
 }
 
+void NativeSslContext::logKey(const SSL* ssl, const char* line) noexcept {
+  try {
+    OpenSslEngine::of(ssl).context().keyLog_(line);
+  } catch (...) {
+    // The exception is left out of the log, because its message may quote the line.
+    static constexpr InternalLogger kLogger("netty.SslContext");
+    kLogger.warn("The key log threw an exception, and has lost a line");
+  }
+}
+
 void NativeSslContext::setUpSessions(const SslSettings& settings) {
+  // A resumed session brings neither a chain for the callback nor a stapled response, so those contexts resume none.
+  if (trustCallback_ || (isClient_ && usesOcsp_)) {
+    SSL_CTX_set_session_cache_mode(native(), SSL_SESS_CACHE_OFF);
+    SSL_CTX_set_options(native(), SSL_OP_NO_TICKET);
+    checkOpenSsl(SSL_CTX_set_num_tickets(native(), 0), "sessions");
+    if (!isClient_) setSessionIdContext(native(), settings);
+    return;
+  }
+  if (!settings.sessionTickets) {
+    if (isClient_) throw IllegalArgumentException("sessionTickets() is for servers");
+    SSL_CTX_set_options(native(), SSL_OP_NO_TICKET);
+  }
   if (settings.sessionTimeout > 0) {
     SSL_CTX_set_timeout(native(), settings.sessionTimeout);
 #ifdef OPENSSL_IS_BORINGSSL  // It has a separate lifetime for TLS 1.3.
@@ -193,10 +196,8 @@ void NativeSslContext::setUpSessions(const SslSettings& settings) {
   SSL_CTX_sess_set_cache_size(native(), sessionCacheSizeOf(settings));
   // Each resumption brings a new ticket. A second would slow every handshake, for clients that resume two at once.
   checkOpenSsl(SSL_CTX_set_num_tickets(native(), 1), "sessions");
-  // Without one, a server that asks for certificates fails each client that tries to resume. Any value does, as no two
-  // contexts share a cache or ticket keys.
-  constexpr uint8_t kSessionIdContext = 1;
-  checkOpenSsl(SSL_CTX_set_session_id_context(native(), &kSessionIdContext, 1), "sessions");
+  setSessionIdContext(native(), settings);
+  TicketKeys::installIn(native());
 }
 
 Ref<SslHandler> NativeSslContext::newHandler(ByteBufAllocator& alloc, std::string_view peerHost, int32_t peerPort) {

@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
 #include "netty_cpp/buffer/unpooled.h"
+#include "netty_cpp/handler/ssl/internal/ocsp.h"
 #include "netty_cpp/util/inet_address.h"
 
 namespace netty::internal {
@@ -22,7 +23,7 @@ void clearErrors() {
 
 OpenSslEngine::OpenSslEngine(NativeSslContext& context, ByteBufAllocator& alloc, std::string_view peerHost,
                              int32_t peerPort)
-    : SSLEngine({context.isClient(), std::string(peerHost), peerPort}),
+    : SSLEngine({context.isClient(), std::string(peerHost), peerPort, context.usesOcsp()}),
       context_(context),
       alloc_(alloc),
       ssl_(checkOpenSsl(SSL_new(context.native()), "cannot make a TLS connection")) {
@@ -36,6 +37,7 @@ OpenSslEngine::OpenSslEngine(NativeSslContext& context, ByteBufAllocator& alloc,
   if (getUseClientMode()) {
     SSL_set_connect_state(ssl_.get());
     nameServer();
+    if (context.usesOcsp()) checkOpenSsl(SSL_set_tlsext_status_type(ssl_.get(), TLSEXT_STATUSTYPE_ocsp), "OCSP");
   } else {
     SSL_set_accept_state(ssl_.get());
   }
@@ -76,7 +78,7 @@ void OpenSslEngine::nameServer() {
 std::string OpenSslEngine::sessionKey() const { return getPeerHost() + " " + std::to_string(getPeerPort()); }
 
 int OpenSslEngine::keepSession(SSL* ssl, SSL_SESSION* session) noexcept {
-  const auto& engine = *static_cast<OpenSslEngine*>(BIO_get_data(SSL_get_rbio(ssl)));
+  const OpenSslEngine& engine = of(ssl);
   Owned<SSL_SESSION> owned(session);
   try {
     if (!engine.getPeerHost().empty()) engine.context_->clientSessions().put(engine.sessionKey(), std::move(owned));
@@ -122,7 +124,9 @@ int OpenSslEngine::writeBio(BIO* bio, const char* bytes, int size) noexcept {
   }
 }
 
-ByteBuf OpenSslEngine::takeOutput() { return output_.isValid() ? std::move(output_) : Unpooled::emptyBuffer(); }
+ByteBuf OpenSslEngine::takeOutput() {
+  return output_.isValid() && !awaitsVerdict_ ? std::move(output_) : Unpooled::emptyBuffer();
+}
 
 void OpenSslEngine::beginHandshake() {
   if (!getUseClientMode()) return;
@@ -140,15 +144,34 @@ void OpenSslEngine::continueHandshake() {
   // A server keeps its TLS 1.3 tickets until it first writes, and an empty write will do.
   if (!getUseClientMode()) SSL_write(ssl, "", 0);
 #endif
+  if (getUseClientMode() && context_->usesOcsp()) {
+    ocspResponse_ = std::make_unique<const std::string>(stapledResponseOf(ssl));
+  }
+  // OpenSSL cannot suspend a server's check of a certificate, so the callback is asked here, on both sides.
+  awaitsVerdict_ = context_->trustCallback() && (getUseClientMode() || Owned<X509>(SSL_get_peer_certificate(ssl)));
+  if (!awaitsVerdict_) acceptPeer();
+}
 
+SSLSession OpenSslEngine::session() const {
+  SSL* ssl = ssl_.get();
+  return SSLSession(HandshakeOutcome{.protocol = SSL_get_version(ssl),
+                                     .cipherSuite = std::string(standardNameOf(SSL_get_current_cipher(ssl))),
+                                     .peerCertificate = Owned<X509>(SSL_get_peer_certificate(ssl)),
+                                     .resumed = SSL_session_reused(ssl) == 1});
+}
+
+TrustQuery OpenSslEngine::trustQuery() const {
+  return {peerChain_, session().getPeerPrincipal(), getPeerHost(),
+          getUseClientMode() && ocspResponse_ ? *ocspResponse_ : ""};
+}
+
+void OpenSslEngine::acceptPeer() {
   const uint8_t* protocol = nullptr;
   unsigned size = 0;
-  SSL_get0_alpn_selected(ssl, &protocol, &size);
-  establish(SSLSession(HandshakeOutcome{.protocol = SSL_get_version(ssl),
-                                        .cipherSuite = std::string(standardNameOf(SSL_get_current_cipher(ssl))),
-                                        .peerCertificate = Owned<X509>(SSL_get_peer_certificate(ssl)),
-                                        .resumed = SSL_session_reused(ssl) == 1}),
-            std::string(protocol, protocol + size));
+  SSL_get0_alpn_selected(ssl_.get(), &protocol, &size);
+  establish(session(), std::string(protocol, protocol + size));
+  awaitsVerdict_ = false;
+  peerChain_ = std::vector<std::string>();
 }
 
 ByteBuf OpenSslEngine::unwrap(std::span<const std::byte> record) {
@@ -202,6 +225,7 @@ void OpenSslEngine::checkIncomplete(int result) {
   failed_ = true;
   input_ = {};
   std::string reason = takeOpenSslError();
+  if (refusal_ != nullptr) reason = refusal_;
   if (isEstablished()) throw SSLException(reason);
   if (closed) reason = "the peer closed the connection";
   // The second is BoringSSL's verdict when there was nothing to verify.

@@ -1,5 +1,5 @@
-// OpenSslEngine, one connection's SSL. It does no I/O and runs no user code: records go in as spans, and whatever is to
-// be sent gathers until takeOutput().
+// OpenSslEngine, one connection's SSL. It does no I/O and runs no user code but a key log: records go in as spans, and
+// whatever is to be sent gathers until takeOutput().
 //
 // One thread at a time. After a call has thrown SSLException, only takeOutput(), for the alert, is of use.
 #pragma once
@@ -24,6 +24,11 @@ class OpenSslEngine final : public SSLEngine {
   void beginHandshake();
   // Takes one whole record, and gives the plain text in it, if any.
   ByteBuf unwrap(std::span<const std::byte> record);
+  // With a trust callback, the engine stops short of being established, and holds its last messages back. It takes no
+  // record until acceptPeer() is called.
+  bool awaitsVerdict() const { return awaitsVerdict_; }
+  TrustQuery trustQuery() const;
+  void acceptPeer();
   // Once established, unless it has only part of a later handshake message, such as a ticket.
   bool canWrap() const { return isEstablished() && SSL_in_init(ssl_.get()) == 0; }
   // These two need that.
@@ -38,7 +43,14 @@ class OpenSslEngine final : public SSLEngine {
   // Whether the output of the record that completes the handshake is only a session ticket.
   bool endsHandshakeWithTicket() const { return !getUseClientMode() && SSL_version(ssl_.get()) >= TLS1_3_VERSION; }
 
-  // For SSL_CTX_sess_set_new_cb().
+  NativeSslContext& context() const { return *context_; }
+
+  // The rest is for the TLS library's callbacks.
+  static OpenSslEngine& of(const SSL* ssl) { return *static_cast<OpenSslEngine*>(BIO_get_data(SSL_get_rbio(ssl))); }
+  const std::string& responseToStaple() const { return ocspResponse_ ? *ocspResponse_ : context_->ocspResponse(); }
+  void setPeerChain(std::vector<std::string> chain) { peerChain_ = std::move(chain); }
+  // A literal that says why the handshake is about to fail, or null.
+  void setRefusal(const char* why) { refusal_ = why; }
   static int keepSession(SSL* ssl, SSL_SESSION* session) noexcept;
 
  private:
@@ -49,6 +61,7 @@ class OpenSslEngine final : public SSLEngine {
   void nameServer();
   std::string sessionKey() const;
   void continueHandshake();
+  SSLSession session() const;
   void checkIncomplete(int result);
 
   const Ref<NativeSslContext> context_;
@@ -56,7 +69,10 @@ class OpenSslEngine final : public SSLEngine {
   std::span<const std::byte> input_;
   ByteBuf output_;
   const Owned<SSL> ssl_;
+  std::vector<std::string> peerChain_;  // Only until the trust callback's verdict.
+  const char* refusal_ = nullptr;
   int32_t refusals_ = 0;
+  bool awaitsVerdict_ = false;
   bool inboundDone_ = false;
   bool failed_ = false;
 };

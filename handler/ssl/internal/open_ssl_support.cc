@@ -1,5 +1,7 @@
 #include "netty_cpp/handler/ssl/internal/open_ssl_support.h"
 
+#include <openssl/pem.h>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 
@@ -15,6 +17,10 @@ std::string takeOpenSslError() {
 #else
   return reason;
 #endif
+}
+
+std::string pemOf(X509* certificate) {
+  return printedBy([certificate](BIO* bio) { return PEM_write_bio_X509(bio, certificate); });
 }
 
 std::string standardNameOf(const SSL_CIPHER* cipher) {

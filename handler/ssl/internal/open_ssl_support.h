@@ -22,6 +22,7 @@ struct OpenSslDeleter {
   void operator()(SSL_CTX* context) const { SSL_CTX_free(context); }
   void operator()(SSL_SESSION* session) const { SSL_SESSION_free(session); }
   void operator()(X509* certificate) const { X509_free(certificate); }
+  void operator()(X509_CRL* list) const { X509_CRL_free(list); }
   void operator()(X509_NAME* name) const { X509_NAME_free(name); }
   void operator()(X509_SIG* encryptedKey) const { X509_SIG_free(encryptedKey); }
   // The list only borrows its names.
@@ -36,6 +37,15 @@ std::string takeOpenSslError();
 
 // OpenSSL's own name if the suite has no standard one.
 std::string standardNameOf(const SSL_CIPHER* cipher);
+
+std::string pemOf(X509* certificate);
+
+inline const uint8_t* bytesOf(const std::string& text) { return reinterpret_cast<const uint8_t*>(text.data()); }
+
+// Whether a file opens with an ASN.1 SEQUENCE, and is not PEM text that merely begins with the same byte, a '0'.
+inline bool startsLikeDer(const std::string& file) {
+  return file.starts_with('\x30') && file.find("-----BEGIN") == std::string::npos;
+}
 
 // Gives `result` unless it is null, zero or false.
 template <class T>

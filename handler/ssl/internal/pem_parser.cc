@@ -92,35 +92,81 @@ int supplyPassword(char* buffer, int size, int /*encrypting*/, void* argument) {
   return static_cast<int>(request.password->copy(buffer, size));
 }
 
+// PKCS#12 opens with its version, 3, just after the length of the whole.
+void refuseKeyStore(const PemSource& source) {
+  const std::string& file = source.text();
+  const bool isPkcs12 = startsLikeDer(file) && file.substr(0, 9).find("\x02\x01\x03\x30") != file.npos;
+  if (isPkcs12 || file.starts_with("\xFE\xED\xFE\xED")) {
+    throw IllegalArgumentException(source.name() + " is a key store: open it with KeyStore");
+  }
+}
+
+// `noun` is what errors call a T, and `label` what PEM does.
+template <class T, class ReadPem, class ReadDer>
+std::vector<Owned<T>> parseAll(const PemSource& source, const char* noun, const char* label, ReadPem readPem,
+                               ReadDer readDer) {
+  refuseKeyStore(source);
+  std::vector<Owned<T>> all;
+  const auto damaged = [&](const std::string& reason) {
+    return IllegalArgumentException(
+        fmt::format("{} {} in {} is damaged: {}", noun, all.size() + 1, source.name(), reason));
+  };
+  if (startsLikeDer(source.text())) {
+    const uint8_t* next = bytesOf(source.text());
+    for (const uint8_t* end = next + source.text().size(); next < end;) {
+      Owned<T> one(readDer(nullptr, &next, end - next));
+      if (!one) throw damaged(takeOpenSslError());
+      all.push_back(std::move(one));
+    }
+    return all;
+  }
+  const std::string text = tidied(source.text());
+  const Owned<BIO> bio = readerOf(text);
+  while (T* one = readPem(bio.get(), nullptr, &refusePassword, nullptr)) all.emplace_back(one);
+  const bool reachedEnd = ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
+  const std::string reason = takeOpenSslError();
+  if (!reachedEnd) throw damaged(reason);
+  if (all.size() < occurrences(source.text(), fmt::format("BEGIN {}-", label).c_str())) {
+    throw IllegalArgumentException(
+        fmt::format("{} has a -----BEGIN {}----- that is not alone on its line", source.name(), label));
+  }
+  if (all.empty()) {
+    throw IllegalArgumentException(
+        fmt::format("{} has no {}: it must be DER, or PEM in ASCII or UTF-8 with a -----BEGIN {}----- line",
+                    source.name(), noun, label));
+  }
+  return all;
+}
+
+// The key as tidy PEM. An encrypted key in DER thereby gets the same treatment, and the same errors, as one in PEM.
+std::string pemOfKey(const PemSource& source) {
+  const std::string& file = source.text();
+  if (!startsLikeDer(file)) return tidied(file);
+  const uint8_t* next = bytesOf(file);
+  if (const Owned<X509_SIG> encrypted{d2i_X509_SIG(nullptr, &next, std::ssize(file))}) {
+    return printedBy([&](BIO* bio) { return PEM_write_bio_PKCS8(bio, encrypted.get()); });
+  }
+  next = bytesOf(file);
+  const Owned<EVP_PKEY> key(d2i_AutoPrivateKey(nullptr, &next, std::ssize(file)));
+  if (!key) return "";
+  return printedBy(
+      [&](BIO* bio) { return PEM_write_bio_PKCS8PrivateKey(bio, key.get(), nullptr, nullptr, 0, nullptr, nullptr); });
+}
+
 }  // namespace
 
 std::vector<Owned<X509>> parseCertificates(const PemSource& source) {
-  const std::string text = tidied(source.text());
-  const Owned<BIO> bio = readerOf(text);
-  std::vector<Owned<X509>> certificates;
-  while (X509* certificate = PEM_read_bio_X509_AUX(bio.get(), nullptr, &refusePassword, nullptr)) {
-    certificates.emplace_back(certificate);
-  }
-  const bool reachedEnd = ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
-  const std::string reason = takeOpenSslError();
-  if (!reachedEnd) {
-    throw IllegalArgumentException(
-        fmt::format("certificate {} in {} is damaged: {}", certificates.size() + 1, source.name(), reason));
-  }
-  if (certificates.size() < occurrences(source.text(), "BEGIN CERTIFICATE-")) {
-    throw IllegalArgumentException(source.name() + " has a -----BEGIN CERTIFICATE----- that is not alone on its line");
-  }
-  if (certificates.empty()) {
-    throw IllegalArgumentException(
-        source.name() +
-        " has no certificate: it must be PEM, in ASCII or UTF-8, with a -----BEGIN CERTIFICATE----- line");
-  }
-  return certificates;
+  return parseAll<X509>(source, "certificate", "CERTIFICATE", &PEM_read_bio_X509_AUX, &d2i_X509);
+}
+
+std::vector<Owned<X509_CRL>> parseRevocationLists(const PemSource& source) {
+  return parseAll<X509_CRL>(source, "revocation list", "X509 CRL", &PEM_read_bio_X509_CRL, &d2i_X509_CRL);
 }
 
 Owned<EVP_PKEY> parsePrivateKey(const PemSource& source, const std::optional<std::string>& password) {
+  refuseKeyStore(source);
   PasswordRequest request{password};
-  const std::string text = tidied(source.text());
+  const std::string text = pemOfKey(source);
   Owned<EVP_PKEY> key(PEM_read_bio_PrivateKey(readerOf(text).get(), nullptr, &supplyPassword, &request));
   const std::string reason = takeOpenSslError();
   if (key) return key;
@@ -136,10 +182,10 @@ Owned<EVP_PKEY> parsePrivateKey(const PemSource& source, const std::optional<std
     throw IllegalArgumentException(fmt::format("the key in {} is encrypted, and {}", source.name(),
                                                password ? "the password does not open it" : "no password was given"));
   }
-  if (source.text().find("PRIVATE KEY-----") == std::string::npos) {
+  if (text.find("PRIVATE KEY-----") == std::string::npos) {
     throw IllegalArgumentException(
         source.name() +
-        " has no private key: it must be PEM, in ASCII or UTF-8, with a -----BEGIN PRIVATE KEY----- line");
+        " has no private key: it must be DER, or PEM in ASCII or UTF-8 with a -----BEGIN PRIVATE KEY----- line");
   }
   throw IllegalArgumentException(
       fmt::format("the key in {} is damaged, or is not PKCS#1, PKCS#8 or EC: {}", source.name(), reason));

@@ -1,5 +1,5 @@
-// Certificates and keys from PEM text. Blocks of other kinds, and text between blocks, are skipped. What these throw is
-// an IllegalArgumentException with the source's name and the cause.
+// Certificates, revocation lists and keys from PEM or DER. Blocks of other kinds, and text between blocks, are skipped.
+// What these throw is an IllegalArgumentException with the source's name and the cause.
 #pragma once
 
 #include <optional>
@@ -13,6 +13,7 @@ namespace netty::internal {
 
 // At least one.
 std::vector<Owned<X509>> parseCertificates(const PemSource& source);
+std::vector<Owned<X509_CRL>> parseRevocationLists(const PemSource& source);
 Owned<EVP_PKEY> parsePrivateKey(const PemSource& source, const std::optional<std::string>& password);
 
 }  // namespace netty::internal

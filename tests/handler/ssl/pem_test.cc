@@ -86,7 +86,7 @@ TEST_F(PemTest, AWrongFileIsNamedWithTheCause) {
   EXPECT_THAT(thrownBy([] { PemSource(pathOf("")); }), HasSubstr("Is a directory"));
   EXPECT_THAT(thrownBy([] { PemSource("/dev/zero"); }), HasSubstr("over 16 MiB"));
   EXPECT_THAT(outcome(key, key), HasSubstr("pkcs8.key has no certificate"));
-  EXPECT_THAT(outcome(pathOf("rsa.der"), key), HasSubstr("rsa.der has no certificate: it must be PEM"));
+  EXPECT_THAT(outcome(chain, pathOf("rsa.der")), HasSubstr("rsa.der has no private key: it must be DER, or PEM"));
   EXPECT_THAT(outcome(chain, chain), HasSubstr("chain.pem has no private key"));
   EXPECT_THAT(outcome(chain, pathOf("ec.key")), HasSubstr("ec.key does not belong to the first certificate"));
   for (const char* locked : {"locked1.key", "locked8.key"}) {
