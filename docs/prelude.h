@@ -12,6 +12,7 @@
 #include "netty_cpp/handler/codec/http2/http2_frame_codec_builder.h"
 #include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
 #include "netty_cpp/handler/codec/http2/http2_stream_frame_to_http_object_codec.h"
+#include "netty_cpp/handler/codec/http2/pool/http2_stream_pool.h"
 #include "netty_cpp/handler/codec/length_field_based_frame_decoder.h"
 #include "netty_cpp/handler/codec/length_field_prepender.h"
 #include "netty_cpp/handler/codec/protobuf/protobuf_decoder.h"
@@ -23,6 +24,7 @@
 #include "netty_cpp/handler/codec/websocket/web_socket_client_protocol_handler.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_frame_aggregator.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_server_protocol_handler.h"
+#include "netty_cpp/handler/ssl/reloadable_ssl_context.h"
 #include "netty_cpp/handler/ssl/ssl_context_builder.h"
 #include "netty_cpp/netty.h"
 
