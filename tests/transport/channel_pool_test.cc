@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
+#include "netty_cpp/transport/pool/channel_pool_map.h"
 #include "netty_cpp/transport/pool/fixed_channel_pool.h"
 
 namespace netty::test {
@@ -40,6 +41,75 @@ TEST_F(ChannelPoolTest, ReusesTheLastReleasedAndReplacesTheClosed) {
   EXPECT_NE(simple->acquire().get(), a);
   EXPECT_EQ(events.text(), "created acquired created acquired released released acquired created acquired");
   EXPECT_EQ(outcomeOf(simple->release(*a)), "IllegalArgumentException");
+}
+
+TEST_F(ChannelPoolTest, ClosesWhatHasBeenIdleForTooLongButNoLoan) {
+  const auto simple = pool<SimpleChannelPool>();
+  simple->setEviction({.maxIdleTime = 40ms});
+  const Ref<Channel> idle = simple->acquire().get();
+  const Ref<Channel> lent = simple->acquire().get();
+  const auto released = std::chrono::steady_clock::now();
+  simple->release(*idle).sync();
+  EXPECT_EQ(outcomeOf(idle->closeFuture()), "ok");
+  EXPECT_GE(std::chrono::steady_clock::now() - released, 40ms);
+  EXPECT_EQ(simple->idleChannelCount(), 0);
+  EXPECT_TRUE(lent->isActive());
+  simple->release(*lent).sync();
+  EXPECT_EQ(outcomeOf(lent->closeFuture()), "ok") << "the sweeps begin again";
+}
+
+TEST_F(ChannelPoolTest, ReplacesAChannelThatIsTooOldHoweverBusyItIs) {
+  const auto fixed = pool<FixedChannelPool>(1);
+  fixed->setEviction({.maxLifeTime = 30ms});
+  const auto start = std::chrono::steady_clock::now();
+  const Ref<Channel> first = channel = fixed->acquire().get();
+  while (channel == first && std::chrono::steady_clock::now() - start < kTimeout) {
+    fixed->release(*channel).sync();
+    channel = fixed->acquire().get();
+  }
+  EXPECT_GE(std::chrono::steady_clock::now() - start, 30ms);
+  EXPECT_EQ(outcomeOf(first->closeFuture()), "ok");
+  EXPECT_EQ(fixed->acquiredChannelCount(), 1);
+}
+
+TEST_F(ChannelPoolTest, KeepsOnlyTheNewestIdleChannelsPastALimit) {
+  const auto simple = pool<SimpleChannelPool>();
+  simple->setEviction({.maxIdleChannels = 2});
+  const Ref<Channel> all[] = {simple->acquire().get(), simple->acquire().get(), simple->acquire().get()};
+  for (const Ref<Channel>& each : all) simple->release(*each).sync();
+  EXPECT_EQ(outcomeOf(all[0]->closeFuture()), "ok");
+  simple->setEviction({.maxIdleChannels = 1});
+  EXPECT_EQ(outcomeOf(all[1]->closeFuture()), "ok");
+  EXPECT_EQ(simple->acquire().get(), all[2]);
+  EXPECT_THROW(simple->setEviction({.maxIdleTime = 0ms}), IllegalArgumentException);
+}
+
+TEST_F(ChannelPoolTest, AMapKeepsOnePoolForEachKeyAndClosesTheRest) {
+  struct Pools final : AbstractChannelPoolMap<std::string, SimpleChannelPool> {
+    Ref<SimpleChannelPool> newPool(const std::string& key) override { return maker(key); }
+    std::function<Ref<SimpleChannelPool>(const std::string&)> maker;
+  };
+  const auto pools = make<Pools>();
+  Ref<SimpleChannelPool> loser, winner;
+  pools->maker = [&](const std::string& key) {
+    if (loser) return pool<SimpleChannelPool>();
+    loser = pool<SimpleChannelPool>();
+    winner = pools->get(key);  // As another thread might meanwhile.
+    return loser;
+  };
+  const Ref<SimpleChannelPool> chosen = pools->get("a");
+  EXPECT_EQ(chosen, winner);
+  EXPECT_EQ(failureOf(loser->acquire()), "IllegalStateException");
+  const Ref<SimpleChannelPool> other = pools->get("b");
+  EXPECT_NE(other, winner);
+  EXPECT_EQ(pools->entries().size(), 2);
+
+  EXPECT_TRUE(pools->remove("a"));
+  EXPECT_FALSE(pools->remove("a") || pools->contains("a"));
+  EXPECT_EQ(failureOf(winner->acquire()), "IllegalStateException");
+  pools->close();
+  EXPECT_TRUE(pools->isEmpty());
+  EXPECT_EQ(failureOf(other->acquire()), "IllegalStateException");
 }
 
 TEST_F(ChannelPoolTest, AHealthCheckMayAnswerFromAnotherThread) {

@@ -1,10 +1,14 @@
 #include "netty_cpp/transport/pool/simple_channel_pool.h"
 
+#include <algorithm>
 #include <atomic>
+#include <cassert>
 #include <memory>
+#include <vector>
 
 #include "netty_cpp/transport/bootstrap/internal/claim.h"
 #include "netty_cpp/util/exceptions.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
 namespace {
@@ -52,7 +56,7 @@ SimpleChannelPool::~SimpleChannelPool() {
     const internal::MutexLock lock(owner_->mutex);
     owner_->pool = nullptr;
   }
-  for (const Ref<Channel>& channel : idle_) channel->close();
+  for (const Member& member : idle_) member.channel->close();
 }
 
 Throwable SimpleChannelPool::closedException() { return IllegalStateException("the pool is closed"); }
@@ -63,46 +67,76 @@ Future<Ref<Channel>> SimpleChannelPool::acquire() {
   return result;
 }
 
-void SimpleChannelPool::lend(const ChannelResult& result) {
-  internal::MutexLock lock(mutex_);
-  const bool closed = static_cast<bool>(closed_);
-  Ref<Channel> channel;
-  if (!idle_.empty()) {
-    channel = std::move(lastRecentUsed_ ? idle_.back() : idle_.front());
+// The member has no channel if none is idle.
+SimpleChannelPool::Member SimpleChannelPool::takeIdle() {
+  while (true) {
+    internal::MutexLock lock(mutex_);
+    if (idle_.empty()) return {};
+    Member member = std::move(lastRecentUsed_ ? idle_.back() : idle_.front());
     lastRecentUsed_ ? idle_.pop_back() : idle_.pop_front();
+    if (!isExpired(member, member.channel->eventLoop().now())) return member;
+    lock.unlock();
+    member.channel->close();
   }
-  lock.unlock();
-  if (closed) return failLoan(result, closedException());
+}
 
-  if (channel) {
-    return channel->unsafe().invokeLater([self = Ref(*this), channel, result] {
-      self->checkHealth(*channel, [self, channel, result](bool healthy) {
-        if (healthy) return self->handOver(*channel, result);
-        channel->close();
-        self->lend(result);
-      });
+void SimpleChannelPool::lend(const ChannelResult& result) {
+  const Member member = takeIdle();
+  if (!member.channel) return lendNew(result);
+  member.channel->unsafe().invokeLater([self = Ref(*this), member, result] {
+    self->checkHealth(*member.channel, [self, member, result](bool healthy) {
+      if (healthy) return self->handOver(member, result);
+      member.channel->close();
+      self->lend(result);
     });
-  }
+  });
+}
+
+void SimpleChannelPool::lendNew(const ChannelResult& result) {
   try {
+    if (const internal::MutexLock lock(mutex_); closed_) closedException().rethrow();
     bootstrap_.connect().addListener([self = Ref(*this), result](const ChannelFuture& connected) {
-      connected.isSuccess() ? self->handOver(connected.channel(), result) : self->failLoan(result, connected.cause());
+      if (!connected.isSuccess()) return self->failLoan(result, connected.cause());
+      self->handOver({connected.channel(), connected.channel().eventLoop().now()}, result);
     });
   } catch (...) {
     failLoan(result, Throwable::current());
   }
 }
 
-void SimpleChannelPool::handOver(Channel& channel, const ChannelResult& result) {
+Ref<Channel> SimpleChannelPool::lendIdleNow() {
+  assert(!healthCheck_);
+  for (Member member = takeIdle(); member.channel; member = takeIdle()) {
+    assert(member.channel->eventLoop().inEventLoop());
+    if (member.channel->isActive() && !isOnItsWayToClose(*member.channel)) {
+      beginLoan(member);
+      return std::move(member.channel);
+    }
+    member.channel->close();
+  }
+  return nullptr;
+}
+
+// If this throws, the channel is closed.
+void SimpleChannelPool::beginLoan(const Member& member) {
   try {
-    handler_->channelAcquired(channel);
+    handler_->channelAcquired(*member.channel);
     const internal::MutexLock lock(mutex_);
     if (closed_) closedException().rethrow();
-    lent_.insert(channel.id());
+    lent_.emplace(member.channel->id(), member.firstLent);
   } catch (...) {
-    channel.close();
+    member.channel->close();
+    throw;
+  }
+}
+
+void SimpleChannelPool::handOver(const Member& member, const ChannelResult& result) {
+  try {
+    beginLoan(member);
+  } catch (...) {
     return failLoan(result, Throwable::current());
   }
-  if (!result.trySuccess(Ref(channel))) release(channel);
+  if (!result.trySuccess(member.channel)) release(*member.channel);
 }
 
 // The loan ends before the result fails, so that the result's listeners can acquire again.
@@ -127,8 +161,9 @@ void SimpleChannelPool::checkHealth(Channel& channel, const std::function<void(b
 
 Future<void> SimpleChannelPool::release(Channel& channel) {
   internal::MutexLock lock(mutex_);
-  const bool wasLent = lent_.erase(channel.id()) > 0;
-  if (wasLent) returning_.emplace(channel.id(), channel);
+  const auto loan = lent_.extract(channel.id());
+  const bool wasLent = !loan.empty();
+  if (wasLent) returning_.emplace(channel.id(), Member{channel, loan.mapped()});
   lock.unlock();
   if (!wasLent) {
     channel.close();
@@ -151,14 +186,83 @@ void SimpleChannelPool::takeBack(Channel& channel, bool healthy, const Promise<v
   } catch (...) {
     failure = Throwable::current();
   }
+  const TimePoint now = channel.eventLoop().now();
+  Ref<Channel> unwanted;
   internal::MutexLock lock(mutex_);
-  const bool kept = healthy && !failure && !closed_;
-  if (kept) idle_.emplace_back(channel);
-  returning_.erase(channel.id());
+  Member member = std::move(returning_.extract(channel.id()).mapped());
+  member.released = now;
+  if (healthy && !failure && !closed_ && !isExpired(member, now)) {
+    idle_.push_back(std::move(member));
+    if (std::ssize(idle_) > eviction_.maxIdleChannels) {
+      unwanted = std::move(idle_.front().channel);
+      idle_.pop_front();
+    }
+  } else {
+    unwanted = channel;
+  }
+  const bool needsSweep = !sweepIsDue_;
   lock.unlock();
-  if (!kept) channel.close();
+  if (unwanted) unwanted->close();
+  if (needsSweep) sweepLater(channel.eventLoop());
   loanEnded();
   failure ? released.tryFailure(failure) : released.trySuccess();
+}
+
+void SimpleChannelPool::setEviction(const ChannelPoolEviction& eviction) {
+  if (eviction.maxIdleTime.count() <= 0 || eviction.maxLifeTime.count() <= 0) {
+    throw IllegalArgumentException("maxIdleTime and maxLifeTime must be positive");
+  }
+  internal::checkAtLeast(0, eviction.maxIdleChannels, "maxIdleChannels");
+  {
+    const internal::MutexLock lock(mutex_);
+    eviction_ = eviction;
+  }
+  sweep();
+}
+
+int32_t SimpleChannelPool::idleChannelCount() const {
+  const internal::MutexLock lock(mutex_);
+  return static_cast<int32_t>(idle_.size());
+}
+
+bool SimpleChannelPool::isExpired(const Member& member, TimePoint now) const {
+  return now - member.released >= eviction_.maxIdleTime || now - member.firstLent >= eviction_.maxLifeTime;
+}
+
+// One timer serves all the idle channels, so that a loan neither starts nor cancels one.
+void SimpleChannelPool::sweepLater(EventLoop& loop) {
+  internal::MutexLock lock(mutex_);
+  const Duration shorter = std::min(eviction_.maxIdleTime, eviction_.maxLifeTime);
+  if (idle_.empty() || shorter == Duration::max() || std::exchange(sweepIsDue_, true)) return;
+  lock.unlock();
+  try {
+    loop.schedule(
+        [owner = owner_] {
+          if (const Ref<SimpleChannelPool> pool = owner->lock()) pool->sweep();
+        },
+        shorter / 4);
+  } catch (const RejectedExecutionException&) {  // NOLINT(bugprone-empty-catch): the loop has closed its channels.
+  }
+}
+
+void SimpleChannelPool::sweep() {
+  std::vector<Ref<Channel>> unwanted;
+  internal::MutexLock lock(mutex_);
+  sweepIsDue_ = false;
+  if (idle_.empty()) return;
+  const Ref<EventLoop> loop = idle_.back().channel->eventLoop();
+  const TimePoint now = loop->now();
+  int64_t excess = std::ssize(idle_) - eviction_.maxIdleChannels;
+  for (Member& member : std::exchange(idle_, {})) {
+    if (excess-- > 0 || isExpired(member, now) || !member.channel->isActive()) {
+      unwanted.push_back(std::move(member.channel));
+    } else {
+      idle_.push_back(std::move(member));
+    }
+  }
+  lock.unlock();
+  for (const Ref<Channel>& channel : unwanted) channel->close();
+  sweepLater(*loop);
 }
 
 void SimpleChannelPool::close() {
@@ -172,8 +276,9 @@ Future<void> SimpleChannelPool::closeAsync() {
   if (closed_) return closed_;
   const Promise<void> closed = closed_ = bootstrap_.nextEventLoop().newPromise();
   closed.setUncancellable();
-  std::deque<Ref<Channel>> channels = std::exchange(idle_, {});
-  for (const auto& [id, channel] : returning_) channels.push_back(channel);
+  std::vector<Ref<Channel>> channels;
+  for (Member& member : std::exchange(idle_, {})) channels.push_back(std::move(member.channel));
+  for (const auto& [id, member] : returning_) channels.push_back(member.channel);
   lock.unlock();
 
   // The channels belong to several loops, which rules out a PromiseCombiner.
