@@ -85,6 +85,7 @@ int Transport::serveBound(const std::function<ChannelFuture()>& bind, const std:
   sigemptyset(&signals);
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
+  if (onHangUp_) sigaddset(&signals, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
   const Ref<Channel> server = bind().sync().channel();
@@ -92,8 +93,7 @@ int Transport::serveBound(const std::function<ChannelFuture()>& bind, const std:
   onceListening();
   std::fflush(stdout);
 
-  int received = 0;
-  sigwait(&signals, &received);
+  for (int received = 0; sigwait(&signals, &received) == 0 && received == SIGHUP;) onHangUp_();
   const std::chrono::duration<double> patience(absl::GetFlag(FLAGS_drain_seconds));
   if (const int32_t cut = drainGracefully(*server, *group_, patience).get(); cut > 0) {
     fmt::print(stderr, "{} connections were still open after --drain_seconds\n", cut);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <string_view>
+#include <utility>
 
 #include "netty_cpp/netty.h"
 
@@ -26,6 +27,9 @@ class Transport {
   netty::Bootstrap client() const { return client_; }
   netty::Bootstrap datagram() const { return datagram_; }
 
+  // Has serve() call this on its own thread at each SIGHUP.
+  void onHangUp(std::function<void()> action) { onHangUp_ = std::move(action); }
+
   // Binds to address(), prints "listening on HOST:PORT", and drains and shuts down on SIGINT or SIGTERM. Call it before
   // anything starts a thread, or that thread may get the signal. `onceListening` may start threads.
   template <class AnyBootstrap>
@@ -40,6 +44,7 @@ class Transport {
   netty::ServerBootstrap server_;
   netty::Bootstrap client_;
   netty::Bootstrap datagram_;
+  std::function<void()> onHangUp_;
 };
 
 }  // namespace example

@@ -8,14 +8,11 @@
 #include <utility>
 #include <vector>
 
-#include "absl/flags/flag.h"
+#include "netty_cpp/examples/common/dns.h"
 #include "netty_cpp/examples/common/example.h"
 #include "netty_cpp/examples/proxy/relay.h"
 #include "netty_cpp/handler/codec/socks/socks_port_unification_server_handler.h"
 #include "netty_cpp/netty.h"
-#include "netty_cpp/transport/resolver/dns/dns_address_resolver_group.h"
-
-ABSL_FLAG(std::string, dns, "", "The name server to ask, as IP:PORT; by default the system's");
 
 using namespace netty;
 
@@ -135,18 +132,6 @@ class SocksServerHandler : public ChannelInboundHandlerAdapter {
   bool inputEnded_ = false;
 };
 
-Ref<AddressResolver> newResolver(const example::Transport& transport) {
-  DnsNameResolverBuilder builder;
-  builder.datagramChannelFactory(transport.datagram().config().channelFactory())
-      .socketChannelFactory(transport.client().config().channelFactory());
-  if (const std::string server = absl::GetFlag(FLAGS_dns); !server.empty()) {
-    builder.nameServerProvider(DnsServerAddresses::singleton(InetSocketAddress::parse(server)))
-        .searchDomains({})
-        .ndots(1);
-  }
-  return make<DnsAddressResolverGroup>(builder);
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -160,7 +145,7 @@ int main(int argc, char** argv) {
         Bootstrap client = transport.client();
         client.option(ChannelOption::kAllowHalfClosure, true)
             .option(ChannelOption::kAutoRead, false)
-            .resolver(newResolver(transport));
+            .resolver(example::newResolver(transport));
 
         ServerBootstrap b = transport.server();
         b.childOption(ChannelOption::kAllowHalfClosure, true).childHandler([client, login](SocketChannel& ch) {

@@ -28,7 +28,7 @@ _ROWS = [
     [f"handler/codec/{name}" for name in ("compression", "dns", "haproxy", "protobuf", "socks")],
     ["handler/codec/http"],
     ["handler/codec/http2", "handler/codec/websocket", "handler/proxy", "transport/resolver/dns"],
-    ["handler/codec/http2/pool"],
+    ["handler/codec/http2/pool", "handler/reverse_proxy"],
     ["."],  # netty.h
 ]
 _ROW_OF = {package: row for row, packages in enumerate(_ROWS) for package in packages}

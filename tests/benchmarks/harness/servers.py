@@ -13,6 +13,7 @@ from .packaged import PACKAGED_SERVERS, PackagedServer
 from .process import Launcher, serve
 from .tls import SYSTEM_TLS, TLS_LIBRARIES, TlsLibrary, certificate
 from .toolchain import JavaNetty, Program, Toolchain
+from .upstream import UPSTREAM, before_upstream
 
 EXAMPLES = ("echo", "frames", "grpc", "http", "http2", "websocket")
 TRANSPORTS = ("epoll", "io_uring", "nio")
@@ -33,10 +34,13 @@ class NativeServer:
         return True
 
     def programs(self, protocol: str) -> list[Program]:
-        return [Program(self.protocols[protocol][0], self.tls.build_flags)]
+        return [Program(self.protocols[protocol][0], self.tls.build_flags)] + [UPSTREAM] * (protocol == "gateway")
 
     def launcher(self, name: str, protocol: str, tools: Toolchain) -> Launcher:
         command = [tools.paths[self.programs(protocol)[0]], *self.protocols[protocol][1:]]
+        if protocol == "gateway":
+            flag = "--upstream=http://127.0.0.1:{}"
+            return before_upstream(tools, lambda port: partial(serve, name, [*command, flag.format(port)]))
         if protocol in OVER_TLS:
             command += [f"--{flag}={path}" for flag, path in zip(("cert", "key"), certificate(tools.scratch))]
         return partial(serve, name, command, environment=self.tls.environment_for(command[0]))
@@ -64,6 +68,7 @@ class JavaServer:
 def _library(transport: str, tls: TlsLibrary) -> NativeServer:
     flags = ("--host=127.0.0.1", "--port=0", "--threads=1", f"--transport={transport}")
     plain: dict[str, tuple[str, ...]] = {name: (f"//examples/{name}:server", *flags) for name in EXAMPLES}
+    plain["gateway"] = ("//examples/gateway:server", *flags)
     plain["handoff"] = ("//tests/benchmarks:handoff", transport)
     secure = {protocol: plain[example] for protocol, example in OVER_TLS.items()}
     return NativeServer(plain | secure if tls is SYSTEM_TLS else secure, tls)

@@ -117,6 +117,8 @@ def _judge_lead(workload: str, results: Results) -> Iterator[Verdict]:
 def _judge(workload: str, results: Results) -> Iterator[Verdict]:
     if workload in _LEADS:
         yield from _judge_lead(workload, results)
+    if workload == "gateway":
+        yield Verdict(workload, "CPU, ours over nginx's", Target(1), _over(results, "nginx", CPU))
     if workload == "echo64":
         yield Verdict(workload, f"User CPU, ours over {JAVA}", Target(0.5), _over(results, "java-*", USER))
     for words, tls in _libraries(results).items():

@@ -90,6 +90,7 @@ WORKLOADS = {
     "accept": Workload(
         "16 at a time: a connection, a GET and a close", "http", Race(Scripted(_CLOSING, 16, reconnect=True), share=0.4)
     ),
+    "gateway": Workload("wrk, 64 connections, GETs that are passed to an upstream", "gateway", Race(Wrk(64, 1), 0.7)),
     "handoff": Workload(
         "two loops on two CPUs, 256 tasks going to and fro",
         "handoff",
