@@ -19,7 +19,10 @@ class Http2StreamPoolTest : public LoopTest {
       if (++accepted == 1) channel = ch;
       if (accepted > mostAccepted) return void(ch.close());
       ch.pipeline().addLast(
-          Http2FrameCodecBuilder::forServer().initialSettings(Http2Settings().maxConcurrentStreams(2)).build(),
+          Http2FrameCodecBuilder::forServer()
+              .initialSettings(Http2Settings().maxConcurrentStreams(2))
+              .idleTimeout(serversIdleTimeout)
+              .build(),
           make<Http2MultiplexHandler>(makeInitializer([this](Channel& stream) { recording()(stream); })));
     });
     return poolFor(address, config);
@@ -41,6 +44,7 @@ class Http2StreamPoolTest : public LoopTest {
     return future.get();
   }
 
+  Duration serversIdleTimeout;
   std::atomic<int32_t> accepted = 0;
   std::atomic<int32_t> mostAccepted = INT32_MAX;
 };
@@ -91,6 +95,18 @@ TEST_F(Http2StreamPoolTest, IdleAndOldConnectionsAreEvictedButNoStreamIsCut) {
     stream->close();
     EXPECT_TRUE(stream->parent()->closeFuture().await(kTimeout));
   }
+}
+
+TEST_F(Http2StreamPoolTest, AServerEndsItsIdleConnectionsAndKeepsTheBusyOneBetweenThem) {
+  serversIdleTimeout = 200ms;
+  const auto pool = poolOf({.maxStreamsPerConnection = 1});
+  const Stream a = use(acquire(pool)), busy = use(acquire(pool)), c = use(acquire(pool));
+  a->close();
+  c->close();
+  EXPECT_TRUE(a->parent()->closeFuture().await(kTimeout));
+  EXPECT_TRUE(c->parent()->closeFuture().await(kTimeout));
+  EXPECT_TRUE(busy->isActive());
+  use(acquire(pool));
 }
 
 TEST_F(Http2StreamPoolTest, AFailedFurtherConnectionLeavesTheCallersWaitingForTheFirst) {

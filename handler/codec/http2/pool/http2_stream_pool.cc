@@ -363,10 +363,11 @@ Future<Ref<Http2StreamChannel>> Http2StreamPool::acquireWith(Ref<ChannelHandler>
 }
 
 Future<void> Http2StreamPool::closeAsync() {
-  // A loop that has ended has closed its connections.
-  core_->loop->executeCleanup(
-      [core = core_] { core->loop->inEventLoop() ? core->close() : void(core->closed.trySuccess()); });
-  return core_->closed;
+  const Ref<Core> core = core_;  // A listener may drop the pool.
+  // The task runs on its caller if the loop has ended, and then the loop has closed the connections.
+  auto close = [core] { core->loop->inEventLoop() ? core->close() : void(core->closed.trySuccess()); };
+  core->loop->inEventLoop() ? close() : core->loop->executeCleanup(close);
+  return core->closed;
 }
 
 }  // namespace netty
