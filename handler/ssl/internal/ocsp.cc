@@ -128,6 +128,7 @@ void setUpOcsp(SSL_CTX* context, const SslSettings& settings) {
 
 std::string stapledResponseOf(SSL* ssl) {
   const uint8_t* bytes = nullptr;
+  // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion): OpenSSL's macro passes it on as a void*.
   const auto size = SSL_get_tlsext_status_ocsp_resp(ssl, &bytes);
   return size > 0 ? std::string(reinterpret_cast<const char*>(bytes), size) : std::string();
 }

@@ -42,8 +42,8 @@ int keepChain(X509_STORE_CTX* check, void* /*argument*/) noexcept {
     OpenSslEngine& engine = OpenSslEngine::of(ssl);
     if (!engine.context().trustCallback()) return 1;
     STACK_OF(X509)* chain = kVerifies ? X509_STORE_CTX_get0_chain(check) : X509_STORE_CTX_get0_untrusted(check);
-    std::vector<std::string> pems;
-    for (int i = 0; i < static_cast<int>(sk_X509_num(chain)); ++i) pems.push_back(pemOf(sk_X509_value(chain, i)));
+    std::vector<std::string> pems(sk_X509_num(chain));
+    for (int i = 0; i < std::ssize(pems); ++i) pems[i] = pemOf(sk_X509_value(chain, i));
     engine.setPeerChain(std::move(pems));
     return 1;
   } catch (...) {
