@@ -19,7 +19,7 @@ constexpr uint64_t kTasksPerClockReading = 64;
 
 }  // namespace
 
-void SingleThreadEventExecutor::execute(AnyRunnable task) {
+[[gnu::flatten]] void SingleThreadEventExecutor::execute(AnyRunnable task) {
   internal::checkTask(task);
   if (!offer(task, TaskKind::kOrdinary, wakesUpForTask(task))) reject();
 }

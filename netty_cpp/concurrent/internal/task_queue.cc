@@ -13,10 +13,17 @@ struct RecentPushes {
     return std::exchange(tasks[count++ % tasks.size()], newest);
   }
 
-  std::array<const void*, 8> tasks{};
+  std::array<const void*, 16> tasks{};
   size_t count = 0;
 };
 constinit thread_local RecentPushes recentPushes;
+
+// Most tasks lie across two cache lines. The address may be null, or that of a task which is gone.
+void prefetchTask(const void* task) noexcept {
+  constexpr uintptr_t kUsualSize = 56;
+  __builtin_prefetch(task, /*rw=*/1);
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(task) + kUsualSize - 1), /*rw=*/1);
+}
 
 }  // namespace
 
@@ -95,7 +102,7 @@ uint64_t TaskQueue::collect() noexcept {
   TaskNode* newest = newestOf(head_.exchange(flags));
   TaskNode* oldest = nullptr;
   while (TaskNode* node = newest) {
-    __builtin_prefetch(node->further, /*rw=*/1);
+    prefetchTask(node->further);
     newest = std::exchange(node->next, oldest);
     oldest = node;
   }
