@@ -1,5 +1,5 @@
 // Counts the heap allocations of a loop's thread, and its reads and writes, while it serves the benchmarks' loads.
-#include <malloc.h>
+#include <sys/ioctl.h>
 
 #include <algorithm>
 #include <array>
@@ -16,11 +16,19 @@
 #include "netty_cpp/tests/support/repeat.h"
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
 #include "netty_cpp/transport/nio/nio_event_loop.h"
+#include "netty_cpp/transport/socket/linux_channel_option.h"
 #include "netty_cpp/transport/unix/internal/system_calls.h"
 
 namespace {
 
 thread_local int64_t allocations = 0;
+thread_local int64_t allocatedBytes = 0;
+
+// glibc adds 8 bytes to a block, and rounds up to 16.
+void noteAllocation(size_t size) {
+  ++allocations;
+  allocatedBytes += static_cast<int64_t>(std::max<size_t>(32, (size + 8 + 15) / 16 * 16));
+}
 
 }  // namespace
 
@@ -31,10 +39,10 @@ void* __libc_calloc(size_t count, size_t size);
 void* __libc_realloc(void* block, size_t size);
 void* __libc_memalign(size_t alignment, size_t size);
 
-void* malloc(size_t size) { return ++allocations, __libc_malloc(size); }
-void* calloc(size_t count, size_t size) { return ++allocations, __libc_calloc(count, size); }
-void* realloc(void* block, size_t size) { return ++allocations, __libc_realloc(block, size); }
-void* aligned_alloc(size_t alignment, size_t size) { return ++allocations, __libc_memalign(alignment, size); }
+void* malloc(size_t size) { return noteAllocation(size), __libc_malloc(size); }
+void* calloc(size_t count, size_t size) { return noteAllocation(count * size), __libc_calloc(count, size); }
+void* realloc(void* block, size_t size) { return noteAllocation(size), __libc_realloc(block, size); }
+void* aligned_alloc(size_t alignment, size_t size) { return noteAllocation(size), __libc_memalign(alignment, size); }
 }
 
 namespace netty::test {
@@ -173,6 +181,45 @@ TEST_P(ConnectionCostTest, AConnectionThatIsClosedGracefullyTakesLittleFromTheHe
   EXPECT_LE(count / trips, 2) << "only the messages of its timer's cancellation come from the heap";
 }
 
+TEST_P(ConnectionCostTest, TheLastAnswerWaitsForTheEndOfTheOutputUnlessAHandlerHoldsThatUp) {
+  struct Holder final : ChannelHandler {
+    void close(Context&, const ChannelPromise& promise) override { held = promise; }
+    ChannelPromise held;
+  };
+  // Notes how much the peer has got once the answer is with the kernel.
+  struct Witness final : ChannelHandler {
+    Witness(Events& events, const RawSocket& peer) : events(events), peer(peer) {}
+    void write(Context& ctx, Message msg, const ChannelPromise& promise) override {
+      ctx.write(std::move(msg)).addListener([this, promise](const ChannelFuture&) {
+        int count = -1;
+        ::ioctl(peer.fd(), FIONREAD, &count);
+        events.add(count == 0 ? "corked" : "sent");
+        promise.trySuccess();
+      });
+    }
+    Events& events;
+    const RawSocket& peer;
+  };
+  for (const bool holdsUp : {false, true}) {
+    const auto holder = make<Holder>();
+    connectPeer([&](Channel& ch) {
+      ch.pipeline().addLast(make<Witness>(events, peer));
+      if (holdsUp) ch.pipeline().addLast(holder);
+      example::serveHttp1(ch.pipeline());
+    });
+    if (!channel->getOption(LinuxChannelOption::kTcpCork)) GTEST_SKIP() << "this transport has no TCP_CORK";
+    peer.send("GET /plaintext HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n");
+    EXPECT_EQ(events.await("corked"), "corked");
+    if (!holdsUp) {
+      EXPECT_THAT(peer.receiveAll(), EndsWith("Hello, World!"));
+      continue;
+    }
+    settle();
+    EXPECT_EQ(channel->getOption(LinuxChannelOption::kTcpCork), false);
+    onLoop([&] { channel->unsafe().close(std::move(holder->held)); });
+  }
+}
+
 TEST_P(ConnectionCostTest, AnIdleConnectionHoldsAtMost768Bytes) {
   // The loop's lists of its channels take 24 bytes for each, but grow in leaps, which the median leaves out.
   constexpr int64_t kSteps = 15, kEachStep = 8, kInLists = 24;
@@ -181,14 +228,13 @@ TEST_P(ConnectionCostTest, AnIdleConnectionHoldsAtMost768Bytes) {
   clients.reserve(kSteps * kEachStep);
   std::array<int64_t, kSteps> growth{};
   for (int64_t& step : growth) {
-    const size_t before = mallinfo2().uordblks;
+    onLoop([] { allocatedBytes = 0; });
     for (int i = 0; i < kEachStep; ++i) {
       clients.push_back(RawSocket::connect(channel->localAddress()));
       clients.back().send("x");
       EXPECT_EQ(clients.back().receive(1), "x");
     }
-    settle();
-    step = static_cast<int64_t>(mallinfo2().uordblks - before);
+    onLoop([&] { step = allocatedBytes; });
   }
   std::ranges::sort(growth);
   const int64_t each = growth[kSteps / 2] / kEachStep + kInLists;

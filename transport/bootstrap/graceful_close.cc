@@ -3,9 +3,20 @@
 #include <utility>
 
 #include "netty_cpp/transport/bootstrap/internal/lingering_close.h"
+#include "netty_cpp/transport/channel_exceptions.h"
+#include "netty_cpp/transport/socket/linux_channel_option.h"
 
 namespace netty {
 namespace {
+
+// False if the channel has no such option, or has closed.
+bool setCork(Channel& channel, bool corks) {
+  try {
+    return channel.isActive() && channel.setOption(LinuxChannelOption::kTcpCork, corks);
+  } catch (const ChannelException&) {
+    return false;
+  }
+}
 
 template <class Close>
 void lingerAndClose(Channel& channel, Duration timeout, Close close) {
@@ -27,6 +38,20 @@ ChannelFuture closeGracefully(Channel& channel, Duration timeout) {
   ChannelFuture closed = channel.closeFuture();
   lingerAndClose(channel, timeout, [&channel] { channel.close(); });
   return closed;
+}
+
+void internal::writeAndCloseGracefully(ChannelHandlerContext& ctx, Message&& msg, const ChannelPromise& promise) {
+  const bool isCorked = setCork(ctx.channel(), true);
+  addTidyingListener(ChannelFuture(ctx.write(std::move(msg), promise.unvoid())), [isCorked](const ChannelFuture& sent) {
+    Channel& channel = sent.channel();
+    closeGracefully(channel);
+    if (!isCorked || channel.unsafe().isOutputClosed()) return;
+    // A handler such as TLS's may hold the close up for longer than it takes to send its own last bytes, and the kernel
+    // would keep those for 200 ms.
+    channel.unsafe().invokeLater([&channel] {
+      if (!channel.unsafe().isOutputClosed()) setCork(channel, false);
+    });
+  });
 }
 
 void internal::closeGracefullyFrom(ChannelHandlerContext& ctx, const ChannelPromise& promise) {

@@ -25,7 +25,11 @@ inline constexpr auto kCloseGracefully = [](const ChannelFuture& future) { close
 
 namespace internal {
 
-// The same for a handler that is passing a close on, as ctx.close(promise) does. Any thread may call it.
+// ctx.write(), and closeGracefully() once the write is done. Where the channel has TCP_CORK, the end of the message and
+// the end of the output share a packet. For the handler's executor.
+void writeAndCloseGracefully(ChannelHandlerContext& ctx, Message&& msg, const ChannelPromise& promise);
+
+// closeGracefully() for a handler that is passing a close on, as ctx.close(promise) does. Any thread may call it.
 void closeGracefullyFrom(ChannelHandlerContext& ctx, const ChannelPromise& promise);
 
 }  // namespace internal

@@ -20,10 +20,6 @@ bool allowsAnother(const HttpResponse& response) {
           response.status().isContentAlwaysEmpty() || response.status() == HttpResponseStatus::kResetContent);
 }
 
-[[gnu::noinline]] void writeAndClose(ChannelHandlerContext& ctx, Message&& msg, const ChannelPromise& promise) {
-  internal::addTidyingListener(ChannelFuture(ctx.write(std::move(msg), promise.unvoid())), kCloseGracefully);
-}
-
 }  // namespace
 
 void HttpServerKeepAliveHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
@@ -65,7 +61,7 @@ void HttpServerKeepAliveHandler::write(ChannelHandlerContext& ctx, Message msg, 
       inResponse_ && msg.is<LastHttpContent>() && (response == nullptr || !response->status().isInterim());
   if (ends) inResponse_ = false;
   if (ends && inLastResponse_) {
-    writeAndClose(ctx, std::move(msg), promise);
+    internal::writeAndCloseGracefully(ctx, std::move(msg), promise);
   } else {
     internal::passWriteOn(ctx, std::move(msg), promise);
   }
