@@ -171,15 +171,22 @@ Future<void> SimpleChannelPool::release(Channel& channel) {
   }
   const Promise<void> released = channel.eventLoop().newPromise();
   channel.unsafe().invokeLater([self = Ref(*this), &channel, released] {
-    if (!self->releaseHealthCheck_) return self->takeBack(channel, true, released);
-    self->checkHealth(channel, [self, channel = Ref(channel), released](bool healthy) {
-      self->takeBack(*channel, healthy, released);
-    });
+    const auto finish = [self, channel = Ref(channel), released](bool healthy) {
+      const Throwable failure = self->takeBack(*channel, healthy);
+      failure ? released.tryFailure(failure) : released.trySuccess();
+    };
+    self->releaseHealthCheck_ ? self->checkHealth(channel, finish) : finish(true);
   });
   return released;
 }
 
-void SimpleChannelPool::takeBack(Channel& channel, bool healthy, const Promise<void>& released) {
+void SimpleChannelPool::takeBackNow(Channel& channel) {
+  assert(!healthCheck_ && channel.eventLoop().inEventLoop());
+  if (const Throwable failure = takeBack(channel, channel.isActive() && !isOnItsWayToClose(channel))) failure.rethrow();
+}
+
+// The channel is among those that are returning or, if release() has not seen it, those that are lent.
+Throwable SimpleChannelPool::takeBack(Channel& channel, bool healthy) {
   Throwable failure;
   try {
     handler_->channelReleased(channel);
@@ -189,7 +196,8 @@ void SimpleChannelPool::takeBack(Channel& channel, bool healthy, const Promise<v
   const TimePoint now = channel.eventLoop().now();
   Ref<Channel> unwanted;
   internal::MutexLock lock(mutex_);
-  Member member = std::move(returning_.extract(channel.id()).mapped());
+  const auto loan = lent_.extract(channel.id());
+  Member member = loan ? Member{channel, loan.mapped()} : std::move(returning_.extract(channel.id()).mapped());
   member.released = now;
   if (healthy && !failure && !closed_ && !isExpired(member, now)) {
     idle_.push_back(std::move(member));
@@ -205,7 +213,7 @@ void SimpleChannelPool::takeBack(Channel& channel, bool healthy, const Promise<v
   if (unwanted) unwanted->close();
   if (needsSweep) sweepLater(channel.eventLoop());
   loanEnded();
-  failure ? released.tryFailure(failure) : released.trySuccess();
+  return failure;
 }
 
 void SimpleChannelPool::setEviction(const ChannelPoolEviction& eviction) {

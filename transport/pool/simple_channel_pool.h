@@ -52,8 +52,10 @@ class SimpleChannelPool : public ChannelPool {
   void lend(const ChannelResult& result);
   // The same with a new connection, whatever is idle.
   void lendNew(const ChannelResult& result);
-  // Lends an idle channel at once, or gives null. The pool must have no health checker, and only the calling loop.
+  // These two need no task, but the pool must have no health checker, and only the calling loop. The first gives null
+  // if no channel is idle. The second is for a channel that is on loan, and throws what the handler does.
   Ref<Channel> lendIdleNow();
+  void takeBackNow(Channel& channel);
   virtual void loanEnded() {}
 
  private:
@@ -74,7 +76,7 @@ class SimpleChannelPool : public ChannelPool {
   void handOver(const Member& member, const ChannelResult& result);
   void failLoan(const ChannelResult& result, const Throwable& cause);
   void checkHealth(Channel& channel, const std::function<void(bool healthy)>& then) const;
-  void takeBack(Channel& channel, bool healthy, const Promise<void>& released);
+  Throwable takeBack(Channel& channel, bool healthy);
 
   const std::shared_ptr<Owner> owner_;
   Bootstrap bootstrap_;

@@ -43,6 +43,8 @@ Throwable HttpResponseDecoder::causeOfCut(ChannelHandlerContext& ctx) const {
 }
 
 Ref<HttpMessage> HttpResponseDecoder::createMessage(std::string_view line, Throwable& error) {
+  // This is the line of most responses.
+  if (line == "HTTP/1.1 200 OK") return make<DefaultHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::kOk);
   // Servers leave out the space before an empty reason, or add blanks. Neither can be misread.
   std::string_view rest = line;
   const auto takeWord = [&] {

@@ -97,7 +97,8 @@ void ProxyExchange::responseRead(Message&& msg) {
   } else if (msg.is<LastHttpContent>()) {
     responseEnd(std::move(msg));
   } else {
-    ctx_.write(std::move(msg), ctx_.voidPromise());
+    writeHeldHead();
+    if (phase_ != Phase::kClosing) ctx_.write(std::move(msg), ctx_.voidPromise());
   }
   if (!ctx_.channel().isWritable()) call_.setReading(false);
 }
@@ -116,7 +117,12 @@ void ProxyExchange::responseHead(Message&& msg) {
   endsWithClose_ = rewriteResponse(response, responseHopByHop_, request_);
   // Until the body is whole, any close is a reset, even the one that the kernel makes if this process dies.
   if (endsWithClose_ && ctx_.channel().isOpen()) ctx_.channel().setOption(ChannelOption::kSoLinger, 0);
-  ctx_.write(std::move(msg), ctx_.voidPromise());
+  heldHead_ = msg.take<HttpResponse>();
+  if (!HttpUtil::isContentLengthSet(*heldHead_) || phase_ == Phase::kInInterim || switches_) writeHeldHead();
+}
+
+void ProxyExchange::writeHeldHead() {
+  if (heldHead_) ctx_.write(std::move(heldHead_), ctx_.voidPromise());
 }
 
 void ProxyExchange::responseEnd(Message&& msg) {
@@ -127,6 +133,12 @@ void ProxyExchange::responseEnd(Message&& msg) {
   }
   HttpHeaders& trailers = msg.as<LastHttpContent>()->trailingHeaders();
   if (!trailers.isEmpty()) trailers = responseHopByHop_.cleanTrailers(trailers);
+  if (const Ref<HttpResponse> head = std::move(heldHead_)) {
+    auto whole = make<DefaultFullHttpResponse>(head->protocolVersion(), head->status(),
+                                               std::move(msg.as<LastHttpContent>()->content()));
+    whole->headers() = std::move(head->headers());
+    msg = std::move(whole);
+  }
   if (std::exchange(endsWithClose_, false)) {
     ctx_.writeAndFlush(std::move(msg), ctx_.newPromise().addListener([](const ChannelFuture& sent) {
       if (sent.isSuccess() && sent.channel().isOpen()) sent.channel().setOption(ChannelOption::kSoLinger, -1);
@@ -151,6 +163,7 @@ void ProxyExchange::openTunnel() {
 }
 
 void ProxyExchange::responseReadComplete() {
+  writeHeldHead();
   ctx_.flush();
   noteProgress();
 }
@@ -171,6 +184,7 @@ void ProxyExchange::becomeIdle() {
 // Failures.
 
 void ProxyExchange::callFailed(const Throwable& cause) {
+  writeHeldHead();
   if (phase_ == Phase::kTunnel || phase_ == Phase::kAnswered) return closeAfterWrites();
   if (phase_ != Phase::kAwaitingHead) return cutShort(true);
   const bool timedOut = cause.is<TimeoutException>() || cause.is<ConnectTimeoutException>();

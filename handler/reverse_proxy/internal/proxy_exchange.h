@@ -48,6 +48,7 @@ class ProxyExchange final : private UpstreamCall::Listener {
   void begin(HttpRequest& request);
   void requestContent(HttpContent& content);
   void responseHead(Message&& msg);
+  void writeHeldHead();
   void responseEnd(Message&& msg);
   void openTunnel();
   void becomeIdle();
@@ -70,6 +71,8 @@ class ProxyExchange final : private UpstreamCall::Listener {
   ClientOrigin origin_;
   ForwardedRequest request_;
   HopByHop responseHopByHop_;
+  // A short response is written in one piece, so its head waits while the upstream's read goes on.
+  Ref<HttpResponse> heldHead_;
   UpstreamCall call_;
   ReadPause pause_;
   std::chrono::steady_clock::time_point lastProgress_;

@@ -193,7 +193,7 @@ void UpstreamCall::letGo(Connection fate) {
   if (link_) std::exchange(link_, nullptr)->setUser(nullptr);
   const Ref<Channel> connection = std::move(connection_);
   if (!connection) return;
-  if (fate == Connection::kReuse) connection->flush();
+  if (fate == Connection::kReuse && request_.hasBody) connection->flush();
   if (fate == Connection::kCloseAfterFlush) {
     // The pool must not see the connection before it is on its way to close, or the pool would lend it.
     connection->writeAndFlush(Unpooled::emptyBuffer());
@@ -203,7 +203,7 @@ void UpstreamCall::letGo(Connection fate) {
     return;
   }
   if (fate == Connection::kClose || connection->unsafe().isOutputClosed()) connection->close();
-  pool_->release(*connection);
+  pool_->takeBackNow(*connection);
 }
 
 }  // namespace netty::internal

@@ -75,6 +75,7 @@ class UpstreamPool final : public SimpleChannelPool {
 
   const Upstream& upstream() const { return upstream_; }
   using SimpleChannelPool::lendIdleNow;
+  using SimpleChannelPool::takeBackNow;
   Future<Ref<Channel>> connect();
   // Counts the failure, and logs it unless another has been logged in the last second.
   void noteFailure(const Throwable& cause, std::chrono::steady_clock::time_point now);
