@@ -91,11 +91,13 @@ void HttpReverseProxyHandler::exceptionCaught(ChannelHandlerContext& ctx, const 
   ctx.close();
 }
 
-// One timer serves all the requests of a connection. It never waits longer than the shortest timeout, so it is early
-// enough for whatever begins meanwhile.
+// One timer serves all the requests of a connection. It waits for at most a part of the shortest timeout, so it is
+// early enough for whatever begins meanwhile, and soon notices that a peer has stopped taking its data.
 void HttpReverseProxyHandler::watchClock(ChannelHandlerContext& ctx, Duration wait) {
   if (ctx.isRemoved() || !ctx.channel().isActive()) return;
-  wait = std::min({wait, config_.clientTimeout, config_.tunnelTimeout, upstreams_->timeout()});
+  constexpr int32_t kChecksInTimeout = 4;
+  const Duration shortest = std::min({config_.clientTimeout, config_.tunnelTimeout, upstreams_->timeout()});
+  wait = std::min(wait, Duration(shortest / kChecksInTimeout));
   const auto check = [this, &ctx] {
     timer_ = {};
     if (const std::optional<Duration> left = exchange_->checkTime(); left && !timer_) watchClock(ctx, *left);

@@ -33,6 +33,17 @@ def read_until(connection, end):
     return received
 
 
+def read_slowly_at_first(connection, size):
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 65536)
+    slow_until = time.monotonic() + 2.5
+    while size > 0:
+        is_slow = time.monotonic() < slow_until
+        piece = connection.recv(24_000 if is_slow else 1 << 20)
+        assert piece, "the connection has closed"
+        size -= len(piece)
+        time.sleep(0.05 if is_slow else 0)
+
+
 class GatewayTest(TlsInteropTest):
     def start_gateway(self, upstreams, *flags):
         """Gives the HOST:PORT, and keeps the process in self.gateway."""
@@ -182,6 +193,43 @@ class OperationTest(GatewayTest):
                 client.settimeout(8)
                 client.sendall(sent)
                 self.assertRegex(read_until(client, b"never"), b"(?s)^(HTTP/1.1 408 .*|\x15.*)?$")
+
+    def test_a_client_that_reads_slowly_is_not_timed_out(self):
+        # It takes too little for the kernel, which holds megabytes, to ask for more.
+        (self.folder / "file").write_bytes(BODY * 4)
+        nginx = "http://" + self.start_nginx(SHOW_REQUEST)
+        with connect(self.start_gateway(nginx, "--client_timeout_seconds=1")) as client:
+            client.sendall(b"GET /file HTTP/1.1\r\nHost: a\r\n\r\n")
+            read_slowly_at_first(client, len(BODY) * 4)
+
+    def test_an_upstream_that_reads_slowly_is_not_timed_out(self):
+        def script(connection):
+            begun = read_until(connection, b"\r\n\r\n").partition(b"\r\n\r\n")[2]
+            read_slowly_at_first(connection, len(BODY) - len(begun))
+            connection.sendall(b"HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 2\r\n\r\nok")
+            read_until(connection, b"never")
+
+        gateway = self.start_gateway(self.start_script(script), "--upstream_timeout_seconds=1")
+        self.assertEqual(self.curl("-H", "Expect:", "--data-binary", "@-", f"http://{gateway}/", stdin=BODY), b"ok")
+
+    def test_an_http2_client_that_opens_its_window_slowly_is_not_timed_out(self):
+        def frame(kind, flags, stream, payload):
+            return len(payload).to_bytes(3, "big") + bytes([kind, flags]) + stream.to_bytes(4, "big") + payload
+
+        def script(connection):
+            read_until(connection, b"\r\n\r\n")
+            connection.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 1000\r\n\r\n" + bytes(997) + b"end")
+
+        gateway = self.start_gateway(self.start_script(script), "--client_timeout_seconds=1", *self.identity)
+        tls = ssl.create_default_context(cafile=self.cert)
+        tls.set_alpn_protocols(["h2"])
+        with tls.wrap_socket(connect(gateway), server_hostname="127.0.0.1") as client:
+            no_window, get = frame(4, 0, 0, b"\0\4\0\0\0\0"), frame(1, 5, 1, b"\x82\x87\x84\1\1a")
+            client.sendall(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + no_window + get)
+            for _ in range(25):
+                time.sleep(0.1)
+                client.sendall(frame(8, 0, 1, (40).to_bytes(4, "big")))
+            self.assertIn(b"end", read_until(client, b"end"))
 
     def test_metrics_pass_promtool(self):
         nginx = "http://" + self.start_nginx(SHOW_REQUEST)

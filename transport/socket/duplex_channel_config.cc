@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "netty_cpp/transport/socket/internal/socket_option.h"
+#include "netty_cpp/transport/socket/internal/unsent_bytes.h"
 #include "netty_cpp/transport/unix/internal/os.h"
 #include "netty_cpp/transport/unix/internal/socket.h"
 #include "netty_cpp/util/internal/argument_checks.h"
@@ -34,6 +35,9 @@ Message DuplexChannelConfig::getOptionValue(std::string_view name) const {
     return ChannelOption::kCloseFlushTimeoutMillis.wrap(closeFlushTimeoutMillis_);
   }
   if (name == ChannelOption::kSoLinger.name()) return ChannelOption::kSoLinger.wrap(soLinger_);
+  if (name == internal::kUnsentBytesOption.name()) {
+    return internal::kUnsentBytesOption.wrap(std::max(internal::os::unsentBytes(socket().fd()), 0));
+  }
   if (Message value = internal::SocketOption::get(kDuplexOptions, socket(), name)) return value;
   return SocketConfig::getOptionValue(name);
 }

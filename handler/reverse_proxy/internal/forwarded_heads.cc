@@ -56,6 +56,12 @@ const Status& statusForMalformed(const Throwable& cause) {
   return cause.is<TooLongHttpLineException>() ? Status::kRequestUriTooLong : Status::kBadRequest;
 }
 
+// With one of these, an upstream that makes a URL from the Host header would get another host or path.
+bool hasUrlDelimiter(std::string_view host) {
+  return std::ranges::any_of(
+      host, [](char c) { return c == ' ' || c == '\t' || c == '/' || c == '\\' || c == '?' || c == '#' || c == '@'; });
+}
+
 const Status* refusalOf(const HttpRequest& request, bool isAbsolute) {
   if (request.decoderResult().isFailure()) return &statusForMalformed(request.decoderResult().cause());
   if (request.method() == HttpMethod::kConnect || hasOtherCoding(request.headers())) return &Status::kNotImplemented;
@@ -63,8 +69,9 @@ const Status* refusalOf(const HttpRequest& request, bool isAbsolute) {
   if (!isAbsolute && !target.starts_with('/') && !(target == "*" && request.method() == HttpMethod::kOptions)) {
     return &Status::kBadRequest;
   }
-  const bool needsHost = request.protocolVersion() != HttpVersion::kHttp10;
-  return needsHost && !request.headers().contains(Names::kHost) ? &Status::kBadRequest : nullptr;
+  const auto host = request.headers().get(Names::kHost);
+  const bool isBad = host ? hasUrlDelimiter(*host) : request.protocolVersion() != HttpVersion::kHttp10;
+  return isBad ? &Status::kBadRequest : nullptr;
 }
 
 // RFC 9110, section 9.2.2.
@@ -111,7 +118,7 @@ ForwardedRequest::ForwardedRequest(const HttpRequest& request, const ClientOrigi
     : isHttp10(request.protocolVersion() == HttpVersion::kHttp10), keepsAlive(HttpUtil::isKeepAlive(request)) {
   const std::optional<AbsoluteUri> absolute =
       request.uri().view().starts_with('/') ? std::nullopt : AbsoluteUri::tryParse(request.uri());
-  refusal = refusalOf(request, absolute && !absolute->authority.empty());
+  refusal = refusalOf(request, absolute && !absolute->authority.empty() && !hasUrlDelimiter(absolute->authority));
   if (refusal != nullptr) return;
 
   const HttpHeaders& from = request.headers();

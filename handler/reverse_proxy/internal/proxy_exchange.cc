@@ -165,7 +165,8 @@ void ProxyExchange::openTunnel() {
 void ProxyExchange::responseReadComplete() {
   writeHeldHead();
   ctx_.flush();
-  noteProgress();
+  // Interim answers that are dropped would otherwise hold the connections for ever, even once the client has gone.
+  if (!request_.isHttp10 || phase_ != Phase::kAwaitingHead) noteProgress();
 }
 
 void ProxyExchange::clientWritabilityChanged() {
@@ -246,7 +247,7 @@ void ProxyExchange::abandon() {
 
 void ProxyExchange::noteProgress() {
   lastProgress_ = ctx_.executor().now();
-  unsentAtProgress_ = unsentBytes();
+  backlog_.reset();
 }
 
 ProxyExchange::Awaited ProxyExchange::awaited() const {
@@ -257,10 +258,21 @@ ProxyExchange::Awaited ProxyExchange::awaited() const {
   return requestEnded_ || request_.awaitsContinue ? Awaited::kUpstream : Awaited::kClient;
 }
 
+Backlog ProxyExchange::backlogOf(Awaited who) const {
+  if (who == Awaited::kUpstream) return call_.backlog();
+  // The other streams of a connection must not excuse a client that is late with this one's request.
+  return who == Awaited::kClient && unsentBytes() > 0 ? Backlog::of(ctx_.channel()) : Backlog();
+}
+
 std::optional<Duration> ProxyExchange::checkTime() {
   const Awaited who = awaited();
   if (who == Awaited::kNobody) return std::nullopt;
-  if (who == Awaited::kClient && unsentBytes() < unsentAtProgress_) noteProgress();
+  // With no earlier sample to compare it with, a backlog may have been moving until now.
+  const Backlog backlog = backlogOf(who);
+  if (backlog_ ? backlog.hasMovedSince(*backlog_) : !backlog.isEmpty()) {
+    noteProgress();
+    backlog_ = backlog;
+  }
   const Duration limit = who == Awaited::kClient     ? config_.clientTimeout
                          : who == Awaited::kUpstream ? upstreamTimeout_
                                                      : config_.tunnelTimeout;

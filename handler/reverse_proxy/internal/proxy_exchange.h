@@ -57,6 +57,7 @@ class ProxyExchange final : private UpstreamCall::Listener {
   void cutShort(bool sendsTheRest);
   void noteProgress();
   Awaited awaited() const;
+  Backlog backlogOf(Awaited who) const;
   int64_t unsentBytes() const { return ctx_.channel().unsafe().pendingWrites().totalPendingWriteBytes(); }
 
   void responseRead(Message&& msg) override;
@@ -76,7 +77,7 @@ class ProxyExchange final : private UpstreamCall::Listener {
   UpstreamCall call_;
   ReadPause pause_;
   std::chrono::steady_clock::time_point lastProgress_;
-  int64_t unsentAtProgress_ = 0;
+  std::optional<Backlog> backlog_;  // That of the side which is waited for, if it gave lastProgress_.
   Phase phase_ = Phase::kIdle;
   bool requestEnded_ = false;
   bool inputEnded_ = false;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "netty_cpp/handler/codec/http/last_http_content.h"
+#include "netty_cpp/handler/reverse_proxy/internal/backlog.h"
 #include "netty_cpp/handler/reverse_proxy/internal/forwarded_heads.h"
 #include "netty_cpp/handler/reverse_proxy/internal/upstream_pool.h"
 
@@ -49,6 +50,7 @@ class UpstreamCall final : private UpstreamUser {
   bool isConnected() const { return state_ == State::kSent || state_ == State::kAnswered; }
   // False while the client should wait before it sends more.
   bool takesMore() const;
+  Backlog backlog() const { return isConnected() ? Backlog::of(*connection_) : Backlog(); }
 
   enum class Connection : uint8_t { kReuse, kClose, kCloseAfterFlush };
   void finish(Connection fate);

@@ -193,6 +193,18 @@ TEST_P(ReverseProxyTest, Answers504AndDoesNotRepeatAfterTheTimeout) {
       HasSubstr(fmt::format("requests_total{{index=\"1\",upstream=\"http://{}\"}} 0\n", listeners[1].address())));
 }
 
+TEST_P(ReverseProxyTest, InterimAnswersThatAreDroppedDoNotPutTheTimeoutOff) {
+  upstreamsConfig.timeout = 200ms;
+  start();
+  forward("GET / HTTP/1.0\r\n\r\n");
+  const std::string interim = "HTTP/1.1 102 Processing\r\n\r\n";
+  const auto deadline = std::chrono::steady_clock::now() + kTimeout;
+  while (::send(upstream.fd(), interim.data(), interim.size(), MSG_NOSIGNAL) > 0) {
+    ASSERT_LT(std::chrono::steady_clock::now(), deadline);
+  }
+  EXPECT_THAT(headFrom(peer), StartsWith("HTTP/1.1 504 "));
+}
+
 TEST_P(ReverseProxyTest, NeverEndsABodyThatWasCutShort) {
   start();
   forward(kGet);
@@ -220,6 +232,9 @@ TEST_P(ReverseProxyTest, RefusesWhatItCannotForward) {
        {std::pair("GET / HTTP/1.1\r\n\r\n", "400"),
         {"GET a HTTP/1.1\r\nHost: a\r\n\r\n", "400"},
         {"GET / HTTP/1.1\r\nHost: a\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n", "400"},
+        {"GET / HTTP/1.1\r\nHost: a/b\r\n\r\n", "400"},
+        {"GET / HTTP/1.0\r\nHost: a@b\r\n\r\n", "400"},
+        {"GET http://a\\b/ HTTP/1.1\r\nHost: a\r\n\r\n", "400"},
         {"CONNECT a:1 HTTP/1.1\r\nHost: a\r\n\r\n", "501"},
         {"PUT / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: gzip, chunked\r\n\r\n", "501"}}) {
     start();

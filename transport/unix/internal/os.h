@@ -43,6 +43,9 @@ bool isPassingAcceptError(int error);
 // Gives how many bytes were sent, which is zero at the end of the file.
 ssize_t sendFile(int socket, int file, off_t offset, size_t count);
 
+// How many of the bytes that a stream socket was given have not been acknowledged by its peer.
+int unsentBytes(int socket);
+
 // These two throw ChannelException.
 PeerCredentials peerCredentialsOf(const Socket& socket);
 // Keeps a UDP socket from getting the datagrams of multicast groups that only other sockets have joined.

@@ -39,6 +39,12 @@ ssize_t sendFile(int socket, int file, off_t offset, size_t count) {
   return result == 0 || ((result == -EAGAIN || result == -EINTR) && sent > 0) ? sent : result;
 }
 
+int unsentBytes(int socket) {
+  int count = 0;
+  socklen_t size = sizeof count;
+  return ::getsockopt(socket, SOL_SOCKET, SO_NWRITE, &count, &size) == 0 ? count : -errno;
+}
+
 PeerCredentials peerCredentialsOf(const Socket& socket) {
   const auto peer = socket.getOption<xucred>(SOL_LOCAL, LOCAL_PEERCRED, "LOCAL_PEERCRED");
   return {socket.getOption<pid_t>(SOL_LOCAL, LOCAL_PEERPID, "LOCAL_PEERPID"), peer.cr_uid, peer.cr_groups[0]};

@@ -1,5 +1,6 @@
 #ifdef __FreeBSD__
 
+#include <sys/ioctl.h>
 #include <sys/param.h>
 #include <sys/ucred.h>
 #include <sys/uio.h>
@@ -25,6 +26,11 @@ ssize_t sendFile(int socket, int file, off_t offset, size_t count) {
   off_t sent = 0;
   const int result = orErrno(::sendfile(file, socket, offset, count, nullptr, &sent, 0));
   return result == 0 || ((result == -EAGAIN || result == -EINTR) && sent > 0) ? sent : result;
+}
+
+int unsentBytes(int socket) {
+  int count = 0;
+  return ::ioctl(socket, FIONWRITE, &count) == 0 ? count : -errno;
 }
 
 PeerCredentials peerCredentialsOf(const Socket& socket) {

@@ -1,7 +1,9 @@
 #ifdef __linux__
 
+#include <linux/sockios.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <sys/ioctl.h>
 #include <sys/sendfile.h>
 #include <unistd.h>
 
@@ -48,6 +50,11 @@ bool isPassingAcceptError(int error) {
 // This call takes no MSG_NOSIGNAL, which is why the threads of loops block SIGPIPE.
 ssize_t sendFile(int socket, int file, off_t offset, size_t count) {
   return orErrno(::sendfile(socket, file, &offset, count));
+}
+
+int unsentBytes(int socket) {
+  int count = 0;
+  return ::ioctl(socket, SIOCOUTQ, &count) == 0 ? count : -errno;
 }
 
 PeerCredentials peerCredentialsOf(const Socket& socket) {
