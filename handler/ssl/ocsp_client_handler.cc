@@ -20,14 +20,20 @@ void OcspClientHandler::userEventTriggered(ChannelHandlerContext& ctx, Message e
     refusal = SSLHandshakeException("the server's OCSP response could not be verified", Throwable::current());
   }
   if (refusal) {
+    // The handler stays, since the SslHandler goes on to decrypt the records that came with the end of the handshake.
+    hasRefused_ = true;
     // An ordinary close() would first send the waiting writes to the server that has just been refused.
     ctx.channel().unsafe().closeForcibly(ctx.voidPromise());
     ctx.fireUserEventTriggered(SslHandshakeCompletionEvent(refusal));
     ctx.fireExceptionCaught(refusal);
   } else {
     ctx.fireUserEventTriggered(std::move(event));
+    ctx.pipeline().removeIfExists(*this);
   }
-  ctx.pipeline().removeIfExists(*this);
+}
+
+void OcspClientHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
+  if (!hasRefused_) ctx.fireChannelRead(std::move(msg));
 }
 
 }  // namespace netty

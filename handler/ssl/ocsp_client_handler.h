@@ -3,8 +3,8 @@
 // the usual checks with no handler.
 //
 // If verify() gives false or throws, the channel closes at once, and the writes that waited for the handshake fail.
-// Later handlers get a failed SslHandshakeCompletionEvent and the exception. The SslHandler's handshakeFuture() has
-// succeeded before verify() is called, so wait for the event instead.
+// Later handlers get a failed SslHandshakeCompletionEvent and the exception, and none of the server's data. The
+// SslHandler's handshakeFuture() has succeeded before verify() is called, so wait for the event instead.
 #pragma once
 
 #include "netty_cpp/handler/ssl/ssl_engine.h"
@@ -15,10 +15,14 @@ namespace netty {
 class OcspClientHandler : public ChannelInboundHandlerAdapter {
  public:
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override;
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override;
 
  protected:
   // Nothing has checked engine.getOcspResponse(), unless the context has checkOcsp().
   virtual bool verify(ChannelHandlerContext& ctx, const SSLEngine& engine) = 0;
+
+ private:
+  bool hasRefused_ = false;
 };
 
 }  // namespace netty

@@ -92,6 +92,34 @@ void setSessionIdContext(SSL_CTX* context, const SslSettings& settings) {
   checkOpenSsl(SSL_CTX_set_session_id_context(context, digest.data(), digest.size()), "sessions");
 }
 
+#ifndef OPENSSL_IS_BORINGSSL
+// Each resumption brings a ticket with a whole new lifetime, so a client that kept coming back would otherwise never
+// need a current certificate again.
+void endWithCertificate(SSL_SESSION* session) noexcept {
+  const X509* certificate = SSL_SESSION_get0_peer(session);
+  if (certificate == nullptr) return;
+  constexpr int64_t kSecondsInDay = 24L * 3600;
+  int days = 0, seconds = 0;
+  const bool isKnown = ASN1_TIME_diff(&days, &seconds, nullptr, X509_get0_notAfter(certificate)) == 1;
+  const int64_t left = isKnown ? days * kSecondsInDay + seconds : 0;
+  if (left >= SSL_SESSION_get_timeout(session)) return;
+  // A session with no time left would still be good in the second of its making, so that second is moved far back.
+  left > 0 ? SSL_SESSION_set_timeout(session, left) : SSL_SESSION_set_time(session, 1);
+}
+
+void endSessionsWithCertificates(SSL_CTX* context) {
+  const auto beforeTicket = [](SSL* ssl, void* /*argument*/) {
+    endWithCertificate(SSL_get_session(ssl));
+    return 1;
+  };
+  checkOpenSsl(SSL_CTX_set_session_ticket_cb(context, beforeTicket, nullptr, nullptr), "sessions");
+  SSL_CTX_sess_set_new_cb(context, [](SSL* /*ssl*/, SSL_SESSION* cached) {
+    endWithCertificate(cached);
+    return 0;  // The library keeps its reference.
+  });
+}
+#endif
+
 }  // namespace
 
 NativeSslContext::NativeSslContext(const SslSettings& settings)
@@ -198,6 +226,9 @@ void NativeSslContext::setUpSessions(const SslSettings& settings) {
   checkOpenSsl(SSL_CTX_set_num_tickets(native(), 1), "sessions");
   setSessionIdContext(native(), settings);
   TicketKeys::installIn(native());
+#ifndef OPENSSL_IS_BORINGSSL  // It has no such hook, but ends a chain of resumptions after a week.
+  if (settings.clientAuth != ClientAuth::kNone) endSessionsWithCertificates(native());
+#endif
 }
 
 Ref<SslHandler> NativeSslContext::newHandler(ByteBufAllocator& alloc, std::string_view peerHost, int32_t peerPort) {

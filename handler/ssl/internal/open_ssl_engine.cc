@@ -131,7 +131,11 @@ ByteBuf OpenSslEngine::takeOutput() {
 void OpenSslEngine::beginHandshake() {
   if (!getUseClientMode()) return;
   if (const Owned<SSL_SESSION> session = context_->clientSessions().take(sessionKey())) {
-    SSL_set_session(ssl_.get(), session.get());
+    // A resumption shows no certificate, so an expired one would go unnoticed.
+    const X509* certificate = SSL_SESSION_get0_peer(session.get());
+    if (certificate == nullptr || X509_cmp_current_time(X509_get0_notAfter(certificate)) > 0) {
+      SSL_set_session(ssl_.get(), session.get());
+    }
   }
   continueHandshake();
 }

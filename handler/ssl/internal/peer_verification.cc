@@ -97,6 +97,8 @@ void setUpPeerVerification(SSL_CTX* context, const SslSettings& settings) {
     checkOpenSsl(SSL_CTX_set_default_verify_paths(context), "cannot load the system's roots");
   }
   addRevocationLists(store, settings.revocationLists);
+  // The signer of an OCSP response is verified against the store alone, without the context's callback.
+  if (hasLists) X509_STORE_set_verify_cb(store, &excuseTrustAnchor);
 }
 
 }  // namespace netty::internal

@@ -2,6 +2,7 @@
 // from the openssl command.
 #include <cstdlib>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "gmock/gmock.h"
@@ -164,6 +165,31 @@ TEST_P(TlsOperationTest, ATicketDoesNotOutliveANewRevocationList) {
   EXPECT_THAT(meet(visitor, tls), HasSubstr("certificate revoked"));
 }
 
+// Each resumption brings a ticket with a whole new lifetime, so tickets alone would never end a session.
+TEST_P(TlsOperationTest, ATicketDoesNotOutliveThePeersCertificate) {
+  if (isBoring()) GTEST_SKIP() << "BoringSSL lets no server shorten a session";
+  const auto end = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()) + 4s;
+  const std::string script = "set -e; cd " + at("") + "; end=@" + std::to_string(end.time_since_epoch().count()) + R"sh(
+    exec >/dev/null 2>log; : > brief.db; cp good.key brief.key
+    printf 'new_certs_dir=.\nrand_serial=yes\npolicy=p\n[p]\ncommonName=supplied\n' | cat ca.cnf - > brief.cnf
+    openssl req -new -key brief.key -subj /CN=localhost -out brief.csr
+    DB=brief.db openssl ca -batch -notext -config brief.cnf -cert ca.pem -keyfile ca.key -in brief.csr -out brief.pem \
+      -enddate $(date -u -d $end +%Y%m%d%H%M%SZ))sh";
+  ASSERT_EQ(std::system(script.c_str()), 0) << PemSource(at("log")).text();
+  const std::pair<Ref<SslContext>, Ref<SslContext>> pairs[] = {
+      {clientAs("brief").build(), strictServer().build()},
+      {clientAs("brief").build(), strictServer().sessionTickets(false).build()},
+      {client().trustManager(at("ca.pem")).build(), server("brief").build()}};
+  for (const auto& [ofClient, ofServer] : pairs) {
+    EXPECT_EQ(meet(ofClient, ofServer), "full");
+    EXPECT_EQ(meet(ofClient, ofServer), "resumed");
+  }
+  std::this_thread::sleep_until(end + 1100ms);  // The TLS library reads the system's clock.
+  for (const auto& [ofClient, ofServer] : pairs) {
+    EXPECT_THAT(meet(ofClient, ofServer), HasSubstr("certificate has expired"));
+  }
+}
+
 TEST_P(TlsOperationTest, NoDataPassesBeforeALateVerdict) {
   for (const bool onServer : {false, true}) {
     for (const std::string answer : {"yes", "no", "never"}) {
@@ -234,8 +260,10 @@ TEST_P(TlsOperationTest, AnOcspClientHandlerJudgesTheStapleBeforeAnyWriteGoes) {
     ChannelPipeline& pipeline = pair.client.channel.pipeline();
     pipeline.addAfter(pipeline.context<SslHandler>()->name(), "ocsp", make<Expecting>());
     pair.client.send("secret");
+    pair.server.send("greeting");  // With TLS 1.2 it comes in the same read as the end of the handshake.
     pair.exchange();
     EXPECT_EQ(pair.server.take().ends_with("secret"), staple == "good");
+    EXPECT_EQ(pair.client.words.find("greeting") != std::string::npos, staple == "good") << pair.client.words;
     EXPECT_THAT(pair.client.take(), StartsWith(staple == "good" ? "handshake:ok" : "handshake:SSLHandshakeException"));
   }
   EXPECT_THROW(handlerOf(server().build())->engine().setOcspResponse("x"), IllegalStateException);
@@ -251,6 +279,10 @@ TEST_P(TlsOperationTest, AClientChecksTheStaple) {
   EXPECT_EQ(meet(strict, server().ocspResponse(at("good.ocsp"))), "full");
   EXPECT_EQ(meet(strict, server().ocspResponse(at("sha256.ocsp"))), "full");
   EXPECT_EQ(meet(client().checkOcsp(OcspCheck::kIfStapled), server()), "full");
+  // The response's signer is the trusted certificate, which needs no list from its own issuer.
+  EXPECT_EQ(meet(client().trustManager(at("ca.pem")).revocationList(at("ca.crl")).checkOcsp(OcspCheck::kRequire),
+                 server().ocspResponse(at("good.ocsp"))),
+            "full");
   EXPECT_THAT(meet(strict, server()), HasSubstr("has stapled no OCSP response"));
   EXPECT_THAT(meet(strict, server("bad").ocspResponse(at("bad.ocsp"))), HasSubstr("is revoked"));
   EXPECT_THAT(meet(strict, server().ocspResponse(at("forged.ocsp"))), HasSubstr("is not signed on behalf"));
