@@ -130,7 +130,7 @@ ForwardedRequest::ForwardedRequest(const HttpRequest& request, const ClientOrigi
   hasBody = isChunked || endsLater || (hasLength && HttpUtil::getContentLength(request) > 0);
   hopByHop = HopByHop(from);
   isIdempotent = isIdempotentMethod(method);
-  awaitsContinue = hasBody && HttpUtil::is100ContinueExpected(request);
+  lacksContinue = awaitsContinue = hasBody && HttpUtil::is100ContinueExpected(request);
   lacksHost = !absolute && !from.contains(Names::kHost);
   asksForWebSocket = upgradesToWebSocket(from) && method == HttpMethod::kGet && !hasBody && !isHttp10 &&
                      from.containsValue(Names::kConnection, HttpHeaderValues::kUpgrade, true);

@@ -47,6 +47,7 @@ struct ForwardedRequest {
   bool isIdempotent = false;
   bool asksForWebSocket = false;
   bool awaitsContinue = false;
+  bool lacksContinue = false;  // It has asked for a 100, and none has come, whether or not the client still waits.
 };
 
 // Whether a response that the decoder has accepted can be passed on as an answer to the request.

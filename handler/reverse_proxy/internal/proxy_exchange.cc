@@ -108,6 +108,7 @@ void ProxyExchange::responseHead(Message&& msg) {
   const Status& status = response.status();
   if (phase_ != Phase::kAwaitingHead) return cutShort(true);
   request_.awaitsContinue &= status.isInterim() && status != Status::kContinue;
+  request_.lacksContinue &= status != Status::kContinue;
   phase_ = status.isInterim() ? Phase::kInInterim : Phase::kInResponse;
   if (status.isInterim() && request_.isHttp10) return;
   switches_ = status == Status::kSwitchingProtocols;
@@ -176,7 +177,8 @@ void ProxyExchange::clientWritabilityChanged() {
 
 void ProxyExchange::becomeIdle() {
   phase_ = Phase::kIdle;
-  call_.finish(upstreamKeepsAlive_ ? Connection::kReuse : Connection::kClose);
+  // An upstream that has not asked for the body may take it for a request, whose answer another client would get.
+  call_.finish(upstreamKeepsAlive_ && !request_.lacksContinue ? Connection::kReuse : Connection::kClose);
   request_ = {};
   pause_.release();
   inputEnded_ ? closeAfterWrites() : onIdle_();

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "netty_cpp/handler/codec/http/http_client_codec.h"
+#include "netty_cpp/transport/channel_shutdown_events.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty::internal {
@@ -50,7 +51,8 @@ void UpstreamLink::channelInactive(ChannelHandlerContext& /*ctx*/) {
 }
 
 void UpstreamLink::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
-  if (event.is<SslCloseCompletionEvent>()) ctx.close();  // In a tunnel, the codec leaves this to others.
+  // The codec leaves the first to others in a tunnel, and the second comes if the user's bootstrap allows half-closure.
+  if (event.is<SslCloseCompletionEvent>() || event.is<ChannelInputShutdownEvent>()) ctx.close();
   const auto* handshake = event.as<SslHandshakeCompletionEvent>();
   if (handshake == nullptr) return;
   if (!handshake->isSuccess()) {

@@ -55,7 +55,9 @@ class ReverseProxyTest : public ContractTest {
     if (listeners.empty()) listeners.push_back(RawSocket::listen());
     std::vector<std::string> urls;
     for (const RawSocket& each : listeners) urls.push_back("http://" + each.address().toString());
-    upstreams = make<HttpUpstreams>(client(nullptr), urls, upstreamsConfig);
+    Bootstrap toUpstreams = client(nullptr);
+    if (allowsHalfClosure) toUpstreams.option(ChannelOption::kAllowHalfClosure, true);
+    upstreams = make<HttpUpstreams>(toUpstreams, urls, upstreamsConfig);
     connectPeer([this](Channel& ch) {
       ch.setOption(ChannelOption::kAllowHalfClosure, true);
       ch.pipeline().addLast(make<HttpServerCodec>(), make<HttpServerKeepAliveHandler>(),
@@ -84,6 +86,7 @@ class ReverseProxyTest : public ContractTest {
 
   HttpUpstreamsConfig upstreamsConfig;
   HttpReverseProxyConfig config;
+  bool allowsHalfClosure = false;
   std::vector<RawSocket> listeners;
   Ref<HttpUpstreams> upstreams;
   RawSocket upstream;
@@ -182,6 +185,15 @@ TEST_P(ReverseProxyTest, Answers502ForAnUpstreamThatFailsOrMakesNoSense) {
   }
 }
 
+TEST_P(ReverseProxyTest, NoticesAnUpstreamsEndThoughTheBootstrapAllowsHalfClosure) {
+  allowsHalfClosure = true;
+  upstreamsConfig.timeout = 3s;
+  start();
+  forward(kGet);
+  upstream.close();
+  EXPECT_THAT(headFrom(peer), StartsWith("HTTP/1.1 502 "));
+}
+
 TEST_P(ReverseProxyTest, Answers504AndDoesNotRepeatAfterTheTimeout) {
   upstreamsConfig.timeout = 200ms;
   start(RawSocket::listen(), RawSocket::listen());
@@ -270,6 +282,30 @@ TEST_P(ReverseProxyTest, AnUploadGoesOnAfterAnEarlySuccessAndStopsAfterARefusal)
   upstream.send(refusal);
   EXPECT_EQ(peer.receiveAll(), refusal);
   EXPECT_EQ(upstream.receiveAll(), "");
+}
+
+// The upstream may have taken the body, which it never asked for, to be the next request.
+TEST_P(ReverseProxyTest, AConnectionIsNotReusedAfterABodyThatWasNotAskedFor) {
+  start();
+  for (const std::string interim : {"", "HTTP/1.1 103 Early Hints\r\n\r\n", "HTTP/1.1 100 Continue\r\n\r\n"}) {
+    SCOPED_TRACE(interim);
+    forward("PUT / HTTP/1.1\r\nHost: a\r\nExpect: 100-continue\r\nContent-Length: 4\r\n\r\nbody");
+    expectToReceive(upstream, "body");
+    const std::string answer = interim + "HTTP/1.1 417 Expectation Failed\r\nContent-Length: 0\r\n\r\n";
+    upstream.send(answer);
+    expectToReceive(peer, answer);
+    settle();
+    ASSERT_THAT(upstreams->renderMetrics(), testing::EndsWith(interim.starts_with("HTTP/1.1 100") ? "} 1\n" : "} 0\n"));
+  }
+}
+
+TEST_P(ReverseProxyTest, AShutdownDoesNotEndABodyThatHasNoLength) {
+  start();
+  forward(kGet);
+  upstream.send("HTTP/1.1 200 OK\r\n\r\nabc");
+  expectToReceive(peer, "HTTP/1.1 200 OK\r\ntransfer-encoding: chunked\r\n\r\n3\r\nabc\r\n");
+  group->shutdownGracefully(0s, kTimeout).sync();
+  EXPECT_EQ(peer.receiveAll(), "");
 }
 
 TEST_P(ReverseProxyTest, BytesPassOnlyAfterA101ToAWebSocketUpgrade) {
