@@ -31,6 +31,7 @@ internal::Upstream parseUrl(std::string text, size_t index) {
   const bool hasPort = authority.find(':', authority.rfind(']') + 1) != authority.npos;
   try {
     const auto address = InetSocketAddress::parse(hasPort ? authority : authority + (isSecure ? ":443" : ":80"));
+    if (address.getPort() == 0) throw IllegalArgumentException("the port is 0");
     return {address, authority, isSecure};
   } catch (const IllegalArgumentException& fault) {
     throw refuse(fmt::format("has no valid host and port: {}", fault.what()));

@@ -390,6 +390,7 @@ TEST_P(ReverseProxyTest, SaysWhatIsWrongWithAUrlButNotItsPassword) {
             "IllegalArgumentException: the URL of upstream 1 must have no user name or password");
   EXPECT_EQ(faultOf("http://a/b"), "IllegalArgumentException: the URL of upstream 1 must have no path or query");
   EXPECT_THAT(faultOf("http://a:x"), HasSubstr("has no valid host and port"));
+  EXPECT_THAT(faultOf("http://a:0"), HasSubstr("the port is 0"));
   EXPECT_THAT(make<HttpUpstreams>(client(nullptr), std::vector<std::string>{" HTTP://[::1]/ "})->renderMetrics(),
               HasSubstr("upstream=\"http://[::1]\""));
 }
