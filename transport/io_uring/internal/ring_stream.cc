@@ -105,6 +105,8 @@ void RingStream::watchForReset() {
   // What the peer sent before its reset comes first, and read() will find the error after those bytes.
   if (!parked_.isEmpty() || read_.isInFlight()) return;
   if (readError_ != 0) return inputFailedWith(readError_);
+  // A write under way will find the error and fail with it, as on the other transports. Its result brings us back here.
+  if (!writer_.isIdle() && !unsafe().pendingWrites().isEmpty()) return;
   if (std::exchange(watchFired_, false)) errorReady();
 }
 

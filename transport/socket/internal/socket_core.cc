@@ -50,8 +50,9 @@ bool SocketCore::doClearReadPending() {
 [[gnu::hot]] void SocketCore::serveReady(uint8_t ready, bool hasError) {
   unsafe().assertOnLoop();
   if ((ready & kConnection) != 0) connectReady();
-  // Writing comes before reading, since it frees memory.
-  if ((ready & kRoom) != 0) {
+  // Writing comes before reading, since it frees memory. A write that waits fails with the socket's error, even if the
+  // reactor saw that error before it knew of the wait.
+  if ((ready & kRoom) != 0 || (hasError && waitsFor(kRoom))) {
     setInterest(kRoom, false);
     unsafe().forceFlush();
   }
