@@ -26,9 +26,8 @@ extern "C" void* __libc_memalign(size_t alignment, size_t size);
 extern "C" void* aligned_alloc(size_t alignment, size_t size) { return ++heapCalls, __libc_memalign(alignment, size); }
 extern "C" void* malloc(size_t size) { return aligned_alloc(alignof(max_align_t), size); }
 // The standard library's operator delete frees what this gives.
-[[gnu::noinline]] void* operator new(size_t size) {
-  return ++newCalls, malloc(size);
-}  // NOLINT(misc-new-delete-overloads)
+// NOLINTNEXTLINE(misc-new-delete-overloads)
+[[gnu::noinline]] void* operator new(size_t size) { return ++newCalls, malloc(size); }
 
 namespace netty::test {
 namespace {

@@ -54,6 +54,7 @@ class ReverseProxyTest : public ContractTest {
     listeners = std::move(sockets);
     if (listeners.empty()) listeners.push_back(RawSocket::listen());
     std::vector<std::string> urls;
+    urls.reserve(listeners.size());
     for (const RawSocket& each : listeners) urls.push_back("http://" + each.address().toString());
     Bootstrap toUpstreams = client(nullptr);
     if (allowsHalfClosure) toUpstreams.option(ChannelOption::kAllowHalfClosure, true);
