@@ -69,16 +69,9 @@ void awaitDownload(const Future<int32_t>& status) {
 Url Url::fromFlag() {
   const std::string text = absl::GetFlag(FLAGS_url);
   const AbsoluteUri uri = AbsoluteUri::tryParse(text).value_or(AbsoluteUri());
-  if (!uri.hasScheme("http") && !uri.hasScheme("https")) {
-    throw IllegalArgumentException("--url must start with http:// or https://");
-  }
+  if (!uri.httpScheme()) throw IllegalArgumentException("--url must start with http:// or https://");
   if (uri.userInfo) throw IllegalArgumentException("--url must not have a user name");
-  return {uri.hasScheme("https"), std::string(uri.authority), uri.target()};
-}
-
-InetSocketAddress Url::address() const {
-  const bool hasPort = authority.find(':') != authority.npos && !authority.ends_with(']');
-  return InetSocketAddress::parse(hasPort ? authority : authority + (isSecure ? ":443" : ":80"));
+  return {uri.httpScheme() == HttpScheme::kHttps, std::string(uri.authority), uri.target(), uri.address()};
 }
 
 Ref<FullHttpRequest> Url::newRequest() const {

@@ -17,12 +17,13 @@ void awaitDownload(const netty::Future<int32_t>& status);
 struct Url {
   static Url fromFlag();
 
-  netty::InetSocketAddress address() const;
+  netty::InetSocketAddress address() const { return server; }
   netty::Ref<netty::FullHttpRequest> newRequest() const;
 
   bool isSecure;
   std::string authority;
   std::string target;
+  netty::InetSocketAddress server;
 };
 
 }  // namespace example

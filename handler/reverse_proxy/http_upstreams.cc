@@ -23,16 +23,13 @@ internal::Upstream parseUrl(std::string text, size_t index) {
     return IllegalArgumentException(fmt::format("the URL of upstream {} {}", index + 1, why));
   };
   const std::optional<AbsoluteUri> url = AbsoluteUri::tryParse(text);
-  if (!url || !(url->hasScheme("http") || url->hasScheme("https"))) throw refuse("must start with http:// or https://");
+  if (!url || !url->httpScheme()) throw refuse("must start with http:// or https://");
   if (url->userInfo) throw refuse("must have no user name or password");
   if (url->target() != "/") throw refuse("must have no path or query");
-  const bool isSecure = url->hasScheme("https");
-  const std::string authority(url->authority);
-  const bool hasPort = authority.find(':', authority.rfind(']') + 1) != authority.npos;
   try {
-    const auto address = InetSocketAddress::parse(hasPort ? authority : authority + (isSecure ? ":443" : ":80"));
+    const InetSocketAddress address = url->address();
     if (address.getPort() == 0) throw IllegalArgumentException("the port is 0");
-    return {address, authority, isSecure};
+    return {address, std::string(url->authority), url->httpScheme() == HttpScheme::kHttps};
   } catch (const IllegalArgumentException& fault) {
     throw refuse(fmt::format("has no valid host and port: {}", fault.what()));
   }

@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "netty_cpp/util/ascii_string.h"
+#include "netty_cpp/util/socket_address.h"
 
 namespace netty {
 
@@ -27,6 +28,21 @@ std::optional<AbsoluteUri> AbsoluteUri::tryParse(std::string_view text) {
 
 bool AbsoluteUri::hasScheme(std::string_view wanted) const {
   return AsciiString::contentEqualsIgnoreCase(scheme, wanted);
+}
+
+std::optional<HttpScheme> AbsoluteUri::httpScheme() const {
+  for (const HttpScheme& known : {HttpScheme::kHttp, HttpScheme::kHttps}) {
+    if (hasScheme(known.name())) return known;
+  }
+  return std::nullopt;
+}
+
+InetSocketAddress AbsoluteUri::address() const {
+  std::string text(authority);
+  const bool hasPort = text.find(':', text.rfind(']') + 1) != text.npos;
+  if (const std::optional<HttpScheme> known = httpScheme(); known && !hasPort)
+    text += ":" + std::to_string(known->port());
+  return InetSocketAddress::parse(text);
 }
 
 std::string AbsoluteUri::target() const {

@@ -8,9 +8,11 @@
 #include <string>
 #include <string_view>
 
-#include "netty_cpp/util/requirements.h"
+#include "netty_cpp/handler/codec/http/http_scheme.h"
 
 namespace netty {
+
+class InetSocketAddress;
 
 struct AbsoluteUri {
   // Nothing unless the text starts with a scheme and "://".
@@ -18,6 +20,11 @@ struct AbsoluteUri {
 
   // In any case.
   bool hasScheme(std::string_view wanted) const;
+  // Nothing for a scheme other than http and https.
+  std::optional<HttpScheme> httpScheme() const;
+  // The host and the port, which is by default that of httpScheme(). Throws IllegalArgumentException if either is
+  // missing or malformed. No name is looked up.
+  InetSocketAddress address() const;
   // The path, which is at least "/", and the query.
   std::string target() const;
 

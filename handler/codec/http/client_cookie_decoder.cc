@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "netty_cpp/handler/codec/http/cookie_header_names.h"
 #include "netty_cpp/handler/codec/http/date_formatter.h"
 #include "netty_cpp/handler/codec/http/internal/cookie_syntax.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
@@ -41,14 +42,15 @@ std::optional<Cookie> ClientCookieDecoder::decode(std::string_view header) const
     const std::string_view value = trim(attribute);
     const auto is = [&](std::string_view known) { return AsciiString::contentEqualsIgnoreCase(name, known); };
     if (!internal::isCookieText(value)) continue;
-    if (is("Path")) cookie->setPath(value);
-    if (is("Domain") && !value.empty()) cookie->setDomain(value);
-    if (is("Max-Age")) cookie->setMaxAge(parseMaxAge(value).value_or(cookie->maxAge()));
-    if (const auto date = is("Expires") ? DateFormatter::parseHttpDate(value) : std::nullopt) expires = date;
-    if (is("Secure")) cookie->setSecure(true);
-    if (is("HttpOnly")) cookie->setHttpOnly(true);
-    if (is("SameSite")) cookie->setSameSite(parseSameSite(value));
-    if (is("Partitioned")) cookie->setPartitioned(true);
+    if (is(CookieHeaderNames::kPath)) cookie->setPath(value);
+    if (is(CookieHeaderNames::kDomain) && !value.empty()) cookie->setDomain(value);
+    if (is(CookieHeaderNames::kMaxAge)) cookie->setMaxAge(parseMaxAge(value).value_or(cookie->maxAge()));
+    if (const auto date = is(CookieHeaderNames::kExpires) ? DateFormatter::parseHttpDate(value) : std::nullopt)
+      expires = date;
+    if (is(CookieHeaderNames::kSecure)) cookie->setSecure(true);
+    if (is(CookieHeaderNames::kHttponly)) cookie->setHttpOnly(true);
+    if (is(CookieHeaderNames::kSamesite)) cookie->setSameSite(parseSameSite(value));
+    if (is(CookieHeaderNames::kPartitioned)) cookie->setPartitioned(true);
   }
   if (expires && cookie->maxAge() == Cookie::kUndefinedMaxAge) {
     cookie->setMaxAge((*expires - floor<seconds>(system_clock::now())).count());

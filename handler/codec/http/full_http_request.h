@@ -28,6 +28,16 @@ class DefaultFullHttpRequest : public FullHttpRequest {
   DefaultFullHttpRequest(HttpVersion version, HttpMethod method, std::string_view uri,
                          ByteBuf content = ByteBufAllocator::defaultAllocator().buffer(0))
       : FullHttpRequest(version, std::move(method), AsciiString(uri), std::move(content)) {}
+  DefaultFullHttpRequest(HttpVersion version, HttpMethod method, std::string_view uri, ByteBuf content,
+                         HttpHeaders fields, HttpHeaders trailers)
+      : DefaultFullHttpRequest(version, std::move(method), uri, std::move(content)) {
+    headers() = std::move(fields);
+    trailingHeaders() = std::move(trailers);
+  }
+  DefaultFullHttpRequest(HttpVersion version, HttpMethod method, std::string_view uri, ByteBuf content,
+                         const Ref<HttpHeadersFactory>& headersFactory, const Ref<HttpHeadersFactory>& trailersFactory)
+      : DefaultFullHttpRequest(version, std::move(method), uri, std::move(content), headersFactory->newHeaders(),
+                               trailersFactory->newEmptyHeaders()) {}
 
   Ref<ByteBufHolder> replace(ByteBuf content) const override;
 };

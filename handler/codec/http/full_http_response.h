@@ -23,6 +23,16 @@ class DefaultFullHttpResponse : public FullHttpResponse {
   // Without `content`, it has an empty buffer that can grow.
   DefaultFullHttpResponse(HttpVersion version, const HttpResponseStatus& status,
                           ByteBuf&& content = ByteBufAllocator::defaultAllocator().buffer(0));
+  DefaultFullHttpResponse(HttpVersion version, const HttpResponseStatus& status, ByteBuf&& content, HttpHeaders fields,
+                          HttpHeaders trailers)
+      : DefaultFullHttpResponse(version, status, std::move(content)) {
+    headers() = std::move(fields);
+    trailingHeaders() = std::move(trailers);
+  }
+  DefaultFullHttpResponse(HttpVersion version, const HttpResponseStatus& status, ByteBuf&& content,
+                          const Ref<HttpHeadersFactory>& headersFactory, const Ref<HttpHeadersFactory>& trailersFactory)
+      : DefaultFullHttpResponse(version, status, std::move(content), headersFactory->newHeaders(),
+                                trailersFactory->newEmptyHeaders()) {}
   ~DefaultFullHttpResponse() override;
 
   Ref<ByteBufHolder> replace(ByteBuf content) const override;

@@ -6,8 +6,8 @@
 #include <chrono>
 #include <cstdint>
 
+#include "netty_cpp/handler/codec/http/http_headers_factory.h"
 #include "netty_cpp/util/durations.h"
-#include "netty_cpp/util/requirements.h"
 
 namespace netty {
 
@@ -21,6 +21,9 @@ struct HttpDecoderConfig {
   // How long the head of a request may take from its first byte, not counting the time in which the channel does not
   // read. Zero lifts the limit. Past it: 408 from HttpServerCodec, or HttpHeadTimeoutException from HttpRequestDecoder.
   Duration requestHeadTimeout = std::chrono::seconds(60);
+  // If set, these make the headers and the trailers of each message. What their rules throw fails the message.
+  Ref<HttpHeadersFactory> headersFactory = nullptr;
+  Ref<HttpHeadersFactory> trailersFactory = nullptr;
 };
 
 }  // namespace netty

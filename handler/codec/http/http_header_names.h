@@ -16,10 +16,12 @@ struct HttpHeaderNames {
   static constexpr HttpHeaderName kAccessControlAllowHeaders{"access-control-allow-headers"};
   static constexpr HttpHeaderName kAccessControlAllowMethods{"access-control-allow-methods"};
   static constexpr HttpHeaderName kAccessControlAllowOrigin{"access-control-allow-origin"};
+  static constexpr HttpHeaderName kAccessControlAllowPrivateNetwork{"access-control-allow-private-network"};
   static constexpr HttpHeaderName kAccessControlExposeHeaders{"access-control-expose-headers"};
   static constexpr HttpHeaderName kAccessControlMaxAge{"access-control-max-age"};
   static constexpr HttpHeaderName kAccessControlRequestHeaders{"access-control-request-headers"};
   static constexpr HttpHeaderName kAccessControlRequestMethod{"access-control-request-method"};
+  static constexpr HttpHeaderName kAccessControlRequestPrivateNetwork{"access-control-request-private-network"};
   static constexpr HttpHeaderName kAge{"age"};
   static constexpr HttpHeaderName kAllow{"allow"};
   static constexpr HttpHeaderName kAltSvc{"alt-svc"};
@@ -33,6 +35,7 @@ struct HttpHeaderNames {
   static constexpr HttpHeaderName kContentLocation{"content-location"};
   static constexpr HttpHeaderName kContentRange{"content-range"};
   static constexpr HttpHeaderName kContentSecurityPolicy{"content-security-policy"};
+  static constexpr HttpHeaderName kContentTransferEncoding{"content-transfer-encoding"};
   static constexpr HttpHeaderName kContentType{"content-type"};
   static constexpr HttpHeaderName kCookie{"cookie"};
   static constexpr HttpHeaderName kDate{"date"};

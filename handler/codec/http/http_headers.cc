@@ -85,9 +85,8 @@ std::optional<int64_t> HttpHeaders::getTimeMillis(std::string_view name) const {
 }
 
 std::vector<std::string> HttpHeaders::getAllAsString(std::string_view name) const {
-  std::vector<std::string> values;
-  for (std::string_view rest = linesFor(name); const auto value = takeValue(rest, name);) values.emplace_back(*value);
-  return values;
+  const std::vector<AsciiString> values = getAll(name);
+  return {values.begin(), values.end()};
 }
 
 std::vector<std::pair<std::string, std::string>> HttpHeaders::entries() const {
@@ -98,7 +97,12 @@ std::vector<std::pair<std::string, std::string>> HttpHeaders::entries() const {
 
 std::vector<AsciiString> HttpHeaders::getAll(std::string_view name) const {
   std::vector<AsciiString> values;
-  for (std::string_view rest = linesFor(name); const auto value = takeValue(rest, name);) values.emplace_back(*value);
+  const bool isList = rules_ && rules_->combines(name);
+  for (std::string_view rest = linesFor(name); auto value = takeValue(rest, name);) {
+    do {
+      values.emplace_back(isList ? takeQuotedElement(*value) : *value);
+    } while (isList && !value->empty());
+  }
   return values;
 }
 
@@ -145,18 +149,32 @@ HttpHeaders& HttpHeaders::set(std::string_view name, std::string_view value) {
 }
 
 HttpHeaders& HttpHeaders::addInt(std::string_view name, int64_t value) {
-  return append(name, checkedBitOf(name), Decimal(value).view());
+  return addChecked(name, checkedBitOf(name), Decimal(value).view());
 }
 
 HttpHeaders& HttpHeaders::setInt(std::string_view name, int64_t value) { return set(name, Decimal(value).view()); }
 
+HttpHeaders& HttpHeaders::addByRules(Entry entry) {
+  HttpHeaders more;
+  more.append(entry);
+  return add(more);
+}
+
+HttpHeaders& HttpHeaders::set(const HttpHeaders& headers) {
+  return takeLines(rules_ ? std::move(HttpHeaders(rules_).add(headers)) : headers.copy());
+}
+
 HttpHeaders& HttpHeaders::add(const HttpHeaders& headers) {
+  if (rules_) {
+    rules_->add(*this, headers);
+    return *this;
+  }
   for (const Entry entry : headers) append(entry);
   return *this;
 }
 
 HttpHeaders& HttpHeaders::setAll(const HttpHeaders& headers) {
-  HttpHeaders kept;
+  HttpHeaders kept(rules_);
   for (const Entry entry : *this) {
     if (!headers.contains(entry.name)) kept.append(entry);
   }
@@ -169,7 +187,7 @@ HttpHeaders& HttpHeaders::remove(std::string_view name) {
   for (const Entry entry : *this) {
     if (!matches(entry.name, name)) kept.append(entry);
   }
-  return *this = std::move(kept);
+  return takeLines(std::move(kept));
 }
 
 std::string HttpHeaders::toString() const {

@@ -5,6 +5,7 @@
 //
 // It is a value. It holds the header lines as they are on the wire, and shares them with its copies until it is
 // changed. More than a few decoded lines also share the buffer that they came in. Threads are as for a std::string.
+// Headers from an HttpHeadersFactory may have rules, which their copies keep.
 #pragma once
 
 #include <charconv>
@@ -22,7 +23,19 @@
 #include "netty_cpp/util/ascii_string.h"
 
 namespace netty {
+
+class HttpHeaders;
+
 namespace internal {
+
+// What a factory asks of its headers, beyond their own checks.
+class HttpHeaderRules : public ReferenceCounted {
+ public:
+  // Adds `more` to `headers` with append(), or throws and changes nothing.
+  virtual void add(HttpHeaders& headers, const HttpHeaders& more) const = 0;
+  // Whether the values of that name share one line.
+  virtual bool combines(std::string_view name) const = 0;
+};
 
 // Header lines that a decoder has found to be well-formed.
 struct CheckedHeaderLines {
@@ -44,12 +57,12 @@ class HttpHeaders {
 
   HttpHeaders() = default;
   HttpHeaders(const HttpHeaders&) = default;
-  HttpHeaders(HttpHeaders&& other) noexcept : lines_(std::move(other.lines_)), names_(std::exchange(other.names_, 0)) {}
+  HttpHeaders(HttpHeaders&& other) noexcept
+      : lines_(std::move(other.lines_)), names_(std::exchange(other.names_, 0)), rules_(std::move(other.rules_)) {}
   HttpHeaders& operator=(const HttpHeaders&) = default;
   HttpHeaders& operator=(HttpHeaders&& other) noexcept {
-    lines_ = std::move(other.lines_);
-    names_ = std::exchange(other.names_, 0);
-    return *this;
+    rules_ = std::move(other.rules_);
+    return takeLines(std::move(other));
   }
 
   // The first value of that name.
@@ -100,17 +113,17 @@ class HttpHeaders {
     return contains(name) ? set(std::string_view(name), value) : add(name, value);
   }
   [[gnu::always_inline]] HttpHeaders& addInt(const HttpHeaderName& name, int64_t value) {
-    return append(name, name.summary().bits, Decimal(value).view());
+    return addChecked(name, name.summary().bits, Decimal(value).view());
   }
   HttpHeaders& setInt(const HttpHeaderName& name, int64_t value) {
     return contains(name) ? setInt(std::string_view(name), value) : addInt(name, value);
   }
   HttpHeaders& add(const HttpHeaders& headers);
-  HttpHeaders& set(const HttpHeaders& headers) { return *this = headers; }
+  HttpHeaders& set(const HttpHeaders& headers);
   // Replaces only the names that `headers` has.
   HttpHeaders& setAll(const HttpHeaders& headers);
   HttpHeaders& remove(std::string_view name);
-  HttpHeaders& clear() { return *this = HttpHeaders(); }
+  HttpHeaders& clear() { return takeLines(HttpHeaders()); }
   HttpHeaders copy() const { return *this; }
 
   // A loop sees the headers as they were when it began, and may change them.
@@ -123,6 +136,7 @@ class HttpHeaders {
   std::string toString() const;
 
   // The rest is for the library's codecs.
+  explicit HttpHeaders(Ref<const internal::HttpHeaderRules> rules) : rules_(std::move(rules)) {}
   // Calls `visit(Entry)` for each header, at less cost than a loop. The visitor must not change these headers.
   template <class Visitor>
   void forEach(Visitor visit) const {
@@ -161,7 +175,19 @@ class HttpHeaders {
   [[noreturn]] static void refuseValue(std::string_view name);
   [[gnu::always_inline]] HttpHeaders& addValue(std::string_view name, NameBits bit, std::string_view value) {
     if (!internal::http::isFieldText(value)) refuseValue(name);
-    return append(name, bit, internal::http::trim(value));
+    return addChecked(name, bit, internal::http::trim(value));
+  }
+  [[gnu::always_inline]] HttpHeaders& addChecked(std::string_view name, NameBits bit, std::string_view value) {
+    if (rules_) [[unlikely]]
+      return addByRules({name, value});
+    return append(name, bit, value);
+  }
+  [[gnu::cold]] HttpHeaders& addByRules(Entry entry);
+  // Keeps its own rules.
+  HttpHeaders& takeLines(HttpHeaders&& other) noexcept {
+    lines_ = std::move(other.lines_);
+    names_ = std::exchange(other.names_, 0);
+    return *this;
   }
   [[gnu::always_inline]] HttpHeaders& append(std::string_view name, NameBits bit, std::string_view value) {
     const NameBits bits = internal::http::bitsOfField(bit, value);
@@ -172,6 +198,7 @@ class HttpHeaders {
 
   internal::HttpHeaderLines lines_;
   NameBits names_ = 0;
+  Ref<const internal::HttpHeaderRules> rules_;
 };
 
 using DefaultHttpHeaders = HttpHeaders;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "netty_cpp/handler/codec/http/http_headers.h"
+#include "netty_cpp/handler/codec/http/http_headers_factory.h"
 #include "netty_cpp/handler/codec/http/http_object.h"
 #include "netty_cpp/handler/codec/http/http_version.h"
 

@@ -8,23 +8,16 @@
 #include <string>
 #include <utility>
 
-#include "netty_cpp/handler/codec/decoder_result.h"
+#include "netty_cpp/handler/codec/decoder_result_provider.h"
 #include "netty_cpp/handler/codec/http/http_exceptions.h"
 #include "netty_cpp/util/ref.h"
 #include "netty_cpp/util/throwable.h"
 
 namespace netty {
 
-class HttpObject : public virtual ReferenceCounted {
- public:
-  const DecoderResult& decoderResult() const { return decoderResult_; }
-  void setDecoderResult(DecoderResult result) { decoderResult_ = std::move(result); }
-
+class HttpObject : public DecoderResultProvider {
  protected:
   HttpObject() = default;
-
- private:
-  DecoderResult decoderResult_;
 };
 
 }  // namespace netty

@@ -31,6 +31,16 @@ namespace {
               : Throwable(TooLongHttpLineException("a line is longer than " + std::to_string(maxLength) + " bytes"));
 }
 
+// Moves decoded fields into headers that the factory makes. False if its rules refuse one.
+[[gnu::cold, gnu::noinline]] bool remake(HttpHeaders& fields, const HttpHeadersFactory& factory, Throwable& error) {
+  try {
+    fields = std::move(factory.newHeaders().add(fields));
+  } catch (...) {
+    error = Throwable::current();
+  }
+  return !error;
+}
+
 }  // namespace
 
 HttpObjectDecoder::HttpObjectDecoder(const HttpDecoderConfig& config, internal::HttpTolerance tolerance)
@@ -119,6 +129,7 @@ std::optional<HttpVersion> HttpObjectDecoder::parseVersion(std::string_view text
   if (!fields_.parse(scanner_, in.readableView(), config_.maxHeaderSize, tolerance_, error)) return;
   if (framingFault() != nullptr || fields_.needsRepair()) return readIrregularHeaders(in, out, error);
   fields_.copyTo(message_->headers(), in, scanner_);
+  if (config_.headersFactory && !remake(message_->headers(), *config_.headersFactory, error)) return;
   const Body body = bodyOf(*message_);
   if (body >= Body::kNone) HttpUtil::setTransferEncodingChunked(*message_, false);
   beginBody(in, out, body, fields_.contentLength(), fields_.isChunked());
@@ -129,7 +140,7 @@ std::optional<HttpVersion> HttpObjectDecoder::parseVersion(std::string_view text
   internal::HttpResponseRepair repair;
   message_->headers() = repair.unfold(fields_.linesIn(in, scanner_));
   error = repair.readFraming(message_->headers());
-  if (error) return;
+  if (error || (config_.headersFactory && !remake(message_->headers(), *config_.headersFactory, error))) return;
   const Body body = bodyOf(*message_);
   const internal::HttpFraming framing = repair.settle(*message_, body < Body::kNone);
   isLastMessage_ = framing.inDoubt;
@@ -234,6 +245,7 @@ void HttpObjectDecoder::readTrailers(ByteBuf& in, MessageList& out, Throwable& e
       .remove(HttpHeaderNames::kContentLength)
       .remove(HttpHeaderNames::kTransferEncoding)
       .remove(HttpHeaderNames::kTrailer);
+  if (config_.trailersFactory && !remake(last->trailingHeaders(), *config_.trailersFactory, error)) return;
   consumeLines(in);
   out.add(std::move(last));
   state_ = State::kFirstLine;

@@ -57,6 +57,13 @@ class DefaultHttpRequest : public HttpRequest {
       : HttpRequest(version, std::move(method), std::move(uri)) {}
   DefaultHttpRequest(HttpVersion version, HttpMethod method, std::string_view uri)
       : HttpRequest(version, std::move(method), AsciiString(uri)) {}
+  DefaultHttpRequest(HttpVersion version, HttpMethod method, std::string_view uri, HttpHeaders fields)
+      : DefaultHttpRequest(version, std::move(method), uri) {
+    headers() = std::move(fields);
+  }
+  DefaultHttpRequest(HttpVersion version, HttpMethod method, std::string_view uri,
+                     const Ref<HttpHeadersFactory>& headersFactory)
+      : DefaultHttpRequest(version, std::move(method), uri, headersFactory->newHeaders()) {}
   DefaultHttpRequest(HttpVersion version, const internal::CheckedRequestLine& line) : HttpRequest(version, line) {}
   ~DefaultHttpRequest() override;
 };

@@ -30,6 +30,13 @@ class HttpResponse : public virtual HttpMessage {
 class DefaultHttpResponse : public HttpResponse {
  public:
   DefaultHttpResponse(HttpVersion version, const HttpResponseStatus& status) : HttpResponse(version, status) {}
+  DefaultHttpResponse(HttpVersion version, const HttpResponseStatus& status, HttpHeaders fields)
+      : HttpResponse(version, status) {
+    headers() = std::move(fields);
+  }
+  DefaultHttpResponse(HttpVersion version, const HttpResponseStatus& status,
+                      const Ref<HttpHeadersFactory>& headersFactory)
+      : DefaultHttpResponse(version, status, headersFactory->newHeaders()) {}
 };
 
 }  // namespace netty

@@ -6,6 +6,7 @@
 #include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/handler/codec/http/http_content.h"
 #include "netty_cpp/handler/codec/http/http_headers.h"
+#include "netty_cpp/handler/codec/http/http_headers_factory.h"
 
 namespace netty {
 
@@ -29,6 +30,11 @@ class DefaultLastHttpContent : public LastHttpContent {
  public:
   DefaultLastHttpContent() {}  // NOLINT(modernize-use-equals-default): spares zeroing it first.
   explicit DefaultLastHttpContent(ByteBuf content) : LastHttpContent(std::move(content)) {}
+  DefaultLastHttpContent(ByteBuf content, HttpHeaders trailers) : LastHttpContent(std::move(content)) {
+    trailingHeaders() = std::move(trailers);
+  }
+  DefaultLastHttpContent(ByteBuf content, const Ref<HttpHeadersFactory>& trailersFactory)
+      : DefaultLastHttpContent(std::move(content), trailersFactory->newEmptyHeaders()) {}
   ~DefaultLastHttpContent() override;
 
   Ref<ByteBufHolder> replace(ByteBuf content) const override;

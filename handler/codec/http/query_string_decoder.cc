@@ -10,20 +10,7 @@ namespace {
 
 std::string percentDecode(std::string_view text, char plusMeans) {
   std::string decoded;
-  decoded.reserve(text.size());
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '%') {
-      decoded += text[i] == '+' ? plusMeans : text[i];
-      continue;
-    }
-    const std::string_view digits = text.substr(i + 1, 2);
-    const std::optional<int64_t> byte = internal::http::parseUnsigned(digits, 16);
-    if (!byte || digits.size() < 2) {
-      throw IllegalArgumentException(internal::http::excerpt(text.substr(i, 3)) + " is not a percent-escape");
-    }
-    decoded += static_cast<char>(*byte);
-    i += 2;
-  }
+  internal::http::appendPercentDecoded(decoded, text, plusMeans);
   return decoded;
 }
 

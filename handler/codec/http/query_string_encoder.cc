@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "absl/strings/ascii.h"
+#include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 
 namespace netty {
 
@@ -17,16 +17,7 @@ QueryStringEncoder& QueryStringEncoder::addParam(std::string_view name, std::opt
 }
 
 void QueryStringEncoder::appendEscaped(std::string_view text) {
-  constexpr std::string_view kPlain = "-_.*~";
-  constexpr std::string_view kHex = "0123456789ABCDEF";
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (absl::ascii_isalnum(byte) || kPlain.find(c) != kPlain.npos) {
-      uri_ += c;
-    } else {
-      uri_ += {'%', kHex[byte >> 4], kHex[byte & 15]};
-    }
-  }
+  internal::http::appendPercentEncoded(uri_, text, "-_.*~");
 }
 
 }  // namespace netty

@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "absl/container/flat_hash_set.h"
+#include "netty_cpp/handler/codec/http/cookie_header_names.h"
 #include "netty_cpp/handler/codec/http/date_formatter.h"
 #include "netty_cpp/handler/codec/http/internal/cookie_syntax.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
@@ -14,25 +15,26 @@ namespace netty {
 std::string ServerCookieEncoder::encode(const Cookie& cookie) const {
   using namespace std::chrono;
   std::string text = internal::formatCookiePair(cookie, strict_);
-  const auto addAttribute = [&](const std::string& name, std::string_view value) {
+  const auto addAttribute = [&](std::string_view name, std::string_view value) {
     if (!internal::isCookieText(value)) {
-      throw IllegalArgumentException(internal::http::excerpt(value) + " cannot be a cookie's " + name);
+      throw IllegalArgumentException(internal::http::excerpt(value) + " cannot be a cookie's " + std::string(name));
     }
-    if (!value.empty()) text.append("; " + name + "=").append(value);
+    if (!value.empty()) text.append("; ").append(name).append("=").append(value);
   };
   if (cookie.maxAge() != Cookie::kUndefinedMaxAge) {
     // Beyond any date that can be written, and yet safe to add.
     constexpr int64_t kFar = int64_t{1} << 40;
     const seconds age(std::clamp(cookie.maxAge(), -kFar, kFar));
-    addAttribute("Max-Age", std::to_string(cookie.maxAge()));
-    addAttribute("Expires", DateFormatter::format(floor<seconds>(system_clock::now()) + age));
+    addAttribute(CookieHeaderNames::kMaxAge, std::to_string(cookie.maxAge()));
+    addAttribute(CookieHeaderNames::kExpires, DateFormatter::format(floor<seconds>(system_clock::now()) + age));
   }
-  addAttribute("Path", cookie.path());
-  addAttribute("Domain", cookie.domain());
-  if (cookie.isSecure()) text += "; Secure";
-  if (cookie.isHttpOnly()) text += "; HTTPOnly";
-  if (cookie.sameSite()) addAttribute("SameSite", internal::kSameSiteNames[static_cast<size_t>(*cookie.sameSite())]);
-  if (cookie.isPartitioned()) text += "; Partitioned";
+  addAttribute(CookieHeaderNames::kPath, cookie.path());
+  addAttribute(CookieHeaderNames::kDomain, cookie.domain());
+  if (cookie.isSecure()) text.append("; ").append(CookieHeaderNames::kSecure);
+  if (cookie.isHttpOnly()) text.append("; ").append(CookieHeaderNames::kHttponly);
+  if (cookie.sameSite())
+    addAttribute(CookieHeaderNames::kSamesite, internal::kSameSiteNames[static_cast<size_t>(*cookie.sameSite())]);
+  if (cookie.isPartitioned()) text.append("; ").append(CookieHeaderNames::kPartitioned);
   return text;
 }
 

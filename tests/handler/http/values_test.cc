@@ -1,4 +1,5 @@
 #include "netty_cpp/handler/codec/http/absolute_uri.h"
+#include "netty_cpp/handler/codec/http/char_sequence_value_converter.h"
 #include "netty_cpp/handler/codec/http/client_cookie_decoder.h"
 #include "netty_cpp/handler/codec/http/client_cookie_encoder.h"
 #include "netty_cpp/handler/codec/http/date_formatter.h"
@@ -8,6 +9,7 @@
 #include "netty_cpp/handler/codec/http/server_cookie_decoder.h"
 #include "netty_cpp/handler/codec/http/server_cookie_encoder.h"
 #include "netty_cpp/tests/handler/http/http_probe.h"
+#include "netty_cpp/util/socket_address.h"
 
 namespace netty::test {
 namespace {
@@ -265,6 +267,84 @@ TEST(HttpHeadersTest, GivesShortsDatesAndStrings) {
   EXPECT_EQ(headers.getAllAsString("n"), (Strings{"-5", "x"}));
   EXPECT_EQ(headers.entries().at(1), (std::pair<std::string, std::string>("N", "x")));
   EXPECT_EQ(headers.setShort("n", 1).getAsString("n"), "1");
+}
+
+TEST(AbsoluteUriTest, TheSchemeGivesTheDefaultPort) {
+  const auto portOf = [](std::string_view text) { return AbsoluteUri::tryParse(text)->address().getPort(); };
+  EXPECT_EQ(portOf("http://h/a:1"), 80);
+  EXPECT_EQ(portOf("HTTPS://[::1]"), 443);
+  EXPECT_EQ(portOf("https://u:p@[::1]:81"), 81);
+  EXPECT_EQ(portOf("other://h:7"), 7);
+  EXPECT_THROW(portOf("other://h"), IllegalArgumentException);
+  EXPECT_THROW(portOf("http://h:x"), IllegalArgumentException);
+  EXPECT_EQ(AbsoluteUri::tryParse("Https://h")->httpScheme()->name(), "https");
+  EXPECT_FALSE(AbsoluteUri::tryParse("ws://h")->httpScheme());
+}
+
+TEST(CharSequenceValueConverterTest, ConvertsBothWaysAndRefusesWhatDoesNotFit) {
+  using Converter = CharSequenceValueConverter;
+  EXPECT_EQ(Converter::convertByte(-7) + Converter::convertChar('c') + Converter::convertBoolean(true), "-7ctrue");
+  EXPECT_EQ(Converter::convertToLong(Converter::convertLong(INT64_MIN)), INT64_MIN);
+  EXPECT_EQ(Converter::convertToDouble(Converter::convertDouble(0.1)), 0.1);
+  EXPECT_EQ(Converter::convertTimeMillis(784'111'777'999), "Sun, 06 Nov 1994 08:49:37 GMT");
+  EXPECT_EQ(Converter::convertToTimeMillis("Sun, 06 Nov 1994 08:49:37 GMT"), 784'111'777'000);
+  EXPECT_TRUE(Converter::convertToBoolean("TRUE"));
+  EXPECT_FALSE(Converter::convertToBoolean("1"));
+  EXPECT_EQ(thrownBy([] { Converter::convertToShort("32768"); }),
+            "IllegalArgumentException: '32768' is not an integer that fits");
+  EXPECT_THROW(Converter::convertToFloat("1x"), IllegalArgumentException);
+  EXPECT_THROW(Converter::convertToChar(""), IllegalArgumentException);
+}
+
+Ref<DefaultHttpHeadersFactory> factoryWithoutUnderscores() {
+  return DefaultHttpHeadersFactory::headersFactory()->withNameValidator([](std::string_view name) {
+    if (name.find('_') != name.npos) throw IllegalArgumentException("an underscore");
+  });
+}
+
+TEST(HttpHeadersFactoryTest, RulesHoldForEveryChangeAndOutlastIt) {
+  HttpHeaders bad;
+  bad.add("b", "1").add("x_y", "1");
+  const auto request =
+      make<DefaultHttpRequest>(HttpVersion::kHttp11, HttpMethod::kGet, "/", factoryWithoutUnderscores());
+  HttpHeaders& headers = request->headers();
+  headers.clear().set(HttpHeaders()).add("a", "0").add("c", "0").remove("c").set("a", "1").setAll(HttpHeaders());
+  constexpr HttpHeaderName kBad("x_y");
+  EXPECT_THROW(headers.add("x_y", "1"), IllegalArgumentException);
+  EXPECT_THROW(headers.addInt("x_y", 1), IllegalArgumentException);
+  EXPECT_THROW(headers.set(kBad, "1"), IllegalArgumentException);
+  EXPECT_THROW(headers.setInt(kBad, 1), IllegalArgumentException);
+  EXPECT_THROW(headers.add(bad), IllegalArgumentException);
+  EXPECT_THROW(headers.set(bad), IllegalArgumentException);
+  EXPECT_THROW(headers.setAll(bad), IllegalArgumentException);
+  EXPECT_THROW(headers.copy().add(bad), IllegalArgumentException);
+  EXPECT_EQ(headers.toString(), "a: 1");
+
+  HttpHeaders lax = factoryWithoutUnderscores()->withValidation(false)->newHeaders();
+  EXPECT_EQ(lax.add(bad).size(), 2);
+  EXPECT_THROW(lax.add("a", "1\r\nb: 2"), IllegalArgumentException);
+  EXPECT_THROW(DefaultHttpHeadersFactory::trailersFactory()->newHeaders().add("Trailer", "a"),
+               IllegalArgumentException);
+}
+
+TEST(HttpHeadersFactoryTest, CombiningJoinsAllButCookies) {
+  HttpHeaders headers = DefaultHttpHeadersFactory::headersFactory()->withCombiningHeaders(true)->newHeaders();
+  headers.add("A", "1").add("Set-Cookie", "x=1,2").add("a", "\"2,3\"").add("set-cookie", "y=2").addInt("a", 4);
+  EXPECT_EQ(headers.toString(), "A: 1,\"2,3\",4\nSet-Cookie: x=1,2\nset-cookie: y=2");
+  EXPECT_EQ(headers.getAllAsString("a"), (Strings{"1", "\"2,3\"", "4"}));
+  EXPECT_EQ(headers.getAllAsString("set-cookie"), (Strings{"x=1,2", "y=2"}));
+}
+
+TEST(HttpHeadersFactoryTest, DecodersUseTheirFactories) {
+  const HttpDecoderConfig config = {.headersFactory = factoryWithoutUnderscores()->withCombiningHeaders(true),
+                                    .trailersFactory = factoryWithoutUnderscores()};
+  const auto requests = [&](std::string_view bytes) { return HttpProbe(make<HttpRequestDecoder>(config)).feed(bytes); };
+  EXPECT_EQ(requests("GET / HTTP/1.1\r\nA: 1\r\na: 2\r\n\r\n"), "<GET / HTTP/1.1|A: 1,2>$");
+  EXPECT_THAT(requests("GET / HTTP/1.1\r\nx_y: 1\r\n\r\n" + kGet), EndsWith("!IllegalArgumentException"));
+  EXPECT_THAT(requests("PUT / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nx_y: 1\r\n\r\n"),
+              EndsWith("!IllegalArgumentException"));
+  EXPECT_THAT(HttpProbe(make<HttpResponseDecoder>(config)).feed("HTTP/1.1 200 OK\r\nx_y : 1\r\n\r\n"),
+              EndsWith("!IllegalArgumentException"));
 }
 
 }  // namespace

@@ -56,10 +56,18 @@ inline std::string_view takeElement(std::string_view& list, char separator = ','
   return trim(element);
 }
 
+// The same for a list in which a quoted string may hold the separator.
+std::string_view takeQuotedElement(std::string_view& list, char separator = ',');
+
 // Without the double quotes around it, if it has both.
 inline std::string_view unquote(std::string_view text) {
   return text.size() >= 2 && text.front() == '"' && text.back() == '"' ? text.substr(1, text.size() - 2) : text;
 }
+
+// Adds `text` to `out` with its percent-escapes undone. Throws IllegalArgumentException for a malformed one.
+void appendPercentDecoded(std::string& out, std::string_view text, char plusMeans);
+// Adds `text` to `out`, with an escape for each byte that is neither a letter, a digit nor one of `plain`.
+void appendPercentEncoded(std::string& out, std::string_view text, std::string_view plain);
 
 // Digits only, with no sign. Nothing if it is anything else, or does not fit.
 std::optional<int64_t> parseUnsigned(std::string_view digits, int base = 10);
