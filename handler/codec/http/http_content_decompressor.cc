@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "netty_cpp/handler/codec/compression/internal/inflater.h"
+#include "netty_cpp/handler/codec/compression/internal/content_codings.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_response.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
@@ -51,15 +51,8 @@ void HttpContentDecompressor::begin(HttpMessage& head) {
       codings.empty() ? HttpHeaderNames::kContentEncoding : HttpHeaderNames::kTransferEncoding;
   if (codings.empty()) codings = codingsOf(head, header);
   if (codings.size() != 1 || head.decoderResult().isFailure()) return;
-  const auto is = [&](std::string_view name) { return AsciiString::contentEqualsIgnoreCase(codings.front(), name); };
-  if (is("gzip") || is("x-gzip")) {
-    decompressor_ = std::make_unique<internal::Inflater>(ZlibWrapper::kGzip, true);
-  } else if (is("deflate") || is("x-deflate")) {
-    decompressor_ =
-        std::make_unique<internal::Inflater>(strict_ ? ZlibWrapper::kZlib : ZlibWrapper::kZlibOrNone, false);
-  } else {
-    return;
-  }
+  decompressor_ = internal::decompressorFor(codings.front(), strict_);
+  if (!decompressor_) return;
   allow(maxInflatedSize_);
   head.headers().remove(header).remove(HttpHeaderNames::kContentLength);
   // A request that says nothing has no body, so where it is forwarded its content would be taken for another request.

@@ -10,6 +10,9 @@ namespace netty {
 
 struct Http2CodecUtil {
   static constexpr std::string_view kTlsUpgradeProtocolName = "h2";
+  static constexpr std::string_view kHttpUpgradeProtocolName = "h2c";
+  static constexpr std::string_view kHttpUpgradeSettingsHeader = "HTTP2-Settings";
+  static constexpr int32_t kHttpUpgradeStreamId = 1;
   static constexpr std::string_view kConnectionPreface = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
   static constexpr int32_t kConnectionStreamId = 0;
   static constexpr int32_t kFrameHeaderLength = 9;
@@ -19,6 +22,8 @@ struct Http2CodecUtil {
   static constexpr int32_t kDefaultHeaderTableSize = 4096;
   static constexpr int64_t kDefaultHeaderListSize = 8192;
   static constexpr int32_t kDefaultMaxFrameSize = 1 << 14;
+  static constexpr int16_t kDefaultPriorityWeight = 16;
+  static constexpr int64_t kDefaultGracefulShutdownTimeoutMillis = 30'000;
   static constexpr int32_t kSmallestMaxConcurrentStreams = 100;
 
   static constexpr int32_t kMaxFrameSizeLowerBound = 1 << 14;

@@ -40,7 +40,8 @@ class Http2FrameStream : public ReferenceCounted {
 };
 
 struct Http2FrameStreamEvent {
-  // kOpened comes before the first frame of a stream that the peer opens; kClosed comes after the last of any stream.
+  // kOpened comes before the first frame of a stream that the peer or an upgrade opens. kClosed comes after the last
+  // frame of any stream.
   enum class Type : uint8_t { kOpened, kClosed, kWritability };
 
   Ref<Http2FrameStream> stream;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
+#include "absl/strings/numbers.h"
 #include "netty_cpp/handler/codec/http/http_header_name.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/handler/codec/http2/internal/http2_fields.h"
@@ -39,6 +41,32 @@ bool Http2Headers::contains(std::string_view name) const { return internal::find
 std::optional<AsciiString> Http2Headers::get(std::string_view name) const {
   const AsciiString* value = internal::findField(*this, name);
   return value != nullptr ? std::optional(*value) : std::nullopt;
+}
+
+bool Http2Headers::contains(std::string_view name, std::string_view value, bool ignoreCase) const {
+  return std::ranges::any_of(entries_, [&](const Entry& entry) {
+    return entry.name.contentEqualsIgnoreCase(name) &&
+           (ignoreCase ? entry.value.contentEqualsIgnoreCase(value) : entry.value == value);
+  });
+}
+
+std::optional<int32_t> Http2Headers::getInt(std::string_view name) const {
+  const std::optional<int64_t> number = getLong(name);
+  return number && std::in_range<int32_t>(*number) ? std::optional(static_cast<int32_t>(*number)) : std::nullopt;
+}
+
+std::optional<int64_t> Http2Headers::getLong(std::string_view name) const {
+  const AsciiString* value = internal::findField(*this, name);
+  int64_t number = 0;
+  if (value == nullptr || !absl::SimpleAtoi({value->view().data(), value->view().size()}, &number)) return std::nullopt;
+  return number;
+}
+
+std::string Http2Headers::toString() const {
+  std::string text = "[";
+  for (const auto& [name, value] : entries_)
+    text.append(text.size() > 1 ? ", " : "").append(name).append(": ").append(value);
+  return text + "]";
 }
 
 std::vector<AsciiString> Http2Headers::getAll(std::string_view name) const {

@@ -52,6 +52,10 @@ void Http2MultiplexHandler::completeReads() {
 }
 
 void Http2MultiplexHandler::accept(ChannelHandlerContext& ctx, const Ref<Http2FrameStream>& stream) {
+  if (!inboundStreamHandler_) {
+    ctx.writeAndFlush(make<Http2ResetFrame>(Http2Error::kCancel)->stream(stream));
+    throw IllegalStateException("a client's Http2MultiplexHandler needs a handler for the stream of its upgrade");
+  }
   if (!children_.hasRoom()) {
     return void(ctx.writeAndFlush(make<Http2ResetFrame>(Http2Error::kRefusedStream)->stream(stream)));
   }

@@ -26,6 +26,11 @@ class Http2MultiplexHandler final : public ChannelInboundHandlerAdapter {
   explicit Http2MultiplexHandler(H inboundStreamHandler) : Http2MultiplexHandler() {
     inboundStreamHandler_ = internal::toHandler(std::move(inboundStreamHandler));
   }
+  // For a client that upgrades. Stream 1, on which the answer to its HTTP/1.1 request comes, gets the second handler.
+  // The first is not used, since a server opens no streams, and may be null.
+  template <class H, class U>
+  Http2MultiplexHandler(H /*inboundStreamHandler*/, U upgradeStreamHandler)
+      : Http2MultiplexHandler(std::move(upgradeStreamHandler)) {}
   ~Http2MultiplexHandler() override;
 
   void handlerAdded(ChannelHandlerContext& ctx) override;

@@ -20,6 +20,12 @@ class Http2Settings {
 
   // Throws IllegalArgumentException for a value that the protocol does not allow.
   Http2Settings& put(uint16_t key, int64_t value);
+  // Puts each of the other's values.
+  Http2Settings& copyFrom(const Http2Settings& other);
+  Http2Settings& remove(uint16_t key) {
+    values_.erase(key);
+    return *this;
+  }
   std::optional<int64_t> get(uint16_t key) const;
   const std::map<uint16_t, uint32_t>& entries() const { return values_; }
 
@@ -28,6 +34,12 @@ class Http2Settings {
   std::optional<int64_t> initialWindowSize() const { return get(kInitialWindowSize); }
   std::optional<int64_t> maxFrameSize() const { return get(kMaxFrameSize); }
   std::optional<int64_t> maxHeaderListSize() const { return get(kMaxHeaderListSize); }
+  std::optional<bool> pushEnabled() const { return flag(kEnablePush); }
+  std::optional<bool> connectProtocolEnabled() const { return flag(kEnableConnectProtocol); }
+  // There is no server push, so a handler refuses `true`.
+  Http2Settings& pushEnabled(bool enabled) { return put(kEnablePush, enabled ? 1 : 0); }
+  // With this, a server takes a CONNECT that has a :protocol (RFC 8441).
+  Http2Settings& connectProtocolEnabled(bool enabled) { return put(kEnableConnectProtocol, enabled ? 1 : 0); }
   Http2Settings& headerTableSize(int64_t value) { return put(kHeaderTableSize, value); }
   Http2Settings& maxConcurrentStreams(int64_t value) { return put(kMaxConcurrentStreams, value); }
   Http2Settings& initialWindowSize(int64_t value) { return put(kInitialWindowSize, value); }
@@ -35,9 +47,11 @@ class Http2Settings {
   Http2Settings& maxHeaderListSize(int64_t value) { return put(kMaxHeaderListSize, value); }
 
   static constexpr uint16_t kHeaderTableSize = 1, kEnablePush = 2, kMaxConcurrentStreams = 3, kInitialWindowSize = 4,
-                            kMaxFrameSize = 5, kMaxHeaderListSize = 6;
+                            kMaxFrameSize = 5, kMaxHeaderListSize = 6, kEnableConnectProtocol = 8;
 
  private:
+  std::optional<bool> flag(uint16_t key) const { return get(key) ? std::optional(get(key) != 0) : std::nullopt; }
+
   std::map<uint16_t, uint32_t> values_;
 };
 

@@ -8,10 +8,9 @@
 #include "netty_cpp/handler/codec/http/absolute_uri.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_header_values.h"
-#include "netty_cpp/handler/codec/http/http_request.h"
-#include "netty_cpp/handler/codec/http/http_response.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/handler/codec/http2/internal/http2_fields.h"
+#include "netty_cpp/handler/codec/http2/internal/http2_stream_messages.h"
 
 namespace netty {
 namespace {
@@ -21,15 +20,26 @@ using Extension = HttpConversionUtil::ExtensionHeaderNames;
 bool isExtension(std::string_view name) {
   return (name.starts_with('x') || name.starts_with('X')) &&
          (AsciiString::contentEqualsIgnoreCase(name, Extension::kStreamId) ||
-          AsciiString::contentEqualsIgnoreCase(name, Extension::kScheme));
+          AsciiString::contentEqualsIgnoreCase(name, Extension::kScheme) ||
+          AsciiString::contentEqualsIgnoreCase(name, Extension::kProtocol));
+}
+
+template <class T>
+Ref<T> headOf(int32_t streamId, const Http2Headers& headers) {
+  constexpr bool kIsRequest = std::derived_from<T, HttpRequest>;
+  const Ref<HttpMessage> head =
+      internal::httpHeadOf(headers, kIsRequest, std::derived_from<T, FullHttpMessage>, streamId);
+  if (!head) throw IllegalArgumentException(kIsRequest ? "a request needs a :method" : "a response needs a :status");
+  return head.cast<T>();
 }
 
 void addRequestLine(const HttpRequest& request, std::string_view defaultScheme, Http2Headers& to) {
   to.method(request.method().asciiName());
   std::string_view target = request.uri();
   if (request.method() == HttpMethod::kConnect) {
-    to.authority(target);
-    return;
+    const std::optional<AsciiString> protocol = request.headers().get(Extension::kProtocol);
+    if (!protocol) return void(to.authority(target));
+    to.protocol(*protocol);
   }
   if (const std::optional<AbsoluteUri> uri = AbsoluteUri::tryParse(target)) {
     to.scheme(uri->scheme).authority(uri->authority).path(uri->target());
@@ -136,6 +146,35 @@ void HttpConversionUtil::addHttp2ToHttpHeaders(const Http2Headers& from, HttpHea
   }
   if (!cookies.empty()) to.add(HttpHeaderNames::kCookie, cookies);
   if (pseudo.scheme != nullptr) to.append({Extension::kScheme, *pseudo.scheme});
+  if (pseudo.protocol != nullptr) to.append({Extension::kProtocol, *pseudo.protocol});
+}
+
+Ref<HttpRequest> HttpConversionUtil::toHttpRequest(int32_t streamId, const Http2Headers& headers) {
+  return headOf<HttpRequest>(streamId, headers);
+}
+
+Ref<HttpResponse> HttpConversionUtil::toHttpResponse(int32_t streamId, const Http2Headers& headers) {
+  return headOf<HttpResponse>(streamId, headers);
+}
+
+Ref<FullHttpRequest> HttpConversionUtil::toFullHttpRequest(int32_t streamId, const Http2Headers& headers,
+                                                           ByteBuf content) {
+  Ref<FullHttpRequest> request = headOf<FullHttpRequest>(streamId, headers);
+  request->content() = std::move(content);
+  return request;
+}
+
+Ref<FullHttpResponse> HttpConversionUtil::toFullHttpResponse(int32_t streamId, const Http2Headers& headers,
+                                                             ByteBuf content) {
+  Ref<FullHttpResponse> response = headOf<FullHttpResponse>(streamId, headers);
+  response->content() = std::move(content);
+  return response;
+}
+
+HttpResponseStatus HttpConversionUtil::parseStatus(std::string_view status) {
+  const int64_t code = status.size() == 3 ? internal::http::parseUnsigned(status).value_or(0) : 0;
+  if (code < 100) throw IllegalArgumentException(internal::http::excerpt(status) + " is not a status");
+  return HttpResponseStatus::valueOf(static_cast<int32_t>(code));
 }
 
 }  // namespace netty

@@ -10,7 +10,7 @@ Backlog Backlog::of(Channel& channel) {
   if (const auto* child = channel.as<Http2StreamChannel>()) {
     Backlog backlog = of(*channel.parent());
     // The stream channel's own count goes down only by whole writes.
-    if (const auto* stream = child->stream().as<Http2Stream>()) backlog.ofStream = stream->queuedBytes;
+    if (const auto* stream = child->stream().as<Http2SessionStream>()) backlog.ofStream = stream->queuedBytes;
     return backlog;
   }
   return {.ofConnection = channel.unsafe().pendingWrites().totalPendingWriteBytes(),

@@ -20,6 +20,11 @@ Http2Children::~Http2Children() {
   for (const Child& child : children_) child->leaveTable();
 }
 
+void Http2Children::attach(Ref<Http2FrameCodec> codec) {
+  codec_ = std::move(codec);
+  codec_->setHasStreamChannels(true);
+}
+
 void Http2Children::closeAll() {
   awaitingReader_.clear();
   resetUnread_.clear();
@@ -30,7 +35,7 @@ void Http2Children::closeAll() {
     if (child->awaitsReader()) child->stopAwaitingReader();
     child->unsafe().close(child->voidPromise());
   }
-  codec_ = nullptr;
+  if (codec_) std::exchange(codec_, nullptr)->setHasStreamChannels(false);
 }
 
 // nghttp2 keeps the limit as long as only live streams count.

@@ -19,7 +19,7 @@ class Http2Children {
   ~Http2Children();
 
   // The table can make children from attach() until closeAll().
-  void attach(Ref<Http2FrameCodec> codec) { codec_ = std::move(codec); }
+  void attach(Ref<Http2FrameCodec> codec);
   void closeAll();
   bool isServer() const { return codec_ && codec_->isServer(); }
 

@@ -12,6 +12,13 @@ void Http2EventQueue::addWriteToClosedConnection(ChannelPromise promise) {
   events_.add(Http2FailedWrite{std::move(promise), ClosedChannelException("the connection is closed")});
 }
 
+void Http2EventQueue::addGoAwaySent(int32_t lastStreamId, Http2Error error, std::string_view debugData) {
+  if (!wantsNotices_) return;
+  auto notice = make<Http2Notice>(Http2Notice::Kind::kGoAwaySent, lastStreamId, Unpooled::copiedBuffer(debugData));
+  notice->error = error;
+  addNotice(std::move(notice));
+}
+
 ByteBuf Http2EventQueue::takeBackData(const Http2FrameStream& stream) {
   auto* last = events_.empty() ? nullptr : std::get_if<Ref<Http2Frame>>(&events_.back());
   auto* piece = last != nullptr ? last->as<Http2DataFrame>() : nullptr;

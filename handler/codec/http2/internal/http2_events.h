@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <utility>
 #include <variant>
 
@@ -17,7 +18,26 @@ struct Http2FailedWrite {
   Throwable cause;
 };
 
-using Http2Event = std::variant<Ref<Http2Frame>, Http2FrameStreamEvent, Throwable, Http2FailedWrite>;
+// What only the users of an Http2Connection hear of.
+struct Http2Notice final : ReferenceCounted {
+  enum class Kind : uint8_t {
+    kRawFrame,   // A PRIORITY, a WINDOW_UPDATE or an extension has come. The payload is the frame's.
+    kEndSent,    // Our side of the stream has ended.
+    kGoAwaySent  // The stream is the last one, and the payload is the debug data.
+  };
+
+  Http2Notice(Kind kind, int32_t streamId, ByteBuf payload = {})
+      : kind(kind), streamId(streamId), payload(std::move(payload)) {}
+
+  const Kind kind;
+  const int32_t streamId;
+  ByteBuf payload;
+  uint8_t frameType = 0;
+  uint8_t flags = 0;
+  Http2Error error = Http2Error::kNoError;
+};
+
+using Http2Event = std::variant<Ref<Http2Frame>, Http2FrameStreamEvent, Throwable, Http2FailedWrite, Ref<Http2Notice>>;
 
 class Http2EventQueue {
  public:
@@ -26,6 +46,11 @@ class Http2EventQueue {
     events_.add(Http2FrameStreamEvent{std::move(stream), type});
   }
   void addFailure(Throwable cause) { events_.add(std::move(cause)); }
+  // Notices cost an allocation each, so there are none until somebody asks.
+  void askForNotices() { wantsNotices_ = true; }
+  bool wantsNotices() const { return wantsNotices_; }
+  void addNotice(Ref<Http2Notice> notice) { events_.add(std::move(notice)); }
+  void addGoAwaySent(int32_t lastStreamId, Http2Error error, std::string_view debugData);
   // The write will fail with a ClosedChannelException.
   void addWriteToClosedStream(ChannelPromise promise);
   void addWriteToClosedConnection(ChannelPromise promise);
@@ -38,6 +63,7 @@ class Http2EventQueue {
 
  private:
   PooledQueue<Http2Event> events_;
+  bool wantsNotices_ = false;
 };
 
 }  // namespace netty::internal

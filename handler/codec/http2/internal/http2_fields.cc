@@ -22,6 +22,7 @@ PseudoHeaders::PseudoHeaders(const Http2Headers& headers) {
     note(scheme, ":scheme");
     note(authority, ":authority");
     note(path, ":path");
+    note(protocol, ":protocol");
     note(status, ":status");
   }
   regularFields = {field, headers.end()};

@@ -23,6 +23,7 @@ struct PseudoHeaders {
   const AsciiString* scheme = nullptr;
   const AsciiString* authority = nullptr;
   const AsciiString* path = nullptr;
+  const AsciiString* protocol = nullptr;
   const AsciiString* status = nullptr;
   std::span<const Http2Headers::Entry> regularFields;
 };

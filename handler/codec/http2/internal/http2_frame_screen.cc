@@ -50,7 +50,15 @@ int Http2FrameScreen::feed(std::string_view bytes) {
   bytesLeft_ -= bytes.size();
   if (dropsFrame_) return 0;
   const ssize_t result = nghttp2_session_mem_recv(connection_.nghttp2.get(), bytesOf(bytes), bytes.size());
-  return result < 0 ? static_cast<int>(result) : 0;
+  if (result < 0) return static_cast<int>(result);
+  if (copy_) {
+    copy_->payload.writeBytes(bytes);
+    if (bytesLeft_ == 0) {
+      copy_->payload.skipBytes(kHeaderSize);
+      connection_.events.addNotice(std::move(copy_));
+    }
+  }
+  return 0;
 }
 
 void Http2FrameScreen::beginFrame(std::string_view head, TimePoint now) {
@@ -77,16 +85,27 @@ void Http2FrameScreen::beginFrame(std::string_view head, TimePoint now) {
     // From 1.65 on, nghttp2 does not look into these frames.
     throw Http2Exception(Http2Error::kProtocolError, "a PRIORITY frame has no stream, or has it depend on itself");
   }
+  if (connection_.events.wantsNotices() && !dropsFrame_) copyIfNoticed(header);
+}
+
+void Http2FrameScreen::copyIfNoticed(const nghttp2_frame_hd& header) {
+  const bool isNoticed = header.type > NGHTTP2_CONTINUATION ||
+                         (header.type == NGHTTP2_PRIORITY && header.length == 5) ||
+                         (header.type == NGHTTP2_WINDOW_UPDATE && header.length == 4);
+  if (!isNoticed || connection_.life.hasFailed()) return;
+  copy_ = make<Http2Notice>(Http2Notice::Kind::kRawFrame, header.stream_id, Unpooled::buffer(kLongestHead + 1));
+  copy_->frameType = header.type;
+  copy_->flags = header.flags;
 }
 
 // nghttp2 skips the DATA of a stream that has been reset here, and still counts it for the connection's window.
 void Http2FrameScreen::screenData(const nghttp2_frame_hd& header, std::string_view payload) {
-  Http2Stream* stream = connection_.streams.find(header.stream_id);
+  Http2SessionStream* stream = connection_.streams.find(header.stream_id);
   if (stream == nullptr) return screenIfClosed(header);
   auto size = static_cast<int64_t>(header.length);
   if ((header.flags & NGHTTP2_FLAG_PADDED) != 0) size -= 1 + (payload.empty() ? 0 : *bytesOf(payload));
   // nghttp2 ends the connection in each of these cases.
-  if (size < 0 || !stream->begun || stream->state() == Http2Stream::State::kHalfClosedRemote) return;
+  if (size < 0 || !stream->begun || stream->state() == Http2SessionStream::State::kHalfClosedRemote) return;
 
   const int32_t window = nghttp2_session_get_stream_local_window_size(connection_.nghttp2.get(), header.stream_id);
   if (std::cmp_greater(header.length, window)) {

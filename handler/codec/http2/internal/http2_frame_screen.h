@@ -11,7 +11,7 @@
 #include <optional>
 #include <string_view>
 
-#include "netty_cpp/handler/codec/http2/internal/http2_connection.h"
+#include "netty_cpp/handler/codec/http2/internal/http2_session_state.h"
 
 namespace netty::internal {
 
@@ -19,7 +19,7 @@ class Http2FrameScreen {
  public:
   using TimePoint = std::chrono::steady_clock::time_point;
 
-  explicit Http2FrameScreen(Http2Connection& connection)
+  explicit Http2FrameScreen(Http2SessionState& connection)
       : connection_(connection),
         bytesLeft_(connection.options.isServer ? Http2CodecUtil::kConnectionPreface.size() : 0) {}
 
@@ -41,10 +41,12 @@ class Http2FrameScreen {
   void screenData(const nghttp2_frame_hd& header, std::string_view payload);
   void screenIfClosed(const nghttp2_frame_hd& header);
   bool admitsWindowUpdate(int32_t id, int32_t increment);
+  void copyIfNoticed(const nghttp2_frame_hd& header);
 
-  Http2Connection& connection_;
+  Http2SessionState& connection_;
   size_t bytesLeft_;  // Of the present frame, or of the client's preface.
   TimePoint blockStart_;
+  Ref<Http2Notice> copy_;                     // Of the present frame, if it is one that the reader does not report.
   std::array<char, kLongestHead> head_ = {};  // A head that the end of the input has cut.
   uint8_t headSize_ = 0;
   bool dropsFrame_ = false;

@@ -10,6 +10,7 @@
 //   kUnusable    no          no             no             nghttp2 has had a fatal error, and may only be deleted
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "netty_cpp/util/requirements.h"
@@ -43,6 +44,7 @@ class Http2Life {
   }
   // The stream that a GOAWAY names.
   int32_t lastAccepted() const { return lastAccepted_; }
+  void refuseAbove(int32_t streamId) { lastAccepted_ = std::min(lastAccepted_, streamId); }
 
  private:
   State state_ = State::kOpen;

@@ -16,6 +16,8 @@ class Http2InboundMessage {
  public:
   // A client calls this with its request, whose method decides whether the response has a body.
   void noteRequest(const Http2Headers& request);
+  bool isHeadRequest() const { return method_ == Method::kHead; }
+  bool isConnectRequest() const { return method_ == Method::kConnect; }
   // `size` leaves out the padding.
   std::string checkData(int64_t size, bool endStream);
 

@@ -1,4 +1,4 @@
-// What Http2FrameCodecBuilder collects.
+// What the builders of an Http2ConnectionHandler collect.
 #pragma once
 
 #include <chrono>
@@ -13,9 +13,16 @@
 namespace netty::internal {
 
 struct Http2Options {
+  // What the first SETTINGS frame holds.
+  Http2Settings firstSettings() const {
+    Http2Settings first = Http2Settings::defaultSettings().copyFrom(settings);
+    return isServer ? first : first.put(Http2Settings::kEnablePush, 0);
+  }
+
   bool isServer = true;
   Http2Settings settings = Http2Settings::defaultSettings();
   int64_t gracefulShutdownTimeoutMillis = 0;
+  bool decoupleCloseAndGoAway = false;
   std::optional<Http2FrameLogger> frameLogger;
   Duration requestHeadTimeout = std::chrono::seconds(60);
   Duration idleTimeout = kDefaultIdleTimeout;

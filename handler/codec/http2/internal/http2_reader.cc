@@ -12,7 +12,7 @@ std::string_view viewOf(nghttp2_rcbuf* text) {
   return textOf(bytes.base, bytes.len);
 }
 
-Ref<Http2Frame> onStream(Ref<Http2StreamFrame> frame, Http2Stream& stream) {
+Ref<Http2Frame> onStream(Ref<Http2StreamFrame> frame, Http2SessionStream& stream) {
   frame->setStream(stream);
   return frame;
 }
@@ -44,7 +44,7 @@ int Http2Reader::onBeginHeaders(const nghttp2_frame* frame) {
   headers_ = {};
   headerListSize_ = 0;
   const bool isNew = frame->headers.cat == NGHTTP2_HCAT_REQUEST;
-  const Http2Stream* stream = isNew ? nullptr : connection_.streams.find(frame->hd.stream_id);
+  const Http2SessionStream* stream = isNew ? nullptr : connection_.streams.find(frame->hd.stream_id);
   check_ = Http2BlockCheck(stream != nullptr ? stream->inbound : Http2InboundMessage(), connection_.options.isServer,
                            connection_.nghttp2.allowsProtocolHeader());
   return 0;
@@ -80,7 +80,7 @@ int Http2Reader::onInvalidFrame(const nghttp2_frame* frame, int error) {
 void Http2Reader::headersReceived(const nghttp2_frame& frame) {
   const int32_t id = frame.hd.stream_id;
   const bool isNew = frame.headers.cat == NGHTTP2_HCAT_REQUEST;
-  Http2Stream* stream = isNew ? nullptr : connection_.streams.find(id);
+  Http2SessionStream* stream = isNew ? nullptr : connection_.streams.find(id);
   // nghttp2 refuses new streams only once our GOAWAY has left its queue, so until then they are ignored here.
   if (isNew ? !connection_.life.accept(id) : stream == nullptr) return;
   if (const int64_t limit = connection_.nghttp2.maxHeaderListSize(); headerListSize_ > limit) {
@@ -105,7 +105,7 @@ void Http2Reader::headersReceived(const nghttp2_frame& frame) {
 int Http2Reader::onDataChunk(uint8_t /*flags*/, int32_t id, const uint8_t* data, size_t size) {
   // The connection's window is given back at once, so that a stream that nobody reads holds up only itself.
   if (nghttp2_session_consume_connection(connection_.nghttp2.get(), size) != 0) throw std::bad_alloc();
-  if (Http2Stream* stream = connection_.streams.find(id)) {
+  if (Http2SessionStream* stream = connection_.streams.find(id)) {
     const auto offset = reinterpret_cast<const std::byte*>(data) - input_->readableSpan().data();
     ByteBuf content = input_->slice(input_->readerIndex() + static_cast<int32_t>(offset), static_cast<int32_t>(size));
     // Whoever queues a small piece would keep the whole read buffer alive, at no cost to the peer's window.
@@ -117,14 +117,14 @@ int Http2Reader::onDataChunk(uint8_t /*flags*/, int32_t id, const uint8_t* data,
 
 // nghttp2 does not say which piece of a DATA frame is the last. That piece carries the end of the stream if it is still
 // in the event queue, and otherwise an empty frame does.
-void Http2Reader::dataEnded(Http2Stream& stream) {
+void Http2Reader::dataEnded(Http2SessionStream& stream) {
   stream.endRemote();
   ByteBuf content = connection_.events.takeBackData(stream);
   connection_.events.addFrame(onStream(make<Http2DataFrame>(std::move(content), true), stream));
 }
 
-void Http2Reader::resetReceived(Http2Stream* stream, Http2Error error) {
-  const bool mayFollowEnd = stream == nullptr || stream->state() == Http2Stream::State::kHalfClosedLocal;
+void Http2Reader::resetReceived(Http2SessionStream* stream, Http2Error error) {
+  const bool mayFollowEnd = stream == nullptr || stream->state() == Http2SessionStream::State::kHalfClosedLocal;
   if (stream != nullptr) {
     connection_.events.addFrame(onStream(make<Http2ResetFrame>(error), *stream));
     connection_.streams.close(*stream);
@@ -139,7 +139,13 @@ void Http2Reader::connectionFrameReceived(Ref<Http2Frame> frame) {
     // Every request that the client sent before it saw the drain's first GOAWAY has come by now.
     return connection_.goAway();
   }
+  if (hidesSettings_ && (connection_.options.isServer || frame.is<Http2SettingsAckFrame>())) {
+    hidesSettings_ = false;
+    return;
+  }
   const auto* goAway = frame.as<Http2GoAwayFrame>();
+  if (goAway != nullptr) connection_.peersLastStream = goAway->lastStreamId();
+  if (frame.is<Http2SettingsFrame>()) connection_.hasPeerSettings = true;
   const int32_t lastServed = goAway != nullptr && !connection_.options.isServer ? goAway->lastStreamId() : INT32_MAX;
   connection_.events.addFrame(std::move(frame));
   // The GOAWAY is all that the refused streams are told, as in Netty. nghttp2 would close them with an error.
@@ -148,7 +154,7 @@ void Http2Reader::connectionFrameReceived(Ref<Http2Frame> frame) {
 
 int Http2Reader::onFrameReceived(const nghttp2_frame* frame) {
   connection_.log.received(*frame);
-  Http2Stream* stream = connection_.streams.find(frame->hd.stream_id);
+  Http2SessionStream* stream = connection_.streams.find(frame->hd.stream_id);
   if (frame->hd.type == NGHTTP2_HEADERS) {
     headersReceived(*frame);
   } else if (frame->hd.type == NGHTTP2_DATA) {
@@ -162,7 +168,7 @@ int Http2Reader::onFrameReceived(const nghttp2_frame* frame) {
 }
 
 int Http2Reader::onStreamClose(int32_t id, uint32_t error) {
-  Http2Stream* stream = connection_.streams.find(id);
+  Http2SessionStream* stream = connection_.streams.find(id);
   if (stream == nullptr) return 0;
   if (error != NGHTTP2_NO_ERROR) {
     // nghttp2 has sent a reset of its own, as versions before 1.67 do when SETTINGS make a window too large.

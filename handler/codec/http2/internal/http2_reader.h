@@ -6,16 +6,20 @@
 
 #include <cstdint>
 
-#include "netty_cpp/handler/codec/http2/internal/http2_connection.h"
+#include "netty_cpp/handler/codec/http2/internal/http2_session_state.h"
 
 namespace netty::internal {
 
 class Http2Reader {
  public:
-  explicit Http2Reader(Http2Connection& connection) : connection_(connection) {}
+  explicit Http2Reader(Http2SessionState& connection) : connection_(connection) {}
 
   // The buffer whose bytes nghttp2 is about to be given.
   void setInput(const ByteBuf& input) { input_ = &input; }
+
+  // An upgrade has nghttp2 take a server's peer's settings for a frame, and has a client send a second SETTINGS frame.
+  // The pipeline is not to see the first, nor the acknowledgement of the second.
+  void hideOneSettingsFrame() { hidesSettings_ = true; }
 
   int onBeginHeaders(const nghttp2_frame* frame);
   int onHeader(const nghttp2_frame* frame, nghttp2_rcbuf* name, nghttp2_rcbuf* value, uint8_t flags);
@@ -27,15 +31,16 @@ class Http2Reader {
 
  private:
   void headersReceived(const nghttp2_frame& frame);
-  void dataEnded(Http2Stream& stream);
-  void resetReceived(Http2Stream* stream, Http2Error error);
+  void dataEnded(Http2SessionStream& stream);
+  void resetReceived(Http2SessionStream* stream, Http2Error error);
   void connectionFrameReceived(Ref<Http2Frame> frame);
 
-  Http2Connection& connection_;
+  Http2SessionState& connection_;
   const ByteBuf* input_ = nullptr;  // Valid while nghttp2 receives.
   Http2Headers headers_;            // The block that is being received.
   Http2BlockCheck check_;
   int64_t headerListSize_ = 0;
+  bool hidesSettings_ = false;
 };
 
 }  // namespace netty::internal

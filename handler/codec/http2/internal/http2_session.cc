@@ -14,9 +14,9 @@ constexpr std::chrono::seconds kDrainPingTimeout{2};
 
 }  // namespace
 
-void Http2Connection::refuse(int32_t id, Http2Error error, const std::string& why) {
+void Http2SessionState::refuse(int32_t id, Http2Error error, const std::string& why) {
   nghttp2.submitReset(id, error);
-  if (Http2Stream* stream = streams.find(id)) {
+  if (Http2SessionStream* stream = streams.find(id)) {
     streams.report(*stream, error, fmt::format("stream {} failed: {}", id, why));
     streams.close(*stream);
   } else {
@@ -26,21 +26,21 @@ void Http2Connection::refuse(int32_t id, Http2Error error, const std::string& wh
   guard.onReset();
 }
 
-void Http2Connection::goAway() {
+void Http2SessionState::goAway() {
   if (!life.advanceTo(Http2Life::State::kGoingAway)) return;
   nghttp2_submit_goaway(nghttp2.get(), NGHTTP2_FLAG_NONE, life.lastAccepted(), NGHTTP2_NO_ERROR, nullptr, 0);
 }
 
-void Http2Connection::fail(Http2Error error, Throwable cause) {
+void Http2SessionState::fail(Http2Error error, Throwable cause) {
   if (!life.advanceTo(Http2Life::State::kFailed)) return;
   nghttp2_session_terminate_session2(nghttp2.get(), life.lastAccepted(), static_cast<uint32_t>(error));
-  events.addFailure(std::move(cause));
+  if (cause) events.addFailure(std::move(cause));
 }
 
 // Makes a method of the session's reader or writer into a function that nghttp2 can call.
-template <auto kPart, class Part, class... Args, int (Part::*kMethod)(Args...)>
+template <auto kPart, class Result, class Part, class... Args, Result (Part::*kMethod)(Args...)>
 struct Http2Session::Callback<kPart, kMethod> {
-  static int call(nghttp2_session*, Args... args, void* userData) noexcept {
+  static Result call(nghttp2_session*, Args... args, void* userData) noexcept {
     auto& self = *static_cast<Http2Session*>(userData);
     return self.connection_.nghttp2.runCallback([&] { return (self.*kPart.*kMethod)(args...); });
   }
@@ -56,6 +56,7 @@ void Http2Session::setCallbacks(nghttp2_session_callbacks* on) {
   nghttp2_session_callbacks_set_on_data_chunk_recv_callback(on, Callback<kReader, &Http2Reader::onDataChunk>::call);
   nghttp2_session_callbacks_set_on_frame_recv_callback(on, Callback<kReader, &Http2Reader::onFrameReceived>::call);
   nghttp2_session_callbacks_set_send_data_callback(on, Callback<kWriter, &Http2Writer::sendData>::call);
+  nghttp2_session_callbacks_set_pack_extension_callback(on, Callback<kWriter, &Http2Writer::packExtension>::call);
   nghttp2_session_callbacks_set_on_frame_send_callback(on, Callback<kWriter, &Http2Writer::onFrameSent>::call);
   nghttp2_session_callbacks_set_on_frame_not_send_callback(on, Callback<kWriter, &Http2Writer::onFrameNotSent>::call);
   nghttp2_session_callbacks_set_on_stream_close_callback(on, Callback<kReader, &Http2Reader::onStreamClose>::call);
@@ -63,11 +64,32 @@ void Http2Session::setCallbacks(nghttp2_session_callbacks* on) {
 
 void Http2Session::receive(const ByteBuf& input, std::chrono::steady_clock::time_point now) {
   if (hasFailed()) return;
+  hasInput_ = hasInput_ || input.isReadable();
   connection_.guard.onInput(now);
   reader_.setInput(input);
   if (const int error = connection_.nghttp2.runCallback([&] { return screen_.receive(input.readableView(), now); })) {
     failToReceive(error);
   }
+}
+
+Http2SessionStream& Http2Session::upgrade(const Http2Settings& peerSettings) {
+  if (hasInput_ || hasFailed()) throw Http2Exception(Http2Error::kProtocolError, "it is too late for an upgrade");
+  reader_.hideOneSettingsFrame();
+  connection_.nghttp2.upgrade(peerSettings);
+  constexpr int32_t kId = Http2CodecUtil::kHttpUpgradeStreamId;
+  if (connection_.options.isServer) {
+    connection_.life.accept(kId);
+    isUpgradedServer_ = true;
+    Http2SessionStream& stream = connection_.streams.openForPeer(kId);
+    stream.endRemote();
+    return stream;
+  }
+  const Ref<Http2SessionStream> stream = connection_.streams.newStream();
+  connection_.streams.openOwn(*stream, kId);
+  stream->begun = stream->headersWritten = stream->endWritten = true;
+  stream->endLocal();
+  connection_.events.addChange(stream, Http2FrameStreamEvent::Type::kOpened);
+  return *stream;
 }
 
 void Http2Session::drain(TimePoint now) {
@@ -118,9 +140,12 @@ void Http2Session::failToReceive(int error) {
   written.goaway.last_stream_id = lastStream;
   written.goaway.error_code = static_cast<uint32_t>(code);
   connection_.log.sent(written);
+  connection_.events.addGoAwaySent(lastStream, code, "");
 }
 
 std::optional<Http2Output::Batch> Http2Session::takeOutput(ByteBufAllocator& alloc) {
+  // curl gives up if more than 32 KiB come together with the 101, so the response waits for the client's preface.
+  if (awaitsPreface() && !connection_.life.hasStartedDrain()) return std::nullopt;
   output_.useAllocator(alloc);
   try {
     if (!connection_.life.isUnusable()) writer_.fillOutput();

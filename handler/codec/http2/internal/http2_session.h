@@ -12,10 +12,10 @@
 #include <optional>
 #include <utility>
 
-#include "netty_cpp/handler/codec/http2/internal/http2_connection.h"
 #include "netty_cpp/handler/codec/http2/internal/http2_frame_screen.h"
 #include "netty_cpp/handler/codec/http2/internal/http2_output.h"
 #include "netty_cpp/handler/codec/http2/internal/http2_reader.h"
+#include "netty_cpp/handler/codec/http2/internal/http2_session_state.h"
 #include "netty_cpp/handler/codec/http2/internal/http2_writer.h"
 
 namespace netty::internal {
@@ -35,9 +35,15 @@ class Http2Session {
   void receive(const ByteBuf& input, TimePoint now);
   // Throws if the frame cannot be written, and otherwise takes the promise on.
   void write(Http2Frame& frame, const ChannelPromise& promise) { writer_.write(frame, promise); }
+  Http2Writer& writer() { return writer_; }
   // Gives some tens of kilobytes at most, or nothing if there is nothing that may be sent.
   std::optional<Http2Output::Batch> takeOutput(ByteBufAllocator& alloc);
   std::optional<Http2Event> nextEvent() { return connection_.events.next(); }
+
+  // Opens stream 1 for the request that asked for an upgrade. Only a server has the peer's settings.
+  Http2SessionStream& upgrade(const Http2Settings& peerSettings);
+  // Whether a server has upgraded, and has had no input since.
+  bool awaitsPreface() const { return isUpgradedServer_ && !hasInput_; }
 
   // Tells the peer that no new stream will be served, unless the peer has been told.
   void goAway() { connection_.goAway(); }
@@ -61,6 +67,8 @@ class Http2Session {
   bool hasFailed() const { return connection_.life.hasFailed(); }
   // Whether a GOAWAY has left the session with nothing more to do.
   bool isFinished() const;
+  // For what an Http2Connection and its flow controllers ask.
+  Http2SessionState& state() { return connection_; }
 
  private:
   template <auto kPart, auto kMethod>
@@ -69,7 +77,7 @@ class Http2Session {
   static void setCallbacks(nghttp2_session_callbacks* on);
   void failToReceive(int error);
 
-  Http2Connection connection_;
+  Http2SessionState connection_;
   Http2Output output_;
   Http2FrameScreen screen_{connection_};
   Http2Reader reader_{connection_};
@@ -78,6 +86,8 @@ class Http2Session {
   TimePoint lastCheck_ = TimePoint::min();
   TimePoint checkedBlockStart_;
   std::chrono::nanoseconds timeInBlock_{};  // The time in which the channel did not read is left out.
+  bool hasInput_ = false;
+  bool isUpgradedServer_ = false;
 };
 
 }  // namespace netty::internal

@@ -17,23 +17,23 @@ std::atomic<uint64_t> lastSerial = 0;
 
 Http2StreamTable::Http2StreamTable(Http2EventQueue& events) : events_(events), serial_(++lastSerial) {}
 
-Http2Stream& Http2StreamTable::openForPeer(int32_t id) {
-  const Ref<Http2Stream>& opened = streams_[id] = newStream();
+Http2SessionStream& Http2StreamTable::openForPeer(int32_t id) {
+  const Ref<Http2SessionStream>& opened = streams_[id] = newStream();
   opened->open(id);
   opened->begun = true;
   events_.addChange(opened, Change::kOpened);
   return *opened;
 }
 
-void Http2StreamTable::openOwn(Http2Stream& stream, int32_t id) {
+void Http2StreamTable::openOwn(Http2SessionStream& stream, int32_t id) {
   stream.open(id);
   streams_[id] = stream;
   lastOwn_ = id;
 }
 
-void Http2StreamTable::close(Http2Stream& stream) {
+void Http2StreamTable::close(Http2SessionStream& stream) {
   auto entry = streams_.extract(stream.id());
-  Ref<Http2Stream> kept = entry ? std::move(entry.mapped()) : Ref(stream);
+  Ref<Http2SessionStream> kept = entry ? std::move(entry.mapped()) : Ref(stream);
   latest_ = nullptr;
   stream.close();
   queuedBytes_ -= std::exchange(stream.queuedBytes, 0);
@@ -41,20 +41,24 @@ void Http2StreamTable::close(Http2Stream& stream) {
   events_.addChange(std::move(kept), Change::kClosed);
 }
 
-void Http2StreamTable::report(Http2Stream& stream, Http2Error error, const std::string& why) {
+void Http2StreamTable::report(Http2SessionStream& stream, Http2Error error, const std::string& why) {
   events_.addFailure(Http2FrameStreamException(stream, error, why));
 }
 
-void Http2StreamTable::closeAll(int32_t lastId) {
+std::vector<int32_t> Http2StreamTable::idsAbove(int32_t lastId) const {
   std::vector<int32_t> ids;
   for (const auto& [id, stream] : streams_) {
     if (id > lastId) ids.push_back(id);
   }
   std::ranges::sort(ids);
-  for (const int32_t id : ids) close(*find(id));
+  return ids;
 }
 
-void Http2StreamTable::addQueuedBytes(Http2Stream& stream, int64_t count) {
+void Http2StreamTable::closeAll(int32_t lastId) {
+  for (const int32_t id : idsAbove(lastId)) close(*find(id));
+}
+
+void Http2StreamTable::addQueuedBytes(Http2SessionStream& stream, int64_t count) {
   const WriteBufferWaterMark marks;
   stream.queuedBytes += count;
   queuedBytes_ += count;

@@ -7,13 +7,14 @@
 #include <optional>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "netty_cpp/handler/codec/http2/internal/http2_events.h"
 #include "netty_cpp/handler/codec/http2/internal/http2_message_check.h"
 
 namespace netty::internal {
 
-class Http2Stream final : public Http2FrameStream {
+class Http2SessionStream final : public Http2FrameStream {
  public:
   struct Write {
     std::optional<Http2Headers> headers;
@@ -22,8 +23,10 @@ class Http2Stream final : public Http2FrameStream {
     ChannelPromise promise;
   };
 
-  explicit Http2Stream(uint64_t table) : table(table) {}
+  explicit Http2SessionStream(uint64_t table) : table(table) {}
 
+  // Gives an idle stream the id that it is to open with.
+  void reserve(int32_t id) { id_.store(id, std::memory_order_release); }
   void open(int32_t id) {
     id_.store(id, std::memory_order_release);
     become(State::kOpen);
@@ -60,39 +63,41 @@ class Http2StreamTable {
   explicit Http2StreamTable(Http2EventQueue& events);
 
   // An idle stream, which is not in the table until it is opened.
-  Ref<Http2Stream> newStream() const { return make<Http2Stream>(serial_); }
-  bool hasMade(const Http2Stream& stream) const { return stream.table == serial_; }
+  Ref<Http2SessionStream> newStream() const { return make<Http2SessionStream>(serial_); }
+  bool hasMade(const Http2SessionStream& stream) const { return stream.table == serial_; }
 
-  Http2Stream& openForPeer(int32_t id);
-  void openOwn(Http2Stream& stream, int32_t id);
+  Http2SessionStream& openForPeer(int32_t id);
+  void openOwn(Http2SessionStream& stream, int32_t id);
   // Fails the stream's writes and removes the stream, so that whatever nghttp2 says of it later is ignored.
-  void close(Http2Stream& stream);
+  void close(Http2SessionStream& stream);
   // Reports an error of the stream to the pipeline. The stream stays open.
-  void report(Http2Stream& stream, Http2Error error, const std::string& why);
+  void report(Http2SessionStream& stream, Http2Error error, const std::string& why);
   // Closes the streams with an id above `lastId`, in the order of their ids.
   void closeAll(int32_t lastId = 0);
 
   // Null unless the stream is live.
-  Http2Stream* find(int32_t id) const {
+  Http2SessionStream* find(int32_t id) const {
     if (latest_ != nullptr && latest_->id() == id) return latest_;
     const auto found = streams_.find(id);
     return found == streams_.end() ? nullptr : latest_ = found->second.get();
   }
+  // The ids of the live streams above `lastId`, in order.
+  std::vector<int32_t> idsAbove(int32_t lastId) const;
   // The id of the newest stream that our side has opened.
   int32_t lastOwn() const { return lastOwn_; }
   bool isEmpty() const { return streams_.empty(); }
 
   // The count is negative for data that has been sent.
-  void addQueuedBytes(Http2Stream& stream, int64_t count);
+  void addQueuedBytes(Http2SessionStream& stream, int64_t count);
   int64_t queuedBytes() const { return queuedBytes_; }
 
  private:
   Http2EventQueue& events_;
   const uint64_t serial_;  // This tells the table's streams from those of other connections.
-  std::unordered_map<int32_t, Ref<Http2Stream>, std::hash<int32_t>, std::equal_to<>,
-                     PoolAllocator<std::pair<const int32_t, Ref<Http2Stream>>>>
+  std::unordered_map<int32_t, Ref<Http2SessionStream>, std::hash<int32_t>, std::equal_to<>,
+                     PoolAllocator<std::pair<const int32_t, Ref<Http2SessionStream>>>>
       streams_;
-  mutable Http2Stream* latest_ = nullptr;  // Each frame asks for its stream several times.
+  mutable Http2SessionStream* latest_ = nullptr;  // Each frame asks for its stream several times.
   int64_t queuedBytes_ = 0;
   int32_t lastOwn_ = 0;
 };

@@ -31,22 +31,57 @@ void Http2Writer::writeToConnection(Http2Frame& frame) {
   } else if (const auto* ping = frame.as<Http2PingFrame>(); ping && !ping->ack()) {
     connection_.nghttp2.submitPing(ping->content());
   } else if (const auto* update = frame.as<Http2WindowUpdateFrame>()) {
-    connection_.nghttp2.widenConnectionWindow(update->windowSizeIncrement());
+    connection_.nghttp2.widenWindow(0, update->windowSizeIncrement());
   } else if (const auto* goAway = frame.as<Http2GoAwayFrame>()) {
-    const std::string_view text = goAway->content().readableView();
-    Nghttp2Session::checked(
-        nghttp2_submit_goaway(connection_.nghttp2.get(), NGHTTP2_FLAG_NONE, connection_.life.lastAccepted(),
-                              goAway->errorCode(), bytesOf(text), text.size()),
-        frame.name());
-    connection_.life.advanceTo(Http2Life::State::kGoingAway);
-    if (goAway->error() != Http2Error::kNoError) hasOwnErrorGoAway_ = true;
+    submitGoAway(goAway->error(), goAway->content().readableView());
   } else {
     throw UnsupportedMessageTypeException(fmt::format("the codec writes this {} by itself", frame.name()));
   }
 }
 
+void Http2Writer::submitGoAway(Http2Error error, std::string_view debugData) {
+  Nghttp2Session::checked(
+      nghttp2_submit_goaway(connection_.nghttp2.get(), NGHTTP2_FLAG_NONE, connection_.life.lastAccepted(),
+                            static_cast<uint32_t>(error), bytesOf(debugData), debugData.size()),
+      "GOAWAY");
+  connection_.life.advanceTo(Http2Life::State::kGoingAway);
+  if (error != Http2Error::kNoError) hasOwnErrorGoAway_ = true;
+}
+
+void Http2Writer::writeGoAway(int32_t lastStreamId, Http2Error error, std::string_view debugData,
+                              const ChannelPromise& promise) {
+  if (connection_.life.hasFailed()) return connection_.events.addWriteToClosedConnection(promise);
+  const bool isServer = connection_.options.isServer;
+  if (isServer && lastStreamId == INT32_MAX && error == Http2Error::kNoError) {
+    Nghttp2Session::checked(nghttp2_submit_shutdown_notice(connection_.nghttp2.get()), "GOAWAY");
+  } else {
+    // nghttp2 takes only an id that the client could have used.
+    if (isServer) connection_.life.refuseAbove(lastStreamId > 0 ? (lastStreamId - 1) | 1 : 0);
+    submitGoAway(error, debugData);
+    if (isServer) connection_.streams.closeAll(connection_.life.lastAccepted());
+  }
+  output_.addPromise(promise);
+}
+
+void Http2Writer::writeExtension(uint8_t type, uint8_t flags, int32_t id, ByteBuf payload,
+                                 const ChannelPromise& promise) {
+  if (connection_.life.hasFailed()) return connection_.events.addWriteToClosedConnection(promise);
+  if (type <= NGHTTP2_CONTINUATION || id < 0 || payload.readableBytes() > Http2CodecUtil::kDefaultMaxFrameSize) {
+    throw IllegalArgumentException("an extension frame needs a type above 9, a stream id, and at most 16,384 bytes");
+  }
+  Nghttp2Session::checked(nghttp2_submit_extension(connection_.nghttp2.get(), type, flags, id, nullptr), "the frame");
+  extensions_.add(std::move(payload));
+  output_.addPromise(promise);
+}
+
+ssize_t Http2Writer::packExtension(uint8_t* into, size_t /*size*/, const nghttp2_frame* /*frame*/) {
+  const ByteBuf payload = extensions_.takeFront();
+  std::ranges::copy(payload.readableView(), into);
+  return payload.readableBytes();
+}
+
 void Http2Writer::writeToStream(Http2StreamFrame& frame, const ChannelPromise& promise) {
-  auto* stream = frame.stream().as<Http2Stream>();
+  auto* stream = frame.stream().as<Http2SessionStream>();
   if (stream == nullptr || !connection_.streams.hasMade(*stream)) {
     throw IllegalArgumentException(fmt::format("the {} frame has no stream of this connection", frame.name()));
   }
@@ -64,17 +99,18 @@ void Http2Writer::writeToStream(Http2StreamFrame& frame, const ChannelPromise& p
   } else if (const auto* resetFrame = frame.as<Http2ResetFrame>()) {
     stream->resetAtEnd = resetFrame->error() == Http2Error::kNoError && stream->endWritten && !stream->writes.empty();
     if (isLive && !stream->resetAtEnd) resetOwn(*stream, resetFrame->error());
-    if (stream->state() == Http2Stream::State::kIdle) connection_.streams.close(*stream);
+    if (stream->state() == Http2SessionStream::State::kIdle) connection_.streams.close(*stream);
     output_.addPromise(promise);
   } else if (headers == nullptr && data == nullptr) {
     throw UnsupportedMessageTypeException(fmt::format("the codec cannot write {}", frame.name()));
-  } else if (headers == nullptr && !stream->headersWritten && stream->state() != Http2Stream::State::kClosed) {
+  } else if (headers == nullptr && !stream->headersWritten && stream->state() != Http2SessionStream::State::kClosed) {
     throw IllegalArgumentException("a stream must start with headers");
-  } else if (stream->state() == Http2Stream::State::kIdle) {
+  } else if (stream->state() == Http2SessionStream::State::kIdle) {
     if (connection_.options.isServer) throw IllegalStateException("a server cannot open a stream");
     if (nghttp2_session_check_request_allowed(connection_.nghttp2.get()) == 0) {
       throw Http2FrameStreamException(*stream, Http2Error::kRefusedStream, "this connection takes no new streams");
     }
+    if (id > 0) connection_.nghttp2.skipToStream(id);
     connection_.streams.openOwn(*stream,
                                 connection_.nghttp2.submitHeaders(-1, headers->headers(), headers->isEndStream()));
     stream->noteSubmittedHeaders(headers->isEndStream(), promise);
@@ -95,14 +131,14 @@ void Http2Writer::writeToStream(Http2StreamFrame& frame, const ChannelPromise& p
   }
 }
 
-void Http2Writer::resetOwn(Http2Stream& stream, Http2Error error) {
+void Http2Writer::resetOwn(Http2SessionStream& stream, Http2Error error) {
   connection_.nghttp2.submitReset(stream.id(), error);
   connection_.streams.close(stream);
 }
 
-void Http2Writer::submitNext(Http2Stream& stream) {
+void Http2Writer::submitNext(Http2SessionStream& stream) {
   while (!stream.submitted && !stream.writes.empty()) {
-    const Http2Stream::Write& next = stream.writes.front();
+    const Http2SessionStream::Write& next = stream.writes.front();
     if (next.headers) {
       connection_.nghttp2.submitHeaders(stream.id(), *next.headers, next.endStream);
     } else if (!next.data.isReadable() && next.endStream && !connection_.nghttp2.hasSendWindow(stream.id())) {
@@ -122,7 +158,7 @@ void Http2Writer::submitNext(Http2Stream& stream) {
   }
 }
 
-void Http2Writer::finishFirstWrite(Http2Stream& stream) {
+void Http2Writer::finishFirstWrite(Http2SessionStream& stream) {
   output_.addPromise(std::move(stream.writes.front().promise));
   stream.writes.takeFront();
 }
@@ -136,7 +172,7 @@ ssize_t Http2Writer::onReadData(nghttp2_session*, int32_t id, uint8_t*, size_t s
 // Fills one DATA frame from the writes at the front, as far as the next headers. The data goes straight to its place in
 // the output, not through nghttp2's buffer, and sendData() follows at once with the frame's header.
 ssize_t Http2Writer::readData(int32_t id, size_t size, uint32_t& flags) {
-  Http2Stream* stream = connection_.streams.find(id);
+  Http2SessionStream* stream = connection_.streams.find(id);
   if (stream == nullptr) return NGHTTP2_ERR_DEFERRED;
   const int64_t room = kFrameHeaderSize + std::min<int64_t>(stream->queuedBytes, static_cast<int64_t>(size));
   std::byte* into = output_.withRoom(room).writableSpan().data() + kFrameHeaderSize;
@@ -169,7 +205,7 @@ int Http2Writer::sendData(nghttp2_frame* /*frame*/, const uint8_t* header, size_
 int Http2Writer::onFrameSent(const nghttp2_frame* frame) {
   const int32_t id = frame->hd.stream_id;
   const uint8_t type = frame->hd.type;
-  Http2Stream* stream = connection_.streams.find(id);
+  Http2SessionStream* stream = connection_.streams.find(id);
   if (type == NGHTTP2_HEADERS) connection_.nghttp2.noteHeadersLeftQueue();
   // If HPACK has put a change of its table's size into the frame, the frame has to go as the trailers that it is.
   if (type == NGHTTP2_HEADERS && frame->hd.length == 0 && stream != nullptr && !stream->writes.front().headers) {
@@ -194,17 +230,24 @@ int Http2Writer::onFrameSent(const nghttp2_frame* frame) {
   } else if (type == NGHTTP2_HEADERS || (type == NGHTTP2_DATA && stream->dataDone)) {
     if (type == NGHTTP2_HEADERS) finishFirstWrite(*stream);
     if (ends) stream->endLocal();
+    if (ends && connection_.events.wantsNotices()) {
+      connection_.events.addNotice(make<Http2Notice>(Http2Notice::Kind::kEndSent, id));
+    }
     stream->begun = true;
     stream->submitted = false;
     submitNext(*stream);
-    if (stream->resetAtEnd && stream->state() == Http2Stream::State::kHalfClosedLocal)
+    if (stream->resetAtEnd && stream->state() == Http2SessionStream::State::kHalfClosedLocal)
       resetOwn(*stream, Http2Error::kNoError);
   }
   return 0;
 }
 
 void Http2Writer::goAwaySent(const nghttp2_goaway& goAway) {
-  if (goAway.error_code == NGHTTP2_NO_ERROR) {
+  const auto error = static_cast<Http2Error>(goAway.error_code);
+  const std::string_view why = textOf(goAway.opaque_data, goAway.opaque_data_len);
+  const int32_t last = error == Http2Error::kNoError ? goAway.last_stream_id : connection_.life.lastAccepted();
+  connection_.events.addGoAwaySent(last, error, why);
+  if (error == Http2Error::kNoError) {
     // A drain's PING is queued only now, because nghttp2 would let it overtake the GOAWAY.
     if (connection_.life.isDraining()) connection_.nghttp2.submitPing(Http2Life::kDrainPing);
     return;
@@ -214,15 +257,14 @@ void Http2Writer::goAwaySent(const nghttp2_goaway& goAway) {
   // An error code ends the connection, whoever chose it (RFC 9113, section 5.4.1).
   if (!connection_.life.advanceTo(Http2Life::State::kFailed) || hasOwnErrorGoAway_) return;
   // nghttp2 reports most of the peer's faults in no other way than by sending such a GOAWAY.
-  const std::string_view why = textOf(goAway.opaque_data, goAway.opaque_data_len);
-  connection_.events.addFailure(Http2Exception(static_cast<Http2Error>(goAway.error_code),
-                                               fmt::format("{}: {}", nghttp2_http2_strerror(goAway.error_code), why)));
+  connection_.events.addFailure(
+      Http2Exception(error, fmt::format("{}: {}", nghttp2_http2_strerror(goAway.error_code), why)));
 }
 
 int Http2Writer::onFrameNotSent(const nghttp2_frame* frame, int error) {
   if (frame->hd.type != NGHTTP2_HEADERS) return 0;
   connection_.nghttp2.noteHeadersLeftQueue();
-  Http2Stream* stream = connection_.streams.find(frame->hd.stream_id);
+  Http2SessionStream* stream = connection_.streams.find(frame->hd.stream_id);
   if (stream == nullptr) return 0;
   const Http2Error code =
       error == NGHTTP2_ERR_START_STREAM_NOT_ALLOWED ? Http2Error::kRefusedStream : Http2Error::kInternalError;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "netty_cpp/handler/codec/http2/internal/http2_flood_guard.h"
+#include "netty_cpp/handler/codec/http2/internal/http2_settings_payload.h"
 #include "netty_cpp/handler/codec/http2/internal/nghttp2_memory.h"
 #include "netty_cpp/util/format.h"
 
@@ -37,9 +38,7 @@ Nghttp2Session::Nghttp2Session(const Http2Options& options, void (*setCallbacks)
   const auto callbacks = owned(nghttp2_session_callbacks_new, nghttp2_session_callbacks_del);
   setCallbacks(callbacks.get());
 
-  Http2Settings settings = Http2Settings::defaultSettings();
-  for (const auto& [key, value] : options.settings.entries()) settings.put(key, value);
-  if (!options.isServer) settings.put(Http2Settings::kEnablePush, 0);
+  const Http2Settings settings = options.firstSettings();
 
   const auto option = owned(nghttp2_option_new, nghttp2_option_del);
   nghttp2_option_set_no_auto_window_update(option.get(), 1);
@@ -76,7 +75,7 @@ void Nghttp2Session::submitSettings(const Http2Settings& settings) {
   }
   maxHeaderListSize_ = settings.maxHeaderListSize().value_or(maxHeaderListSize_);
   maxConcurrentStreams_ = settings.maxConcurrentStreams().value_or(maxConcurrentStreams_);
-  if (settings.get(NGHTTP2_SETTINGS_ENABLE_CONNECT_PROTOCOL) == 1) allowsProtocolHeader_ = true;
+  if (settings.connectProtocolEnabled() == true) allowsProtocolHeader_ = true;
 }
 
 void Nghttp2Session::submitPing(int64_t content) {
@@ -85,12 +84,25 @@ void Nghttp2Session::submitPing(int64_t content) {
   checked(nghttp2_submit_ping(get(), NGHTTP2_FLAG_NONE, bytesOf(bytes.readableView())), "PING");
 }
 
-void Nghttp2Session::widenConnectionWindow(int32_t increment) {
+void Nghttp2Session::widenWindow(int32_t id, int32_t increment) {
   if (increment < 0) throw IllegalArgumentException("a window cannot shrink");
-  const int64_t window = int64_t{nghttp2_session_get_effective_local_window_size(get())} + increment;
-  checked(nghttp2_session_set_local_window_size(get(), NGHTTP2_FLAG_NONE, 0,
-                                                static_cast<int32_t>(std::min<int64_t>(window, INT32_MAX))),
-          "WINDOW_UPDATE");
+  const int64_t window = id == 0 ? nghttp2_session_get_effective_local_window_size(get())
+                                 : nghttp2_session_get_stream_effective_local_window_size(get(), id);
+  const auto wider = static_cast<int32_t>(std::min<int64_t>(window + increment, INT32_MAX));
+  if (window >= 0) checked(nghttp2_session_set_local_window_size(get(), NGHTTP2_FLAG_NONE, id, wider), "WINDOW_UPDATE");
+}
+
+// Whether the request was HEAD matters only to nghttp2's checks of messages, which are off.
+void Nghttp2Session::upgrade(const Http2Settings& peerSettings) {
+  const std::string payload = settingsPayloadOf(peerSettings);
+  if (const int error = nghttp2_session_upgrade2(get(), bytesOf(payload), payload.size(), 0, nullptr)) {
+    throw Http2Exception(Http2Error::kProtocolError, fmt::format("cannot upgrade: {}", nghttp2_strerror(error)));
+  }
+}
+
+void Nghttp2Session::skipToStream(int32_t id) {
+  if (nghttp2_session_set_next_stream_id(get(), id) == 0) return;
+  throw Http2Exception(Http2Error::kProtocolError, fmt::format("stream {} cannot open after a later one has", id));
 }
 
 void Nghttp2Session::submitReset(int32_t id, Http2Error error) {

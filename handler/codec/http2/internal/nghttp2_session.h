@@ -44,11 +44,15 @@ class Nghttp2Session {
 
   void submitSettings(const Http2Settings& settings);
   void submitPing(int64_t content);
-  // The window stops growing at the protocol's maximum.
-  void widenConnectionWindow(int32_t increment);
+  // Stream 0 is the connection. The window stops growing at the protocol's maximum.
+  void widenWindow(int32_t id, int32_t increment);
+  // Opens stream 1, whose request has gone over HTTP/1.1. A server passes the settings that came with it.
+  void upgrade(const Http2Settings& peerSettings);
   void submitReset(int32_t id, Http2Error error);
   // An id of -1 opens a stream, whose id is returned. Call noteHeadersLeftQueue() when the frame is sent or dropped.
   int32_t submitHeaders(int32_t id, const Http2Headers& headers, bool endStream);
+  // Has the next stream open with this id.
+  void skipToStream(int32_t id);
   void noteHeadersLeftQueue() { --queuedHeaders_; }
 
   // How many frames wait in nghttp2's queue, other than HEADERS.
