@@ -3,7 +3,7 @@
 import random
 from pathlib import Path
 
-from peers import example
+from peers import example, peer
 from tls_peers import TlsInteropTest
 
 HELLO = b"Hello, World!"
@@ -28,6 +28,7 @@ class ServerTest(Http2Test):
         plain, secure = self.urls()
         for url, flag, version in [
             (plain, "--http2-prior-knowledge", b"2"),
+            (plain, "--http1.1", b"1.1"),
             (secure, "--http2", b"2"),
             (secure, "--http1.1", b"1.1"),
             (secure, "--no-alpn", b"1.1"),
@@ -37,6 +38,21 @@ class ServerTest(Http2Test):
                 self.assertEqual(self.curl(*flags, url + "/plaintext"), HELLO + version)
                 self.assertIn(b"content-length: 13", self.curl(*flags, "--head", url + "/plaintext"))
                 self.assertTrue(self.curl(*flags, "--data-binary", "@-", url + "/echo", stdin=BODY) == BODY + version)
+
+    def test_curl_upgrades(self):
+        url = "http://" + self.start_example("http2")
+        flags = ["--http2", "--write-out", "%{http_version}"]
+        self.assertEqual(self.curl(*flags, url + "/plaintext", url + "/plaintext"), (HELLO + b"2") * 2)
+        self.assertIn(b"HTTP/2 200 \r\ncontent-type: text/plain\r\ncontent-length: 13",
+                      self.curl(*flags, "--head", url + "/plaintext"))
+        for size, version in (60_000, b"2"), (len(BODY), b"1.1"):
+            echo = self.curl(*flags, "--data-binary", "@-", url + "/echo", stdin=BODY[:size])
+            self.assertTrue(echo == BODY[:size] + version)
+
+    def test_nghttp_upgrades(self):
+        url = "http://" + self.start_example("http2")
+        self.assertEqual(self.output_of("nghttp", "--upgrade", "--multiply=3", url + "/plaintext"), HELLO * 3)
+        self.assertTrue(self.output_of("nghttp", "--upgrade", f"--data={self.body}", url + "/echo") == BODY)
 
     def test_nghttp(self):
         for url in self.urls():
@@ -78,6 +94,7 @@ class JavaNettyTest(Http2Test):
 
     JARS = ":".join(str(jar) for jar in sorted(Path("/usr/share/java").glob("netty-*.jar")))
     PEER = ["java", "-cp", JARS, Path(__file__).with_name("NettyHttpPeer.java")]
+    UPGRADER = ["java", "-cp", JARS, Path(__file__).with_name("NettyH2cPeer.java")]
 
     def test_its_client(self):
         for version, name in ("h1", "http"), ("h2", "http2"):
@@ -85,6 +102,14 @@ class JavaNettyTest(Http2Test):
                 with self.subTest(version=version, secure=bool(trust)):
                     port = self.start_example(name, *flags).split(":")[1]
                     self.assertTrue(self.output_of(*self.PEER, "client", version, port, *trust, stdin=BODY) == BODY)
+
+    def test_its_client_upgrades(self):
+        port = self.start_example("http2").split(":")[1]
+        self.assertTrue(self.output_of(*self.UPGRADER, "client", port, stdin=BODY) == HELLO + BODY)
+
+    def test_its_server_is_upgraded(self):
+        address = self.start_peer(*self.UPGRADER, "server", ready="listening")
+        self.assertTrue(self.output_of(peer("h2c_peer"), address.split(":")[1], stdin=BODY) == b"GET /first" + BODY)
 
     def test_its_server(self):
         for version, name in ("h1", "http"), ("h2", "http2"):

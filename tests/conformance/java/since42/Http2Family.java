@@ -7,6 +7,7 @@ import io.netty.handler.codec.http.*;
 import io.netty.handler.codec.http2.*;
 import io.netty.util.ReferenceCountUtil;
 import io.netty.util.concurrent.Future;
+import io.netty.util.internal.PlatformDependent;
 import java.util.*;
 import java.util.concurrent.TimeUnit;
 
@@ -102,7 +103,7 @@ public final class Http2Family implements Family {
       if (msg instanceof HttpResponse response)
         line = "response " + response.status().code();
       if (msg instanceof HttpMessage head)
-        line += Http2Notation.spell(head.headers(), true);
+        line += Http2Notation.spell(head.headers().remove("x-http2-stream-weight"), true);
       if (msg instanceof Http2HeadersFrame head) {
         ends = head.isEndStream();
         line = (ends ? "headers end" : "headers") + Http2Notation.spell(head.headers(), false);
@@ -143,6 +144,121 @@ public final class Http2Family implements Family {
     }
   }
 
+  /** It stands for the streams' tracers if the scenario has an Http2ConnectionHandler. */
+  private final class FrameTracer extends Http2EventAdapter {
+    @Override
+    public int onDataRead(ChannelHandlerContext ctx, int id, ByteBuf data, int padding, boolean ends) {
+      seen.computeIfAbsent(id, key -> new Lines()).addData("data", data, ends ? " end" : "");
+      reactAndThrow(id, ends ? "end" : "data");
+      return padding + (has("manual") ? 0 : data.readableBytes());
+    }
+
+    @Override
+    public void onHeadersRead(ChannelHandlerContext ctx, int id, Http2Headers headers, int parent, short weight,
+        boolean exclusive, int padding, boolean ends) {
+      add(id, (ends ? "headers end" : "headers") + Http2Notation.spell(headers, false));
+      reactAndThrow(id, ends ? "end" : "headers");
+    }
+
+    @Override
+    public void onPriorityRead(ChannelHandlerContext ctx, int id, int parent, short weight, boolean exclusive) {
+      add(id, "priority " + parent + " " + weight + " " + exclusive);
+    }
+
+    @Override
+    public void onRstStreamRead(ChannelHandlerContext ctx, int id, long code) {
+      add(id, "reset " + code);
+    }
+
+    @Override
+    public void onSettingsRead(ChannelHandlerContext ctx, Http2Settings settings) {
+      add(0, "settings");
+    }
+
+    @Override
+    public void onSettingsAckRead(ChannelHandlerContext ctx) {
+      add(0, "ack");
+    }
+
+    @Override
+    public void onPingRead(ChannelHandlerContext ctx, long data) {
+      add(0, "ping " + data);
+    }
+
+    @Override
+    public void onPingAckRead(ChannelHandlerContext ctx, long data) {
+      add(0, "pong " + data);
+    }
+
+    @Override
+    public void onGoAwayRead(ChannelHandlerContext ctx, int last, long code, ByteBuf debugData) {
+      add(0, "goaway " + last + " " + code);
+    }
+
+    @Override
+    public void onWindowUpdateRead(ChannelHandlerContext ctx, int id, int increment) {
+      add(id, "window " + increment);
+    }
+
+    @Override
+    public void onUnknownFrame(ChannelHandlerContext ctx, byte type, int id, Http2Flags flags, ByteBuf payload) {
+      add(id, describeUnknown(type, flags.value(), payload));
+    }
+
+    @Override
+    public void onStreamAdded(Http2Stream stream) {
+      add(stream.id(), "added");
+    }
+
+    @Override
+    public void onStreamActive(Http2Stream stream) {
+      add(stream.id(), "active " + stream.state());
+    }
+
+    @Override
+    public void onStreamHalfClosed(Http2Stream stream) {
+      add(stream.id(), "half " + stream.state());
+    }
+
+    @Override
+    public void onStreamClosed(Http2Stream stream) {
+      add(stream.id(), "closed");
+    }
+
+    @Override
+    public void onStreamRemoved(Http2Stream stream) {
+      add(stream.id(), "removed");
+    }
+
+    @Override
+    public void onGoAwaySent(int last, long code, ByteBuf debugData) {
+      add(0, "goawaySent " + (has("coarse") && code != 0 ? "-" : last) + " " + code);
+    }
+
+    @Override
+    public void onGoAwayReceived(int last, long code, ByteBuf debugData) {
+      add(0, "goawayReceived " + last);
+    }
+
+    private void add(int id, String line) {
+      seen.computeIfAbsent(id, key -> new Lines()).add(line);
+    }
+
+    private void reactAndThrow(int id, String kind) {
+      react(id, kind);
+      Throwable cause = toThrow;
+      toThrow = null;
+      if (cause != null)
+        PlatformDependent.throwException(cause);
+    }
+  }
+
+  private static String describeUnknown(int type, int flags, ByteBuf payload) {
+    return "unknown " + (type & 0xff) + " " + (flags & 0xff) + " " + Http2Notation.brief(Notation.bytesOf(payload), 40);
+  }
+
+  private Throwable toThrow;
+  private Http2ConnectionHandler handler;
   private Step options;
   private long cutState;
   private EmbeddedChannel channel;
@@ -208,6 +324,8 @@ public final class Http2Family implements Family {
       settings.maxConcurrentStreams(option("streams", 0));
     if (option("headers", -1) >= 0)
       settings.maxHeaderListSize(option("headers", 0));
+    if (has("connect"))
+      settings.connectProtocolEnabled(true);
     Http2FrameCodecBuilder builder =
         has("server") ? Http2FrameCodecBuilder.forServer() : Http2FrameCodecBuilder.forClient();
     builder.initialSettings(settings).gracefulShutdownTimeoutMillis(option("graceful", 0));
@@ -217,16 +335,76 @@ public final class Http2Family implements Family {
     // Netty's multiplexer tells a server by its channel's parent.
     channel = new EmbeddedChannel(
         has("server") ? new LocalServerChannel() : null, DefaultChannelId.newInstance(), false, false);
-    channel.pipeline().addLast(builder.build(), new Http2MultiplexHandler(initializer(0)), new Tracer(0));
+    boolean hasChannels = !has("listener") && !has("adapters");
+    handler = hasChannels ? builder.build() : newConnectionHandler(settings);
+    Http2MultiplexHandler multiplexer = hasChannels ? new Http2MultiplexHandler(initializer(0), initializer(1)) : null;
+    if (has("upgrade"))
+      addUpgradeHandlers(multiplexer);
+    else
+      channel.pipeline().addLast(handler, multiplexer);
+    channel.pipeline().addLast(new Tracer(0));
     channel.register();
     channel.freezeTime();
     if (has("bare"))
       return;
+    if (has("upgrade")) {
+      exchangeUpgrade(has("POST") ? "POST" : has("HEAD") ? "HEAD" : "GET");
+      return;
+    }
     receive((has("server") ? "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" : "") + Http2Notation.frame(4, 0, 0, "")
         + (has("unacked") ? "" : Http2Notation.frame(4, 1, 0, "")));
     readWire();
     wire.clear();
     seen.clear();
+  }
+
+  private Http2ConnectionHandler newConnectionHandler(Http2Settings settings) {
+    Http2Connection connection = new DefaultHttp2Connection(has("server"));
+    var builder = new HttpToHttp2ConnectionHandlerBuilder().connection(connection).initialSettings(settings);
+    builder.gracefulShutdownTimeoutMillis(option("graceful", 0)).httpScheme(HttpScheme.HTTP);
+    if (has("adapters"))
+      builder.frameListener(new InboundHttp2ToHttpAdapterBuilder(connection).maxContentLength(20).build());
+    else
+      builder.frameListener(new FrameTracer());
+    Http2ConnectionHandler built = builder.build();
+    if (has("listener"))
+      connection.addListener(new FrameTracer());
+    return built;
+  }
+
+  private void addUpgradeHandlers(Http2MultiplexHandler multiplexer) {
+    if (has("client")) {
+      var codec = new HttpClientCodec();
+      var upgrade = new Http2ClientUpgradeCodec(handler, multiplexer);
+      channel.pipeline().addLast(codec, new HttpClientUpgradeHandler(codec, upgrade, 100));
+      return;
+    }
+    var codec = new HttpServerCodec();
+    var upgrade = multiplexer != null ? new Http2ServerUpgradeCodec("h2", handler, multiplexer)
+                                      : new Http2ServerUpgradeCodec(handler);
+    var upgrader = new HttpServerUpgradeHandler(codec, protocol -> upgrade, 100);
+    channel.pipeline().addLast(new CleartextHttp2ServerUpgradeHandler(codec, upgrader, handler));
+  }
+
+  /** What stream 1 has seen stays in the trace. */
+  private void exchangeUpgrade(String method) throws Exception {
+    String settings = Http2Notation.frame(4, 0, 0, "") + Http2Notation.frame(4, 1, 0, "");
+    if (has("server")) {
+      receive(method + " /up HTTP/1.1\r\nHost: h\r\nConnection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\n"
+          + "HTTP2-Settings: AAQAAAAF\r\nContent-Length: " + (method.equals("POST") ? "2\r\n\r\nhi" : "0\r\n\r\n"));
+      ByteBuf head = channel.readOutbound();
+      Driver.trace(Notation.bytesOf(head).substring(0, 12));
+      head.release();
+      receive("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + settings);
+    } else {
+      channel.writeOutbound(Http2Notation.messageOf(new Step(List.of("fullRequest", method, "/up", "-", "Host=h"))));
+      channel.releaseOutbound();
+      receive("HTTP/1.1 101 Switching Protocols\r\nConnection: upgrade\r\nUpgrade: h2c\r\n\r\n" + settings);
+    }
+    channel.runPendingTasks();
+    readWire();
+    wire.clear();
+    seen.remove(0);
   }
 
   /** A stream that the peer opens has no label, and goes by its id. */
@@ -294,7 +472,9 @@ public final class Http2Family implements Family {
         lines.add(isFlagged ? "ack" : "settings" + String.join(" ", entries));
       }
       default -> {
-        if (stream == 0 ? has("credit") : option("window", -1) >= 0)
+        if ((type & 0xff) > 9)
+          lines.add(describeUnknown(type, flags, payload));
+        else if (stream == 0 ? has("credit") : option("window", -1) >= 0)
           lines.add("window " + payload.readInt());
       }
     }
@@ -314,6 +494,8 @@ public final class Http2Family implements Family {
       throw new Step.Bad("neither server nor client");
     } else if (!step.target().isEmpty()) {
       int id = Integer.parseInt(step.target());
+      if (has("listener") && performOnConnection(id, step))
+        return;
       if (id != 0 && !streams.containsKey(id)) {
         Driver.trace("no such stream");
       } else {
@@ -335,6 +517,63 @@ public final class Http2Family implements Family {
         default -> throw new Step.Bad("unknown step " + verb);
       }
     }
+  }
+
+  /** False if the step is one for the channel. */
+  private boolean performOnConnection(int id, Step step) throws Exception {
+    Http2Connection connection = handler.connection();
+    Http2Stream stream = connection.stream(id);
+    Http2LocalFlowController local = connection.local().flowController();
+    String verb = step.verb();
+    if (verb.equals("write") || verb.equals("out")) {
+      for (Step words : Http2Notation.partsOf(step.slice(1))) {
+        String name = id + "." + writeCounts.merge(id, 1, Integer::sum);
+        writes.put(name, encode(id, words));
+      }
+      if (verb.equals("out"))
+        channel.flush();
+    } else if (verb.equals("consume")) {
+      local.consumeBytes(stream, step.integer(1));
+      channel.flush();
+    } else if (verb.equals("throw")) {
+      toThrow = step.get(1).equals("stream") ? Http2Exception.streamError(id, Http2Error.CANCEL, "on purpose")
+                                             : Http2Notation.exceptionOf(step.slice(1));
+    } else if (verb.equals("state") && id != 0) {
+      Driver.trace(stream == null ? "none" : stream.state().toString());
+      if (stream != null)
+        Driver.trace("unconsumed=" + local.unconsumedBytes(stream) + " in=" + local.windowSize(stream)
+            + " out=" + connection.remote().flowController().windowSize(stream));
+    } else if (verb.equals("counts")) {
+      Driver.trace("active=" + connection.numActiveStreams() + " local=" + connection.local().lastStreamCreated()
+          + " remote=" + connection.remote().lastStreamCreated() + " sent=" + connection.goAwaySent()
+          + " received=" + connection.goAwayReceived());
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private ChannelFuture encode(int id, Step words) {
+    Http2ConnectionEncoder encoder = handler.encoder();
+    ChannelHandlerContext ctx = channel.pipeline().firstContext();
+    ChannelPromise promise = ctx.newPromise();
+    if (words.get(0).equals("goaway"))
+      return handler.goAway(ctx, words.integer(1), words.integer(2), Unpooled.EMPTY_BUFFER, promise);
+    if (words.get(0).equals("frame")) {
+      ByteBuf payload = ((Http2DataFrame) Http2Notation.messageOf(new Step(List.of("data", words.get(3))))).content();
+      Http2Flags flags = new Http2Flags((short) words.integer(2));
+      return encoder.writeFrame(ctx, (byte) words.integer(1), id, flags, payload, promise);
+    }
+    Object msg = Http2Notation.messageOf(words);
+    if (msg instanceof Http2HeadersFrame head)
+      return encoder.writeHeaders(ctx, id, head.headers(), 0, head.isEndStream(), promise);
+    if (msg instanceof Http2DataFrame data)
+      return encoder.writeData(ctx, id, data.content(), 0, data.isEndStream(), promise);
+    if (msg instanceof Http2ResetFrame reset)
+      return encoder.writeRstStream(ctx, id, reset.errorCode(), promise);
+    if (msg instanceof Http2PingFrame ping)
+      return encoder.writePing(ctx, false, ping.content(), promise);
+    return encoder.writeSettings(ctx, ((Http2SettingsFrame) msg).settings(), promise);
   }
 
   private void performOn(Channel target, int id, Step step) {
