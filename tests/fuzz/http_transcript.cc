@@ -12,7 +12,7 @@
 namespace netty::fuzz {
 namespace {
 
-constexpr HttpDecoderConfig kNoLimits = {INT32_MAX, INT32_MAX, INT32_MAX};
+const HttpDecoderConfig kNoLimits = {INT32_MAX, INT32_MAX, INT32_MAX};
 
 std::string describeFields(const HttpHeaders& headers, int64_t maxSize) {
   require(std::ssize(headers.wireText()) - 2 * headers.size() <= maxSize, "headers are within maxHeaderSize");

@@ -12,6 +12,7 @@ void fuzzAddresses(Input input);
 void fuzzClientHello(Input input);
 void fuzzCookies(Input input);
 void fuzzDns(Input input);
+void fuzzForms(Input input);
 void fuzzFramers(Input input);
 void fuzzHAProxy(Input input);
 void fuzzHttp2(Input input);
@@ -35,6 +36,7 @@ inline constexpr Target kTargets[] = {
     {"client_hello", fuzzClientHello},
     {"cookies", fuzzCookies},
     {"dns", fuzzDns},
+    {"forms", fuzzForms},
     {"framers", fuzzFramers},
     {"haproxy", fuzzHAProxy},
     {"http2", fuzzHttp2},

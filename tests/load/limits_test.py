@@ -34,6 +34,10 @@ TOO_BIG = rb"\x88.\x03\xf1"  # A close frame with 1009.
 HUGE_HELLO = b"\x16\x03\x01\x00\x04\x01\xff\xff\xff"
 HELLO_RECORD = b"\x16\x03\x01\x40\x00" + bytes(0x4000)
 STREAMS = range(1, 2000, 2)
+MULTIPART = "Content-Type: multipart/form-data; boundary=b"
+PARTS, PAIRS = post("/upload", CHUNKED, MULTIPART), post("/upload", CHUNKED)
+FIELD = b"--b\r\nContent-Disposition: form-data; name=a\r\n\r\n"
+FILE = FIELD.replace(b"=a", b"=a; filename=a")
 
 FLOODS = {
     "line": Flood("lines", b"", TEXT, b"TooLongFrameException"),
@@ -56,6 +60,16 @@ FLOODS = {
         b"DecompressionException",
         peak_mib=160,
     ),
+    "form parts": Flood("form", PARTS, chunk(FILE + TEXT + b"\r\n"), b" 413 .*maxFields"),
+    "form fields": Flood("form", PAIRS, chunk(b"a&" * 30_000), b" 413 .*maxFields"),
+    "form name": Flood("form", PAIRS, chunk(TEXT), b" 413 .*maxBufferedBytes"),
+    "form value": Flood("form", PAIRS + chunk(b"a="), chunk(TEXT), b" 413 .*maxFieldSize"),
+    "form part's value": Flood("form", PARTS + chunk(FIELD), chunk(TEXT), b" 413 .*maxFieldSize"),
+    "form part's headers": Flood("form", PARTS + chunk(b"--b\r\n"), chunk(b"a: b\r\n" * 9999), b" 413 .*maxPartHeader"),
+    "form padding": Flood("form", PARTS + chunk(b"--b"), chunk(b" " * 60_000), b" 400 .*blanks"),
+    "form declared body": Flood("form", post("/upload", f"Content-Length: {1 << 40}"), TEXT, b" 413 .*maxBodySize"),
+    "form file": Flood("form", PARTS + chunk(FILE), chunk(TEXT), b" 413 .*maxBodySize"),
+    "form memory": Flood("form in memory", PARTS + chunk(FILE), chunk(TEXT), b" 413 .*maxMemorySize", peak_mib=160),
     "WebSocket frame": Flood("websocket", wire.websocket_head(0x82, 1 << 40), TEXT, TOO_BIG),
     "WebSocket control frame": Flood("websocket", b"", websocket_frame(0x89, TEXT), rb"\x88.\x03\xea"),
     "WebSocket message": Flood(

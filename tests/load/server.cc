@@ -9,6 +9,7 @@
 #include "netty_cpp/concurrent/default_event_executor_group.h"
 #include "netty_cpp/examples/common/example.h"
 #include "netty_cpp/examples/http/hello_handler.h"
+#include "netty_cpp/examples/upload/upload_handler.h"
 #include "netty_cpp/handler/codec/compression/zlib_decoder.h"
 #include "netty_cpp/handler/codec/delimiter_based_frame_decoder.h"
 #include "netty_cpp/handler/codec/http/http_content_decompressor.h"
@@ -132,6 +133,12 @@ void addHandlers(ChannelPipeline& p, std::string_view protocol, const Shared& sh
     p.addLast(make<HttpServerCodec>(), make<HttpContentDecompressor>(), make<example::HelloHandler>());
   } else if (protocol == "aggregated") {
     p.addLast(make<HttpServerCodec>(), make<HttpObjectAggregator>(kMaxMessage), make<example::HelloHandler>());
+  } else if (protocol == "form" || protocol == "form in memory") {
+    // No form of the tests ends, so nothing is stored. A body of the default limit would take too long to write.
+    const auto factory = protocol == "form" ? make<DefaultHttpDataFactory>() : make<DefaultHttpDataFactory>(false);
+    const HttpPostDecoderConfig limits = {.maxBodySize = 80 << 20};
+    p.addLast(make<HttpServerCodec>(),
+              make<example::UploadHandler>(example::UploadSettings{"/nonexistent", factory, limits}));
   } else if (protocol == "websocket") {
     const WebSocketServerProtocolConfig config = {.websocketPath = "/", .decoderConfig = {.allowExtensions = true}};
     p.addLast(make<HttpServerCodec>(), make<WebSocketServerCompressionHandler>(),

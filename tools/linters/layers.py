@@ -27,6 +27,7 @@ _ROWS = [
     # A protocol comes after those that it runs over.
     [f"handler/codec/{name}" for name in ("compression", "dns", "haproxy", "protobuf", "socks")],
     ["handler/codec/http"],
+    ["handler/codec/http/cors", "handler/codec/http/multipart"],
     ["handler/codec/http2", "handler/codec/websocket", "handler/proxy", "transport/resolver/dns"],
     ["handler/codec/http2/pool", "handler/reverse_proxy"],
     ["."],  # netty.h

@@ -1,6 +1,7 @@
 #include <sstream>
 
 #include "absl/strings/str_cat.h"
+#include "netty_cpp/handler/codec/http/cors/cors_handler.h"
 #include "netty_cpp/handler/codec/http/http_chunked_input.h"
 #include "netty_cpp/handler/codec/http/http_server_expect_continue_handler.h"
 #include "netty_cpp/handler/codec/http/http_server_keep_alive_handler.h"
@@ -360,6 +361,29 @@ TEST_F(HttpUpgradeTest, AClientLeavesItsRequestUnchanged) {
   const Ref<FullHttpRequest> shared = requestOf(HttpMethod::kGet);
   EXPECT_THAT(client_.send(shared), HasSubstr("upgrade: shout"));
   EXPECT_TRUE(shared->headers().isEmpty());
+}
+
+TEST(CorsTest, OriginsAreTakenAsPeopleWriteThemOrRefused) {
+  EXPECT_EQ(
+      CorsConfigBuilder::forOrigins(" HTTPS://A.example:443/", "http://b:443", "https://a.example").build().origins(),
+      (std::vector<std::string>{"https://a.example", "http://b:443"}));
+  for (const char* origin :
+       {"a.example", "https://*.example", "https://a/path", "https://u@a", "https://", "https://é"}) {
+    EXPECT_THROW(CorsConfigBuilder::forOrigin(origin), IllegalArgumentException) << origin;
+  }
+  EXPECT_THROW(CorsConfigBuilder::forAnyOrigin().exposeHeaders("a\r\nb"), IllegalArgumentException);
+  EXPECT_THROW(CorsConfigBuilder::forAnyOrigin().preflightResponseHeader("a", "\n"), IllegalArgumentException);
+}
+
+TEST(CorsTest, ASharedResponseStaysUnchangedAndARefusedBodyGoesNoFurther) {
+  HttpProbe server(make<HttpServerCodec>(),
+                   make<CorsHandler>(CorsConfigBuilder::forOrigin("http://a").shortCircuit().build()));
+  const Ref<FullHttpResponse> shared = responseOf();
+  server.feed("GET / HTTP/1.1\r\nOrigin: http://a\r\n\r\n");
+  EXPECT_THAT(server.send(shared), HasSubstr("access-control-allow-origin: http://a"));
+  EXPECT_EQ(shared->headers().size(), 1);
+  EXPECT_EQ(server.feed("POST / HTTP/1.1\r\nOrigin: http://b\r\nContent-Length: 2\r\n\r\nhi" + kGet), "");
+  EXPECT_THAT(server.sent(), testing::AllOf(StartsWith("HTTP/1.1 403"), HasSubstr("connection: close")));
 }
 
 }  // namespace
