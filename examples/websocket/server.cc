@@ -2,6 +2,8 @@
 #include <atomic>
 #include <chrono>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "netty_cpp/examples/common/example.h"
 #include "netty_cpp/examples/common/tls.h"
@@ -101,8 +103,9 @@ class Router : public SimpleChannelInboundHandler<FullHttpRequest> {
                      /*keepAlive=*/false);
     }
     const std::string_view path = request.uri().view().substr(0, request.uri().view().find('?'));
-    if (path == "/echo") return upgrade(ctx, request, kMaxEchoMessage, make<EchoHandler>());
-    if (path == "/chat") return upgrade(ctx, request, kMaxChatMessage, make<ChatHandler>(room_));
+    if (path == "/echo") return upgrade(ctx, request, kMaxEchoMessage, make<EchoHandler>(), {});
+    // Otherwise any site that a user visits could join the chat from that user's browser.
+    if (path == "/chat") return upgrade(ctx, request, kMaxChatMessage, make<ChatHandler>(room_), {"self"});
     if (path != "/") return respond(ctx, HttpResponseStatus::kNotFound);
     const bool reads = request.method() == HttpMethod::kGet || request.method() == HttpMethod::kHead;
     respond(ctx, reads ? HttpResponseStatus::kOk : HttpResponseStatus::kMethodNotAllowed);
@@ -119,11 +122,12 @@ class Router : public SimpleChannelInboundHandler<FullHttpRequest> {
 
  private:
   static void upgrade(ChannelHandlerContext& ctx, FullHttpRequest& request, int32_t maxMessage,
-                      const Ref<MessageHandler>& handler) {
+                      const Ref<MessageHandler>& handler, std::vector<std::string> allowedOrigins) {
     const WebSocketServerProtocolConfig config = {
         .websocketPath = request.uri().toString(),
         .forceCloseTimeout = std::chrono::seconds(5),
-        .decoderConfig = {.maxFramePayloadLength = maxMessage, .allowExtensions = true}};
+        .decoderConfig = {.maxFramePayloadLength = maxMessage, .allowExtensions = true},
+        .allowedOrigins = std::move(allowedOrigins)};
     ctx.pipeline()
         .addLast(make<WebSocketServerCompressionHandler>(WebSocketCompressionConfig{.maxInflatedSize = maxMessage}),
                  make<WebSocketServerProtocolHandler>(config), make<WebSocketFrameAggregator>(maxMessage), handler)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "netty_cpp/handler/codec/websocket/internal/per_message_deflate_codec.h"
+#include "netty_cpp/handler/codec/websocket/internal/deflate_codec.h"
 #include "netty_cpp/handler/codec/websocket/utf8_frame_validator.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_decoder.h"
 #include "netty_cpp/handler/codec/websocket/web_socket13_frame_encoder.h"
@@ -16,7 +16,8 @@ namespace netty::fuzz {
 namespace {
 
 using internal::DeflateTerms;
-using internal::PerMessageDeflateCodec;
+using internal::FrameDeflater;
+using internal::FrameInflater;
 
 constexpr int32_t kRoomy = 1 << 16;
 
@@ -69,14 +70,13 @@ void fuzzFrames(Input& input) {
   const int32_t maxMessage = input.limit(kRoomy), maxInflated = input.limit(kRoomy);
   const DeflateTerms terms = {15, false, input.flag()};
   const auto setup = [&](ChannelPipeline& pipeline) {
-    pipeline.addLast(make<WebSocket13FrameDecoder>(config),
-                     make<PerMessageDeflateCodec>(WebSocketCompressionConfig{.maxInflatedSize = maxInflated}, terms),
+    pipeline.addLast(make<WebSocket13FrameDecoder>(config), make<FrameInflater>(maxInflated, terms),
                      make<Utf8FrameValidator>(), make<WebSocketFrameAggregator>(maxMessage));
   };
   Events events = playEveryWay(setup, input, [&](Events& run) { return describeFrames(run, maxMessage); });
   for (Message& message : takeReads(events)) {
     const WebSocketFrame& frame = *message.as<WebSocketFrame>();
-    require(frame.isFinalFragment() && frame.rsv() == 0, "a message arrives whole and plain");
+    require(frame.isFinalFragment() && (frame.rsv() & WebSocketFrame::kRsv1) == 0, "a message arrives whole and plain");
     require(frame.opcode() != WebSocketOpcode::kText ||
                 CharsetUtil::isWellFormed(frame.content().readableView(), CharsetUtil::kUtf8),
             "text that arrives is UTF-8");
@@ -99,8 +99,7 @@ std::vector<Message> twiceInFragments(Pieces pieces, int32_t rsv) {
 // Which fault zlib meets first depends on the fragments, so faults are not told apart.
 Transcript inflateMessages(std::string_view frames, const DeflateTerms& terms, int32_t limit) {
   const auto setup = [&](ChannelPipeline& pipeline) {
-    pipeline.addLast(make<WebSocket13FrameDecoder>(false, true, INT32_MAX),
-                     make<PerMessageDeflateCodec>(WebSocketCompressionConfig{.maxInflatedSize = limit}, terms),
+    pipeline.addLast(make<WebSocket13FrameDecoder>(false, true, INT32_MAX), make<FrameInflater>(limit, terms),
                      make<WebSocketFrameAggregator>(INT32_MAX));
   };
   Events events = play(setup, {frames});
@@ -114,9 +113,9 @@ void fuzzDeflating(Input& input) {
   const int32_t windowBits = 15 - input.pick(8);
   const bool afresh = input.flag();
   const DeflateTerms terms = {windowBits, afresh, afresh};
-  const WebSocketCompressionConfig config = {.compressionLevel = input.oneOf({6, 0, 1, 9})};
+  const int32_t level = input.oneOf({6, 0, 1, 9});
   const auto sender = [&](ChannelPipeline& pipeline) {
-    pipeline.addLast(make<WebSocket13FrameEncoder>(false), make<PerMessageDeflateCodec>(config, terms));
+    pipeline.addLast(make<WebSocket13FrameEncoder>(false), make<FrameDeflater>(level, terms));
   };
   requireSameSteps(Transcript(2, "read 2 final 0 " + std::string(input.payload())),
                    inflateMessages(encodeAll(sender, twiceInFragments(input.pieces(), 0)), terms, INT32_MAX),
@@ -149,19 +148,24 @@ void checkExtensions(std::string_view header, const WebSocketCompressionConfig& 
            terms.noContextTakeover >= config.noContextTakeover &&
            terms.peerNoContextTakeover >= config.peerNoContextTakeover;
   };
-  if (const auto accepted = internal::acceptDeflateOffer(header, config)) {
-    require(fitsConfig(accepted->terms), "a server's terms fit its settings");
-    const std::optional<DeflateTerms> client = internal::checkDeflateResponse(accepted->response, {});
-    require(client && client->peerNoContextTakeover == accepted->terms.noContextTakeover &&
-                client->noContextTakeover == accepted->terms.peerNoContextTakeover,
-            "a client reads the same terms in the response");
-  }
-  if (const auto terms = internal::checkDeflateResponse(header, config)) {
-    require(fitsConfig(*terms), "a client's terms fit its settings");
+  for (const WebSocketExtensionData& data : WebSocketExtensionUtil::extractExtensions(header)) {
+    require(WebSocketExtensionData::tryParse(data.toString()) == data, "an extension is read as it is written");
+    if (const auto accepted = internal::acceptDeflateOffer(data, config)) {
+      require(fitsConfig(accepted->terms), "a server's terms fit its settings");
+      const std::optional<DeflateTerms> client = internal::checkDeflateResponse(accepted->response, {});
+      require(client && client->peerNoContextTakeover == accepted->terms.noContextTakeover &&
+                  client->noContextTakeover == accepted->terms.peerNoContextTakeover,
+              "a client reads the same terms in the response");
+    }
+    if (const auto terms = internal::checkDeflateResponse(data, config)) {
+      require(fitsConfig(*terms), "a client's terms fit its settings");
+    }
   }
   std::string quoted = "other; text=\"";
   for (const char c : header) quoted.append(c == '"' || c == '\\' ? "\\" : "") += c;
-  require(!internal::acceptDeflateOffer(quoted + '"', config), "a quoted string holds no offer");
+  for (const WebSocketExtensionData& data : WebSocketExtensionUtil::extractExtensions(quoted + '"')) {
+    require(data.name() == "other", "a quoted string holds no offer");
+  }
 }
 
 void checkWebSocketUri(std::string_view text) {

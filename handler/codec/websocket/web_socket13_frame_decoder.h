@@ -41,4 +41,8 @@ class WebSocket13FrameDecoder : public ByteToMessageDecoder {
   bool ended_ = false;
 };
 
+// There is one decoder, since version 8 has the same frames.
+using WebSocketFrameDecoder = WebSocket13FrameDecoder;
+using WebSocket08FrameDecoder = WebSocket13FrameDecoder;
+
 }  // namespace netty

@@ -26,4 +26,8 @@ class WebSocket13FrameEncoder : public MessageToMessageEncoder<WebSocketFrame> {
   bool closeSent_ = false;
 };
 
+// There is one encoder, since version 8 has the same frames.
+using WebSocketFrameEncoder = WebSocket13FrameEncoder;
+using WebSocket08FrameEncoder = WebSocket13FrameEncoder;
+
 }  // namespace netty

@@ -8,21 +8,20 @@
 // closes the connection and raises DecompressionException.
 #pragma once
 
-#include "netty_cpp/handler/codec/websocket/web_socket_compression_config.h"
-#include "netty_cpp/transport/channel_duplex_handler.h"
+#include <cstdint>
+
+#include "netty_cpp/handler/codec/websocket/deflate_extension_handshakers.h"
+#include "netty_cpp/handler/codec/websocket/web_socket_client_extension_handler.h"
 
 namespace netty {
 
-class WebSocketClientCompressionHandler : public ChannelDuplexHandler {
+class WebSocketClientCompressionHandler : public WebSocketClientExtensionHandler {
  public:
-  explicit WebSocketClientCompressionHandler(const WebSocketCompressionConfig& config = {});
-
-  bool isSharable() const override { return true; }
-  void channelRead(ChannelHandlerContext& ctx, Message msg) override;
-  void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;
-
- private:
-  const WebSocketCompressionConfig config_;
+  explicit WebSocketClientCompressionHandler(const WebSocketCompressionConfig& config = {})
+      : WebSocketClientExtensionHandler(make<PerMessageDeflateClientExtensionHandshaker>(config)) {}
+  // That is the config's maxInflatedSize, or 0 for the default.
+  explicit WebSocketClientCompressionHandler(int32_t maxAllocation)
+      : WebSocketClientExtensionHandler(make<PerMessageDeflateClientExtensionHandshaker>(maxAllocation)) {}
 };
 
 }  // namespace netty

@@ -15,7 +15,8 @@ struct WebSocketCompressionConfig {
   // idle connection with no compressor in memory.
   int32_t maxWindowBits = 15;
   bool noContextTakeover = false;
-  // The same, asked of the peer. A server cannot ask for a window unless the client offers that.
+  // The same, asked of the peer, whose window may also be 2^8 bytes. A server cannot ask for a window unless the client
+  // offers that.
   int32_t peerMaxWindowBits = 15;
   bool peerNoContextTakeover = false;
   // Of one message, over all of its fragments.

@@ -38,6 +38,12 @@ class WebSocketServerHandshakeException : public WebSocketHandshakeException {
   Ref<HttpRequest> request_;
 };
 
+// The request is from a page that allowedOrigins does not name. The answer is 403.
+class WebSocketOriginException : public WebSocketServerHandshakeException {
+ public:
+  using WebSocketServerHandshakeException::WebSocketServerHandshakeException;
+};
+
 class WebSocketClientHandshakeException : public WebSocketHandshakeException {
  public:
   WebSocketClientHandshakeException(std::string message, Ref<HttpResponse> response)

@@ -7,24 +7,20 @@
 // A message that is corrupt or inflates past the limit closes the connection and raises DecompressionException.
 #pragma once
 
-#include <string>
+#include <cstdint>
 
-#include "netty_cpp/handler/codec/websocket/web_socket_compression_config.h"
-#include "netty_cpp/transport/channel_duplex_handler.h"
+#include "netty_cpp/handler/codec/websocket/deflate_extension_handshakers.h"
+#include "netty_cpp/handler/codec/websocket/web_socket_server_extension_handler.h"
 
 namespace netty {
 
-class WebSocketServerCompressionHandler : public ChannelDuplexHandler {
+class WebSocketServerCompressionHandler : public WebSocketServerExtensionHandler {
  public:
-  explicit WebSocketServerCompressionHandler(const WebSocketCompressionConfig& config = {});
-
-  bool isSharable() const final { return false; }
-  void channelRead(ChannelHandlerContext& ctx, Message msg) override;
-  void write(ChannelHandlerContext& ctx, Message msg, const ChannelPromise& promise) override;
-
- private:
-  const WebSocketCompressionConfig config_;
-  std::string offers_;  // Of the latest request.
+  explicit WebSocketServerCompressionHandler(const WebSocketCompressionConfig& config = {})
+      : WebSocketServerExtensionHandler(make<PerMessageDeflateServerExtensionHandshaker>(config)) {}
+  // That is the config's maxInflatedSize, or 0 for the default.
+  explicit WebSocketServerCompressionHandler(int32_t maxAllocation)
+      : WebSocketServerExtensionHandler(make<PerMessageDeflateServerExtensionHandshaker>(maxAllocation)) {}
 };
 
 }  // namespace netty

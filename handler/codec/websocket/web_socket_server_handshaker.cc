@@ -83,8 +83,12 @@ void switchToFrames(ChannelHandlerContext& http, const WebSocketDecoderConfig& c
 }  // namespace
 
 WebSocketServerHandshaker::WebSocketServerHandshaker(std::string_view uri, std::string_view subprotocols,
-                                                     const WebSocketDecoderConfig& decoderConfig)
-    : uri_(uri), subprotocols_(internal::parseSubprotocols(subprotocols)), decoderConfig_(decoderConfig) {}
+                                                     const WebSocketDecoderConfig& decoderConfig,
+                                                     std::vector<std::string> allowedOrigins)
+    : uri_(uri),
+      subprotocols_(internal::parseSubprotocols(subprotocols)),
+      decoderConfig_(decoderConfig),
+      allowedOrigins_(internal::parseAllowedOrigins(std::move(allowedOrigins))) {}
 
 std::optional<std::string> WebSocketServerHandshaker::selectSubprotocol(std::string_view requested) const {
   while (!requested.empty()) {
@@ -109,6 +113,9 @@ ChannelFuture WebSocketServerHandshaker::handshake(Channel& channel, HttpRequest
                                                    const HttpHeaders& responseHeaders, const ChannelPromise& promise) {
   if (const char* fault = faultOf(request)) {
     throw WebSocketServerHandshakeException(std::string("the request is not a WebSocket handshake: ") + fault, request);
+  }
+  if (!internal::isOriginAllowed(request.headers(), allowedOrigins_)) {
+    throw WebSocketOriginException("the request's Origin is not allowed", request);
   }
   Ref<ChannelHandlerContext> http = channel.pipeline().context<HttpServerCodec>();
   if (!http) http = channel.pipeline().context<HttpRequestDecoder>();

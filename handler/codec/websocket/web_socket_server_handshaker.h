@@ -22,9 +22,10 @@ class WebSocketServerHandshaker : public ReferenceCounted {
  public:
   static constexpr std::string_view kSubProtocolWildcard = "*";
 
-  // `subprotocols` is a comma-separated list.
+  // `subprotocols` is a comma-separated list. `allowedOrigins` is as in WebSocketServerProtocolConfig.
   WebSocketServerHandshaker(std::string_view uri, std::string_view subprotocols,
-                            const WebSocketDecoderConfig& decoderConfig = {});
+                            const WebSocketDecoderConfig& decoderConfig = {},
+                            std::vector<std::string> allowedOrigins = {});
 
   std::string uri() const { return uri_; }
   WebSocketVersion version() const { return WebSocketVersion::kV13; }
@@ -35,7 +36,8 @@ class WebSocketServerHandshaker : public ReferenceCounted {
 
   // Sends the 101. "wsencoder" and "wsdecoder" take the place of the HTTP codec, and the aggregator goes. The promise
   // succeeds before any frame is decoded. If the request is not a handshake, it throws
-  // WebSocketServerHandshakeException and changes nothing.
+  // WebSocketServerHandshakeException and changes nothing. For an origin that is not allowed, that exception is a
+  // WebSocketOriginException.
   ChannelFuture handshake(Channel& channel, HttpRequest& request, const HttpHeaders& responseHeaders = {}) {
     return handshake(channel, request, responseHeaders, channel.newPromise());
   }
@@ -58,6 +60,7 @@ class WebSocketServerHandshaker : public ReferenceCounted {
   const std::string uri_;
   const std::vector<std::string> subprotocols_;
   const WebSocketDecoderConfig decoderConfig_;
+  const std::vector<std::string> allowedOrigins_;
   std::optional<std::string> selectedSubprotocol_;
 };
 

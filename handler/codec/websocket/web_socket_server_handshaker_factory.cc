@@ -9,7 +9,7 @@ namespace netty {
 Ref<WebSocketServerHandshaker> WebSocketServerHandshakerFactory::newHandshaker(const HttpRequest& request) const {
   const std::optional<AsciiString> version = request.headers().get(HttpHeaderNames::kSecWebsocketVersion);
   if (version && *version != internal::kWebSocketVersion) return nullptr;
-  return make<WebSocketServerHandshaker>(url_, subprotocols_, decoderConfig_);
+  return make<WebSocketServerHandshaker>(url_, subprotocols_, decoderConfig_, allowedOrigins_);
 }
 
 ChannelFuture WebSocketServerHandshakerFactory::sendUnsupportedVersionResponse(Channel& channel) {

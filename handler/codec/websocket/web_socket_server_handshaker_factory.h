@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "netty_cpp/handler/codec/websocket/web_socket_server_handshaker.h"
 
@@ -14,9 +16,14 @@ namespace netty {
 
 class WebSocketServerHandshakerFactory {
  public:
+  // `allowedOrigins` is as in WebSocketServerProtocolConfig.
   WebSocketServerHandshakerFactory(std::string_view webSocketUrl, std::string_view subprotocols,
-                                   const WebSocketDecoderConfig& decoderConfig)
-      : url_(webSocketUrl), subprotocols_(subprotocols), decoderConfig_(decoderConfig) {}
+                                   const WebSocketDecoderConfig& decoderConfig,
+                                   std::vector<std::string> allowedOrigins = {})
+      : url_(webSocketUrl),
+        subprotocols_(subprotocols),
+        decoderConfig_(decoderConfig),
+        allowedOrigins_(std::move(allowedOrigins)) {}
   WebSocketServerHandshakerFactory(
       std::string_view webSocketUrl, std::string_view subprotocols, bool allowExtensions,
       int32_t maxFramePayloadLength = WebSocketDecoderConfig::kDefaultMaxFramePayloadLength,
@@ -33,6 +40,7 @@ class WebSocketServerHandshakerFactory {
   std::string url_;
   std::string subprotocols_;
   WebSocketDecoderConfig decoderConfig_;
+  std::vector<std::string> allowedOrigins_;
 };
 
 }  // namespace netty

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "netty_cpp/handler/codec/websocket/web_socket_close_status.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_decoder_config.h"
@@ -30,6 +31,9 @@ struct WebSocketServerProtocolConfig {
   std::optional<WebSocketCloseStatus> sendCloseFrame = WebSocketCloseStatus::kNormalClosure;
   bool dropPongFrames = true;
   WebSocketDecoderConfig decoderConfig = {};
+  // The pages that may connect, as "SCHEME://HOST[:PORT]", or "self" for those of the host and port in the request's
+  // Host. Others get 403. With none, every page may. A request without an Origin is from no page, and always may.
+  std::vector<std::string> allowedOrigins = {};
 };
 
 }  // namespace netty

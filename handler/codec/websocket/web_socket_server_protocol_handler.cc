@@ -17,6 +17,7 @@ WebSocketServerProtocolHandler::WebSocketServerProtocolHandler(WebSocketServerPr
     : AnswersInTurn(config), config_(std::move(config)) {
   // These would otherwise show only when a client comes.
   internal::parseSubprotocols(config_.subprotocols);
+  internal::parseAllowedOrigins(config_.allowedOrigins);
   internal::checkAtLeast(0, config_.decoderConfig.maxFramePayloadLength, "maxFramePayloadLength");
 }
 
@@ -68,7 +69,8 @@ void WebSocketServerProtocolHandler::readInTurn(ChannelHandlerContext& ctx, Mess
 
 void WebSocketServerProtocolHandler::handshake(ChannelHandlerContext& ctx, HttpRequest& request) {
   if (request.decoderResult().isFailure()) return refuse(ctx, "the request is malformed");
-  const WebSocketServerHandshakerFactory factory(config_.websocketPath, config_.subprotocols, config_.decoderConfig);
+  const WebSocketServerHandshakerFactory factory(config_.websocketPath, config_.subprotocols, config_.decoderConfig,
+                                                 config_.allowedOrigins);
   const Ref<WebSocketServerHandshaker> handshaker = factory.newHandshaker(request);
   if (!handshaker) {
     // Closing keeps a peer that repeats this, and never reads, from piling up answers.
@@ -85,6 +87,8 @@ void WebSocketServerProtocolHandler::handshake(ChannelHandlerContext& ctx, HttpR
           .fireUserEventTriggered(
               HandshakeComplete(request->uri(), request->headers(), handshaker->selectedSubprotocol()));
       closeIfDraining(ctx);
+    } else if (done.cause().is<WebSocketOriginException>()) {
+      refuse(ctx, done.cause().what(), HttpResponseStatus::kForbidden);
     } else if (done.cause().is<WebSocketServerHandshakeException>()) {
       refuse(ctx, done.cause().what());
     } else {
@@ -99,10 +103,10 @@ void WebSocketServerProtocolHandler::handshake(ChannelHandlerContext& ctx, HttpR
   if (!promise.isDone()) beginHandshakeTimeout(ctx, ServerHandshakeStateEvent::kHandshakeTimeout);
 }
 
-void WebSocketServerProtocolHandler::refuse(ChannelHandlerContext& ctx, std::string_view why) {
+void WebSocketServerProtocolHandler::refuse(ChannelHandlerContext& ctx, std::string_view why,
+                                            const HttpResponseStatus& status) {
   refused_ = true;
-  const auto response =
-      make<DefaultFullHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::kBadRequest, Unpooled::copiedBuffer(why));
+  const auto response = make<DefaultFullHttpResponse>(HttpVersion::kHttp11, status, Unpooled::copiedBuffer(why));
   response->headers().set(HttpHeaderNames::kContentType, "text/plain");
   HttpUtil::setContentLength(*response, response->content().readableBytes());
   HttpUtil::setKeepAlive(*response, false);

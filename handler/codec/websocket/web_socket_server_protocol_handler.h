@@ -3,8 +3,9 @@
 //
 //   pipeline.addLast(make<HttpServerCodec>(), make<WebSocketServerProtocolHandler>("/ws"), make<MyHandler>());
 //
-// A request to its path that is not a handshake gets 400, or 426 if it is for another version, and a close. Any answer
-// waits until the responses to earlier requests have been written through the handler.
+// A request to its path that is not a handshake gets 400, or 426 if it is for another version, and a close. One from an
+// origin that is not allowed gets 403. Any answer waits until the responses to earlier requests have been written
+// through the handler.
 #pragma once
 
 #include <cstdint>
@@ -53,7 +54,8 @@ class WebSocketServerProtocolHandler : public internal::AnswersInTurn<internal::
   bool isWebSocketPath(std::string_view uri) const;
   void examine(ChannelHandlerContext& ctx, Message&& msg);
   void handshake(ChannelHandlerContext& ctx, HttpRequest& request);
-  void refuse(ChannelHandlerContext& ctx, std::string_view why);
+  void refuse(ChannelHandlerContext& ctx, std::string_view why,
+              const HttpResponseStatus& status = HttpResponseStatus::kBadRequest);
 
   const WebSocketServerProtocolConfig config_;
   bool inOwnRequest_ = false;

@@ -179,5 +179,25 @@ TEST(DeflateTest, WithoutTermsAReservedBitEndsTheFrames) {
   EXPECT_EQ(server.sentFrames(), "close:1002");
 }
 
+TEST(ExtensionTest, WhatIsWrittenIntoTheHeaderMustBeTokens) {
+  EXPECT_THROW(WebSocketExtensionData("a", {{"b", "c, permessage-deflate"}}), IllegalArgumentException);
+  const std::optional<WebSocketExtensionData> data = WebSocketExtensionData::tryParse(R"(a ;b = "c"; d)");
+  EXPECT_EQ(data, WebSocketExtensionData("a", {{"b", "c"}, {"d", std::nullopt}}));
+  EXPECT_EQ(data->parameter("b"), "c");
+  EXPECT_TRUE(data->hasParameter("d") && !data->parameter("d") && !data->hasParameter("e"));
+  EXPECT_THROW(make<WebSocketServerExtensionHandler>(), IllegalArgumentException);
+}
+
+TEST(ExtensionTest, DeflateFrameLimitsAWholeMessage) {
+  Endpoint server(make<HttpServerCodec>(),
+                  make<WebSocketServerExtensionHandler>(make<DeflateFrameServerExtensionHandshaker>(6, 9)),
+                  make<WebSocketServerProtocolHandler>("/ws", "", true));
+  server.feed(upgradeRequest("/ws", extensions("deflate-frame")));
+  server.sent();
+  EXPECT_EQ(server.feed(clientFrame(0x41, kFirstHello)), "text+:Hello");
+  server.feed(clientFrame(0xc0, kSecondHello));
+  EXPECT_EQ(server.sentFrames(), "close:1009");
+}
+
 }  // namespace
 }  // namespace netty::test

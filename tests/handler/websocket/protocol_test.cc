@@ -425,5 +425,25 @@ TEST(WebSocketSubclassTest, ItsEncodeSeesEveryFrame) {
   EXPECT_EQ(server.sentFrames(), "text:a text:a");
 }
 
+TEST(AllowedOriginsTest, OtherPagesGet403) {
+  const auto answerTo = [](const std::string& headers, const std::vector<std::string>& allowed) {
+    Endpoint server(make<HttpServerCodec>(), make<WebSocketServerProtocolHandler>(WebSocketServerProtocolConfig{
+                                                 .websocketPath = "/ws", .allowedOrigins = allowed}));
+    server.feed(upgradeRequest("/ws", headers));
+    return server.sent().substr(9, 3) + (server.isOpen() ? "" : " closed");
+  };
+  const std::vector<std::string> allowed = {"HTTPS://App.example:443/", "self"};
+  EXPECT_EQ(answerTo("", allowed), "101");
+  EXPECT_EQ(answerTo("Origin: http://other\r\n", {}), "101");
+  for (const std::string origin : {"https://app.example", "http://h", "https://H"}) {
+    EXPECT_EQ(answerTo("Origin: " + origin + "\r\n", allowed), "101") << origin;
+  }
+  for (const std::string origin : {"http://app.example", "https://app.example.other", "http://h:81", "http://x@h",
+                                   "null", "self", "", "http://h\r\nOrigin: http://other"}) {
+    EXPECT_EQ(answerTo("Origin: " + origin + "\r\n", allowed), "403 closed") << origin;
+  }
+  EXPECT_THROW(answerTo("", {"app.example"}), IllegalArgumentException);
+}
+
 }  // namespace
 }  // namespace netty::test

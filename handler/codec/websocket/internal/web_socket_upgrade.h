@@ -23,4 +23,9 @@ std::string joinedValues(const HttpHeaders& headers, std::string_view name);
 // The elements of a comma-separated list. Throws IllegalArgumentException for one that is not a token.
 std::vector<std::string> parseSubprotocols(std::string_view list);
 
+// As browsers spell them. Throws IllegalArgumentException for one that is neither an origin nor "self".
+std::vector<std::string> parseAllowedOrigins(std::vector<std::string> origins);
+// `allowed` comes from parseAllowedOrigins().
+bool isOriginAllowed(const HttpHeaders& request, const std::vector<std::string>& allowed);
+
 }  // namespace netty::internal
