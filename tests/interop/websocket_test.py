@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import websockets
+from browser import BrowserTest
 from peers import PATIENCE_SECONDS, InteropTest, example
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 from websockets.extensions.permessage_deflate import ClientPerMessageDeflateFactory, ServerPerMessageDeflateFactory
@@ -109,23 +108,16 @@ class JavaNettyTest(InteropTest):
                 self.assertEqual(server.communicate(timeout=PATIENCE_SECONDS)[0], f"{agreed}\nclose 1000\n")
 
 
-class ChromiumTest(InteropTest):
-    def start_browser(self) -> webdriver.Chrome:
-        options = webdriver.ChromeOptions()
-        options.ignore_local_proxy_environment_variables()
-        for flag in [
-            "--headless",
-            "--no-sandbox",  # It cannot start as root, or in most containers, with one.
-            "--disable-dev-shm-usage",
-            f"--user-data-dir={self.folder}",
-            # These keep it on loopback.
-            "--no-proxy-server",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        ]:
-            options.add_argument(flag)
-        browser = webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options)
-        self.addCleanup(browser.quit)
-        return browser
+class ChromiumTest(BrowserTest):
+    def test_only_the_chats_own_page_may_join(self) -> None:
+        chat, other = self.start_example("websocket"), self.start_example("websocket")
+        browser = self.start_browser()
+        script = """const [url, done] = arguments, probe = new WebSocket(url);
+            probe.onopen = () => done("open");
+            probe.onerror = () => done("refused");"""
+        for page, path, outcome in (chat, "chat", "open"), (other, "chat", "refused"), (other, "echo", "open"):
+            browser.get(f"http://{page}/")
+            self.assertEqual(browser.execute_async_script(script, f"ws://{chat}/{path}"), outcome)
 
     def test_chat_text_stays_text(self) -> None:
         url = f"http://{self.start_example('websocket')}/"

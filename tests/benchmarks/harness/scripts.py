@@ -64,6 +64,23 @@ def post(size: int) -> Script:
     return [(request + body, reply + body) for body, _ in echo(size)]
 
 
+def multipart(fields: int, size: int) -> Script:
+    """Forms as Chromium writes them. The answer is the sizes of the names and the contents, added up."""
+
+    def form(source: random.Random) -> Exchange:
+        boundary = b"----WebKitFormBoundary" + source.randbytes(8).hex().encode()
+        parts = [(b"field%d" % n, b"", source.randbytes(source.randint(2, 40)).hex().encode()) for n in range(fields)]
+        parts.append((b"photo", b'; filename="photo.jpg"\r\nContent-Type: image/jpeg', source.randbytes(size)))
+        layout = b'--%s\r\nContent-Disposition: form-data; name="%s"%s\r\n\r\n%s\r\n'
+        body = b"".join(layout % (boundary, *part) for part in parts) + b"--%s--\r\n" % boundary
+        head = b"POST / HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Type: multipart/form-data; boundary=%s\r\n" % boundary
+        total = b"%d" % sum(len(name) + len(content) for name, _, content in parts)
+        reply = b"HTTP/1.1 200 OK\r\ncontent-length: %d\r\n\r\n%s" % (len(total), total)
+        return head + b"Content-Length: %d\r\n\r\n%s" % (len(body), body), reply
+
+    return _varied(form)
+
+
 def websocket(count: int, size: int) -> Script:
     """Batches of text messages, each one frame with a mask of its own."""
     assert size < 126 and size % 4 == 0

@@ -44,6 +44,7 @@ _LEADS = {
     "frames": (CPU, _at_least(3)),
     "http16": (CPU, _at_least(2)),
     "browser": (CPU, _at_least(1)),
+    "multipart": (CPU, _at_least(1.5)),
     "http2": (CPU, _at_least(2)),
     "http2_tls": (CPU, _at_least(2)),
     "grpc": (CPU, _at_least(1.75)),

@@ -61,6 +61,11 @@ WORKLOADS = {
     "browser": Workload(
         "64 connections, GETs with 12 headers", "http", Race(Scripted(scripts.browser(), 64), share=0.4)
     ),
+    "multipart": Workload(
+        "16 connections, POSTs of a form with 8 fields and a file of 32 KiB",
+        "multipart",
+        Race(Scripted(scripts.multipart(8, 32 << 10), 16), share=0.7),
+    ),
     "http2": Workload("h2load, 8 connections of 32 streams", "http2", Race(H2load(8, streams=32), share=0.3)),
     "http2_tls": Workload(
         "h2load, 8 connections of 32 streams, over TLS", "http2_tls", Race(H2load(8, streams=32, tls=True), share=0.3)

@@ -64,6 +64,7 @@ final class Pipelines {
       case "echo" -> pipeline -> pipeline.addLast(ECHO);
       case "frames" -> Pipelines::frames;
       case "http" -> Pipelines::http;
+      case "multipart" -> pipeline -> pipeline.addLast(new HttpServerCodec(), new FormHandler());
       case "http2" -> pipeline -> http2(pipeline, new StreamInitializer());
       case "grpc" -> pipeline -> http2(pipeline, GRPC_ECHO);
       case "websocket" -> Pipelines::websocket;

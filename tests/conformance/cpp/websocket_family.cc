@@ -75,6 +75,70 @@ class WebSocketOptions {
   std::map<std::string, std::string> values_;
 };
 
+// The extension x-flip, as a user would write it. It inverts the case of letters, and marks such frames with RSV2.
+Ref<WebSocketFrame> flipped(const WebSocketFrame& frame) {
+  std::string bytes(frame.content().readableView());
+  for (char& byte : bytes) byte = static_cast<char>(byte ^ 0x20);
+  return WebSocketFrame::create(frame.opcode(), frame.isFinalFragment(), frame.rsv() ^ WebSocketExtension::kRsv2,
+                                Unpooled::copiedBuffer(bytes));
+}
+
+template <class Side>
+class Flip : public Side {
+  struct Encoder : WebSocketExtensionEncoder {
+    void encode(ChannelHandlerContext&, WebSocketFrame& frame, MessageList& out) override {
+      out.add(frame.isControl() ? Ref(frame) : flipped(frame));
+    }
+  };
+  struct Decoder : WebSocketExtensionDecoder {
+    void decode(ChannelHandlerContext&, WebSocketFrame& frame, MessageList& out) override {
+      out.add((frame.rsv() & WebSocketExtension::kRsv2) != 0 ? flipped(frame) : Ref(frame));
+    }
+  };
+
+  int32_t rsv() const override { return WebSocketExtension::kRsv2; }
+  Ref<ChannelHandler> newExtensionEncoder() override { return make<Encoder>(); }
+  Ref<ChannelHandler> newExtensionDecoder() override { return make<Decoder>(); }
+};
+
+class ServerFlipHandshaker final : public WebSocketServerExtensionHandshaker {
+  struct Agreed : Flip<WebSocketServerExtension> {
+    WebSocketExtensionData newReponseData() override { return WebSocketExtensionData("x-flip", {{"by", "32"}}); }
+  };
+  Ref<WebSocketServerExtension> handshakeExtension(const WebSocketExtensionData& data) override {
+    return data.name() == "x-flip" && data.parameter("by") == "32" ? make<Agreed>() : nullptr;
+  }
+};
+
+class ClientFlipHandshaker final : public WebSocketClientExtensionHandshaker {
+  WebSocketExtensionData newRequestData() override { return WebSocketExtensionData("x-flip", {{"by", "32"}}); }
+  Ref<WebSocketClientExtension> handshakeExtension(const WebSocketExtensionData& data) override {
+    return data == newRequestData() ? make<Flip<WebSocketClientExtension>>() : nullptr;
+  }
+};
+
+Ref<ChannelHandler> newExtensionHandler(bool isServer, const WebSocketOptions& options) {
+  WebSocketExtensionFilterProvider filters;
+  if (options.has("skipShort"))
+    filters.encoderFilter = [](const WebSocketFrame& frame) { return frame.content().readableBytes() < 4; };
+  if (options.has("keepCompressed")) filters.decoderFilter = [](const WebSocketFrame&) { return true; };
+  const int32_t window = std::stoi(options.text("peerWindow", "15"));
+  const bool grantsWindow = options.has("window"), grantsAfresh = options.has("afresh"),
+             asksAfresh = options.has("peerAfresh");
+  if (isServer) {
+    return make<WebSocketServerExtensionHandler>(
+        make<ServerFlipHandshaker>(),
+        make<PerMessageDeflateServerExtensionHandshaker>(6, grantsWindow, window, grantsAfresh, asksAfresh, filters,
+                                                         options.max()),
+        make<DeflateFrameServerExtensionHandshaker>(6, filters, options.max()));
+  }
+  return make<WebSocketClientExtensionHandler>(
+      make<ClientFlipHandshaker>(),
+      make<PerMessageDeflateClientExtensionHandshaker>(6, grantsWindow, window, grantsAfresh, asksAfresh, filters,
+                                                       options.max()),
+      make<DeflateFrameClientExtensionHandshaker>(6, options.has("webkit"), filters, options.max()));
+}
+
 class WebsocketFamily final : public EmbeddedScript {
  public:
   WebsocketFamily() { pipeline().addFirst("socket", make<Socket>(*this)); }
@@ -110,6 +174,7 @@ class WebsocketFamily final : public EmbeddedScript {
       return make<WebSocketServerCompressionHandler>(WebSocketCompressionConfig{.maxInflatedSize = options.max()});
     if (kind == "clientDeflate")
       return make<WebSocketClientCompressionHandler>(WebSocketCompressionConfig{.maxInflatedSize = options.max()});
+    if (kind.ends_with("Extensions")) return newExtensionHandler(kind == "serverExtensions", options);
     if (kind == "server") {
       return make<WebSocketServerProtocolHandler>(
           options.complete(WebSocketServerProtocolConfig{.websocketPath = options.text("path", "/ws"),
@@ -183,13 +248,15 @@ class WebsocketFamily final : public EmbeddedScript {
     }
   }
 
-  // The fields come out sorted and a client's random key as KEY. A refusal's body is a message, so it is left out.
+  // The fields come out sorted and a client's random key as KEY, and extensions without blanks. A refusal's body is a
+  // message, so it is left out.
   std::string takeHead(std::string_view& rest) {
     const size_t end = rest.find("\r\n\r\n");
     std::vector<std::string> lines = absl::StrSplit(std::string(rest.substr(0, end)), "\r\n");
     rest.remove_prefix(lines[0].starts_with("HTTP/1.1 400") ? rest.size() : end + 4);
     for (std::string& line : lines) {
       if (line.starts_with("content-length: ") && lines[0].starts_with("HTTP/1.1 400")) line = "content-length: N";
+      if (line.starts_with("sec-websocket-extensions: ")) absl::StrReplaceAll({{"; ", ";"}, {", ", ","}}, &line);
       if (!line.starts_with("sec-websocket-key: ")) continue;
       key_ = line.substr(line.find(' ') + 1);
       if (internal::isWebSocketKey(key_)) line = "sec-websocket-key: KEY";

@@ -75,6 +75,8 @@ final class WebsocketFamily extends ClockedScript {
       case "aggregator" -> new WebSocketFrameAggregator(max);
       case "serverDeflate" -> new WebSocketServerCompressionHandler(max);
       case "clientDeflate" -> new WebSocketClientCompressionHandler(max);
+      case "serverExtensions" -> WebsocketExtensions.forServer(options, max);
+      case "clientExtensions" -> WebsocketExtensions.forClient(options, max);
       case "server" -> newServer(options, decoder);
       case "client" -> client = newClient(options, decoder);
       default -> throw new Step.Bad("unknown handler " + words.get(0));
