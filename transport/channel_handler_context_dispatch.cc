@@ -11,7 +11,7 @@ namespace {
 
 using internal::Dispatcher;
 
-constexpr InternalLogger kLogger("netty.ChannelHandlerContext");
+constexpr InternalLogger kContextLogger("netty.ChannelHandlerContext");
 
 void checkMessage(const Message& msg) {
   if (!msg) [[unlikely]]
@@ -49,15 +49,16 @@ void reportToHandler(ChannelHandlerContext& ctx, const Throwable& cause) {
 
 void failPromise(const ChannelPromise& promise, const Throwable& cause) {
   if (promise.tryFailure(cause) || promise.isVoid() || promise.isCancelled()) return;
-  kLogger.warn("An operation on {} failed after its promise was complete: {}", promise.channel(), cause);
+  kContextLogger.warn("An operation on {} failed after its promise was complete: {}", promise.channel(), cause);
 }
 
 void ExceptionEvent::threw(ChannelHandlerContext& ctx, const Throwable& thrown, const Throwable& cause) {
-  kLogger.warn("exceptionCaught() of {} threw {} while it handled {}", ctx.name(), thrown, cause.toStringWithOrigin());
+  kContextLogger.warn("exceptionCaught() of {} threw {} while it handled {}", ctx.name(), thrown,
+                      cause.toStringWithOrigin());
 }
 
 void ExceptionEvent::rejected(ChannelHandlerContext& ctx, const Throwable&, const Throwable& cause) {
-  kLogger.warn("The executor of {} has shut down, so it cannot be told of {}", ctx.name(), cause);
+  kContextLogger.warn("The executor of {} has shut down, so it cannot be told of {}", ctx.name(), cause);
 }
 
 void CloseEvent::rejected(ChannelHandlerContext& ctx, const Throwable&, const ChannelPromise& promise) {

@@ -6,7 +6,7 @@
 namespace netty::internal {
 namespace {
 
-constexpr InternalLogger kLogger("netty.ChannelInitializer");
+constexpr InternalLogger kInitializerLogger("netty.ChannelInitializer");
 
 }  // namespace
 
@@ -22,7 +22,7 @@ void ChannelInitializerBase::channelRegistered(ChannelHandlerContext& ctx) {
 }
 
 void ChannelInitializerBase::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {
-  kLogger.warn("Closing {}, which could not be initialized: {}", ctx.channel(), cause);
+  kInitializerLogger.warn("Closing {}, which could not be initialized: {}", ctx.channel(), cause);
   ctx.close();
 }
 

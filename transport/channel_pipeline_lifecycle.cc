@@ -15,7 +15,7 @@ namespace {
 
 using internal::DispatchScope;
 
-constexpr InternalLogger kLogger("netty.ChannelPipeline");
+constexpr InternalLogger kPipelineLogger("netty.ChannelPipeline");
 
 }  // namespace
 
@@ -73,7 +73,7 @@ void ChannelPipeline::run(const Ref<Context>& context, Callback callback) {
   try {
     executor.execute(call);
   } catch (const RejectedExecutionException& rejection) {
-    kLogger.warn("Removing {}, whose executor cannot run its handlerAdded(): {}", context->name(), rejection);
+    kPipelineLogger.warn("Removing {}, whose executor cannot run its handlerAdded(): {}", context->name(), rejection);
     if (unlink(*context)) run(context, Callback::kRemoved);
   }
 }
@@ -93,7 +93,7 @@ void ChannelPipeline::callHandlerAdded(Context& context) {
     try {
       callHandlerRemoved(context);
     } catch (...) {
-      kLogger.warn("handlerRemoved() of {} threw {}", context.name(), Throwable::current());
+      kPipelineLogger.warn("handlerRemoved() of {} threw {}", context.name(), Throwable::current());
     }
     fireExceptionCaught(ChannelPipelineException(
         context.handlerClass().simpleName + ".handlerAdded() threw, so the handler has been removed", cause));

@@ -13,7 +13,7 @@
 namespace netty {
 namespace {
 
-constexpr InternalLogger kLogger("netty.GlobalEventExecutor");
+constexpr InternalLogger kGlobalLogger("netty.GlobalEventExecutor");
 constexpr std::chrono::seconds kIdleTime{1};
 
 }  // namespace
@@ -35,7 +35,7 @@ void GlobalEventExecutor::executeCleanup(AnyRunnable task) noexcept {
   try {
     enqueue(task);
   } catch (...) {
-    kLogger.warn("The thread could not start, so clean-up runs on the caller: {}", Throwable::current());
+    kGlobalLogger.warn("The thread could not start, so clean-up runs on the caller: {}", Throwable::current());
   }
   if (task) ImmediateEventExecutor::instance().executeCleanup(std::move(task));
 }

@@ -12,7 +12,7 @@
 namespace netty {
 namespace {
 
-constexpr InternalLogger kLogger("netty.SingleThreadEventExecutor");
+constexpr InternalLogger kExecutorLogger("netty.SingleThreadEventExecutor");
 
 // Reading the clock costs more than a small task does.
 constexpr uint64_t kTasksPerClockReading = 64;
@@ -33,7 +33,7 @@ void SingleThreadEventExecutor::executeCleanup(AnyRunnable task) noexcept {
   try {
     if (offer(task, TaskKind::kCleanup, true)) return;
   } catch (...) {
-    kLogger.warn("An executor could not start, so its clean-up runs on the caller: {}", Throwable::current());
+    kExecutorLogger.warn("An executor could not start, so its clean-up runs on the caller: {}", Throwable::current());
   }
   if (task) ImmediateEventExecutor::instance().executeCleanup(std::move(task));
 }

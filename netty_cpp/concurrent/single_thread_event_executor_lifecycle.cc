@@ -17,7 +17,7 @@ namespace {
 
 using internal::DispatchScope;
 
-constexpr InternalLogger kLogger("netty.SingleThreadEventExecutor");
+constexpr InternalLogger kLifecycleLogger("netty.SingleThreadEventExecutor");
 
 // How long a chain of tasks, each queued by the one before, is followed in one confirmShutdown(). Ordinary follow-up
 // work then finishes even with no quiet period, and an endless chain does not hold up the shutdown.
@@ -62,9 +62,10 @@ void SingleThreadEventExecutor::threadMain() {
     const DispatchScope scope;
     try {
       run();
-      if (!isShuttingDown()) kLogger.error("An executor's run() returned before shutdown, so it shuts down now");
+      if (!isShuttingDown())
+        kLifecycleLogger.error("An executor's run() returned before shutdown, so it shuts down now");
     } catch (...) {
-      kLogger.error("An executor shuts down because its run() threw {}", Throwable::current());
+      kLifecycleLogger.error("An executor shuts down because its run() threw {}", Throwable::current());
     }
     addTaskWakesUp_.store(true);  // From here on the thread blocks only in awaitTasks(), never in the subclass.
     if (const internal::MutexLock lock(lifecycleMutex_); !isShuttingDown()) {
@@ -116,7 +117,8 @@ Future<void> SingleThreadEventExecutor::shutdownGracefully(Duration quietPeriod,
   tasks_.closeIfEmpty();
   state_.store(State::kShutdown);
   lock.unlock();
-  if (startFailure) kLogger.warn("An executor could not start, so it skips its quiet period: {}", startFailure);
+  if (startFailure)
+    kLifecycleLogger.warn("An executor could not start, so it skips its quiet period: {}", startFailure);
   EventExecutor* const previous = std::exchange(internal::currentExecutor, this);
   safeCleanup();
   internal::currentExecutor = previous;
@@ -204,7 +206,7 @@ void SingleThreadEventExecutor::safeCleanup() noexcept {
   try {
     cleanup();
   } catch (...) {
-    kLogger.warn("An executor's cleanup() threw {}", Throwable::current());
+    kLifecycleLogger.warn("An executor's cleanup() threw {}", Throwable::current());
   }
 }
 

@@ -18,7 +18,7 @@ namespace {
 constexpr int32_t kCapacity = 32;
 
 std::string hex(const auto& buf) { return ByteBufUtil::hexDump(buf.copy()); }
-std::string text(const auto& buf) { return buf.toString(CharsetUtil::kUtf8); }
+std::string utf8Of(const auto& buf) { return buf.toString(CharsetUtil::kUtf8); }
 
 // Empty parts, and parts so short that every number straddles several.
 CompositeByteBuf fragmented(ByteBufAllocator& alloc, int32_t capacity) {
@@ -145,7 +145,7 @@ TEST(ByteBufContract, RefusesBadRangesAndChangesNothing) {
     EXPECT_ILLEGAL_ARGUMENT(buf.skipBytes(-1));
     EXPECT_ILLEGAL_ARGUMENT(buf.readSlice(-1));
     EXPECT_ILLEGAL_ARGUMENT(buf.writeZero(-1));
-    EXPECT_EQ(text(buf), "def");
+    EXPECT_EQ(utf8Of(buf), "def");
     EXPECT_EQ(buf.capacity(), kCapacity);
   });
 }
@@ -171,7 +171,7 @@ TEST(ByteBufContract, TransfersMoveOnlyTheIndexesNotGiven) {
   forEachKind([](auto& buf) {
     ByteBuf src = Unpooled::copiedBuffer("abcdefgh");
     buf.writeBytes(src, 6, 2).writeBytes(src, 3).writeBytes(Unpooled::copiedBuffer("!")).setBytes(0, src, 1);
-    EXPECT_EQ(text(buf) + " " + text(src), "dhabc! efgh");
+    EXPECT_EQ(utf8Of(buf) + " " + utf8Of(src), "dhabc! efgh");
     EXPECT_OUT_OF_BOUNDS(buf.writeBytes(src, 5));
     EXPECT_OUT_OF_BOUNDS(buf.writeBytes(src, 7, 2));
 
@@ -180,7 +180,7 @@ TEST(ByteBufContract, TransfersMoveOnlyTheIndexesNotGiven) {
     buf.readBytes(dst, 2);
     EXPECT_OUT_OF_BOUNDS(buf.readBytes(dst, 3));
     buf.readBytes(dst).readBytes(dst, 0, 1);
-    EXPECT_EQ(text(buf) + " " + text(dst), "! cdhab");
+    EXPECT_EQ(utf8Of(buf) + " " + utf8Of(dst), "! cdhab");
   });
 }
 
@@ -190,14 +190,14 @@ TEST(ByteBufContract, GrowsAndKeepsItsBytes) {
         const std::string bytes(129, 'g');
         buf.writeBytes("abc").writeBytes(bytes);
         EXPECT_EQ(buf.capacity(), 256);
-        EXPECT_EQ(text(buf), "abc" + bytes);
+        EXPECT_EQ(utf8Of(buf), "abc" + bytes);
         EXPECT_EQ(buf.ensureWritable(124, false), 0);
         EXPECT_EQ(buf.ensureWritable(125, false), 2);
         EXPECT_EQ(buf.ensureWritable(INT32_MAX, false), 1);
         buf.skipBytes(5).capacity(2);
         EXPECT_EQ(buf.readerIndex(), 2);
-        EXPECT_EQ(text(buf.readerIndex(0)), "ab");
-        EXPECT_EQ(text(buf.capacity(0).writeBytes("z")), "z");
+        EXPECT_EQ(utf8Of(buf.readerIndex(0)), "ab");
+        EXPECT_EQ(utf8Of(buf.capacity(0).writeBytes("z")), "z");
         EXPECT_ILLEGAL_ARGUMENT(buf.capacity(-1));
       },
       /*growableOnly=*/true);
@@ -216,7 +216,7 @@ TEST(ByteBufContract, AppendsItsOwnBytesWhileGrowing) {
           if (round % 3 == 1) buf.writeBytes(buf.slice());
           if (round % 3 == 2) buf.writeBytes(buf, 0, buf.writerIndex());
         }
-        EXPECT_EQ(text(buf), expected);
+        EXPECT_EQ(utf8Of(buf), expected);
       },
       /*growableOnly=*/true);
 }
@@ -226,11 +226,11 @@ TEST(ByteBufContract, DiscardMovesIndexesAndMarks) {
     buf.writeBytes("abcdefgh").markWriterIndex().writeBytes("ij");
     buf.readerIndex(5).markReaderIndex().readerIndex(4).discardReadBytes();
     EXPECT_EQ(buf.readerIndex(), 0);
-    EXPECT_EQ(text(buf), "efghij");
-    EXPECT_EQ(text(buf.resetReaderIndex().resetWriterIndex()), "fgh");
+    EXPECT_EQ(utf8Of(buf), "efghij");
+    EXPECT_EQ(utf8Of(buf.resetReaderIndex().resetWriterIndex()), "fgh");
     buf.skipBytes(1).discardReadBytes().skipBytes(1).resetReaderIndex();
-    EXPECT_EQ(text(buf), "gh");
-    EXPECT_EQ(text(buf.skipBytes(1).discardSomeReadBytes()), "h");
+    EXPECT_EQ(utf8Of(buf), "gh");
+    EXPECT_EQ(utf8Of(buf.skipBytes(1).discardSomeReadBytes()), "h");
     EXPECT_OUT_OF_BOUNDS(buf.readerIndex(buf.writerIndex()).markReaderIndex().clear().resetReaderIndex());
   });
 }
@@ -242,15 +242,15 @@ TEST(ByteBufContract, ADiscardLeavesOtherOwnersTheirBytes) {
         const auto discardAndWrite = [&](auto& owner) {
           onlySome ? owner.discardSomeReadBytes() : owner.discardReadBytes();
           if (owner.readerIndex() < read) owner.writeBytes("XY");
-          return text(owner).substr(0, 8 - read);
+          return utf8Of(owner).substr(0, 8 - read);
         };
         const std::string unread = std::string("abcdefgh").substr(read);
         auto slice = buf.writeBytes("abcdefgh").slice();
         EXPECT_EQ(discardAndWrite(slice.skipBytes(read)), unread);
-        EXPECT_EQ(text(buf), "abcdefgh");
+        EXPECT_EQ(utf8Of(buf), "abcdefgh");
         const auto front = buf.readSlice(read);
         EXPECT_EQ(discardAndWrite(buf), unread);
-        EXPECT_EQ(text(front), std::string("abcdefgh", read));
+        EXPECT_EQ(utf8Of(front), std::string("abcdefgh", read));
       });
     }
   }
@@ -265,16 +265,16 @@ TEST(ByteBufContract, SlicesShareBytesButNotIndexes) {
     EXPECT_EQ(buf.refCnt(), 3);
     slice.setByte(0, 'B');
     twin.setByte(7, 'H').skipBytes(2);
-    EXPECT_EQ(buf.toString(0, 8) + " " + text(buf) + " " + text(twin), "aBcdefgH efgH gH");
-    EXPECT_EQ(text(twin.resetReaderIndex()), "efgH");
+    EXPECT_EQ(buf.toString(0, 8) + " " + utf8Of(buf) + " " + utf8Of(twin), "aBcdefgH efgH gH");
+    EXPECT_EQ(utf8Of(twin.resetReaderIndex()), "efgH");
     EXPECT_EQ(slice.maxCapacity(), 3);
     EXPECT_OUT_OF_BOUNDS(slice.writeByte(0));
     EXPECT_TRUE(throws<UnsupportedOperationException>([&] { slice.capacity(2); }));
-    EXPECT_EQ(text(copy.writeBytes("+")), "bcd+");
-    EXPECT_EQ(text(buf.readBytes(2)), "ef");
+    EXPECT_EQ(utf8Of(copy.writeBytes("+")), "bcd+");
+    EXPECT_EQ(utf8Of(buf.readBytes(2)), "ef");
     EXPECT_FALSE(buf.release());
     EXPECT_FALSE(twin.release());
-    EXPECT_EQ(text(slice), "Bcd");
+    EXPECT_EQ(utf8Of(slice), "Bcd");
     EXPECT_TRUE(slice.release());
   });
 }
@@ -294,7 +294,7 @@ TEST(ByteBufContract, ReadOnlyViewsRefuseEveryWrite) {
     EXPECT_READ_ONLY(view.capacity(64));
     EXPECT_EQ(view.ensureWritable(1, true), 1);
     buf.setByte(2, 'C');
-    EXPECT_EQ(text(view.copy().writeByte('d')), "bCd");
+    EXPECT_EQ(utf8Of(view.copy().writeByte('d')), "bCd");
     EXPECT_EQ(view.skipBytes(2).discardSomeReadBytes().writeZero(0).writerIndex(), 0);
   });
 }

@@ -19,6 +19,21 @@ NOT_UNDER_SANITIZERS = select({
     "//conditions:default": [],
 })
 
+def _joined(name, srcs, testonly):
+    """The sources, which a sanitizer's build compiles as one file, since most of its time would go on headers."""
+    if type(srcs) != "list" or len(srcs) < 2 or [src for src in srcs if src.endswith(".h")]:
+        return srcs
+    native.genrule(
+        name = name + ".join",
+        testonly = testonly,
+        srcs = srcs,
+        outs = [name + ".joined.cc"],
+        cmd = """awk 'FNR == 1 { print "#line 1 \\"" FILENAME "\\"" } 1' $(SRCS) > $@""",
+        tags = ["manual"],
+        visibility = ["//visibility:private"],
+    )
+    return select({"//tools/bazel:sources_joined": [name + ".joined.cc"], "//conditions:default": srcs})
+
 def _declare(rule, name, copts, coroutines = False, **kwargs):
     """Declares a target. Inside this repository, clang compiles the sources of one that uses coroutines."""
     deps = kwargs.get("deps", [])
@@ -39,6 +54,8 @@ def _declare(rule, name, copts, coroutines = False, **kwargs):
             **{key: kwargs[key] for key in ("deps", "hdrs", "include_prefix") if key in kwargs}
         )
         kwargs["srcs"] = select({"//tools/bazel:coroutines_by_clang": [objects], "//conditions:default": kwargs["srcs"]})
+    elif "srcs" in kwargs:
+        kwargs["srcs"] = _joined(name, kwargs["srcs"], rule == cc_test or kwargs.get("testonly", False))
     rule(name = name, copts = _WARNINGS + copts, **kwargs)
 
 def netty_cc_library(name, copts = [], visibility = ["//visibility:private"], **kwargs):

@@ -7,7 +7,7 @@
 namespace netty::internal {
 namespace {
 
-constexpr InternalLogger kLogger("netty.ChannelFuture");
+constexpr InternalLogger kFutureLogger("netty.ChannelFuture");
 
 }  // namespace
 
@@ -29,8 +29,8 @@ void ChannelFutureState::reportUnobserved(const Throwable& cause) noexcept {
   // An operation on a channel without a loop has thrown to its caller, and dropped its promise on the way.
   if (cause.is<BrokenPromiseException>() && channel_->unsafe().loopOrNull() == nullptr) return;
   if (isConnectionEnd(cause) || !channel_->unsafe().markFirst(ChannelUnsafe::kLoggedUnobservedFailure)) return;
-  kLogger.warn("An operation on {} failed and nobody looked at its future (logged once per channel): {}", *channel_,
-               cause);
+  kFutureLogger.warn("An operation on {} failed and nobody looked at its future (logged once per channel): {}",
+                     *channel_, cause);
 }
 
 }  // namespace netty::internal

@@ -12,7 +12,7 @@
 namespace netty::internal {
 namespace {
 
-constexpr InternalLogger kLogger("netty.Promise");
+constexpr InternalLogger kPromiseLogger("netty.Promise");
 
 // Listeners that complete other promises nest this deep; the rest of the chain goes on in a task.
 constexpr int32_t kMaxListenerDepth = 8;
@@ -63,7 +63,7 @@ void throwNullFuture() { throw NullPointerException("this future or promise is n
 }
 
 void FutureState::reportUnobserved(const Throwable& cause) noexcept {
-  kLogger.warn("A future failed and nobody looked at it: {}", cause);
+  kPromiseLogger.warn("A future failed and nobody looked at it: {}", cause);
 }
 
 uint32_t FutureState::lock() noexcept {
@@ -274,7 +274,7 @@ void FutureState::notifyEach(ListenerNode* oldest) noexcept {
     try {
       node->notify(*this);
     } catch (...) {
-      kLogger.warn("A listener threw {}", Throwable::current());
+      kPromiseLogger.warn("A listener threw {}", Throwable::current());
     }
   }
   --listenerDepth;

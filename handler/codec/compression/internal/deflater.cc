@@ -9,7 +9,7 @@
 namespace netty::internal {
 namespace {
 
-void check(const z_stream& stream, int result) {
+void checkDeflate(const z_stream& stream, int result) {
   if (result != Z_OK) throw CompressionException("cannot compress: " + zlibError(stream, result));
 }
 
@@ -21,11 +21,11 @@ void Deflater::End::operator()(z_stream* stream) const {
 }
 
 Deflater::Deflater(const CompressionOptions& options, std::string_view dictionary) : stream_(new z_stream()) {
-  check(*stream_,
-        deflateInit2(stream_.get(), options.compressionLevel(), Z_DEFLATED,
-                     zlibWindowBits(options.wrapper(), options.windowBits()), options.memLevel(), Z_DEFAULT_STRATEGY));
+  checkDeflate(*stream_, deflateInit2(stream_.get(), options.compressionLevel(), Z_DEFLATED,
+                                      zlibWindowBits(options.wrapper(), options.windowBits()), options.memLevel(),
+                                      Z_DEFAULT_STRATEGY));
   if (!dictionary.empty())
-    check(*stream_, deflateSetDictionary(stream_.get(), zlibBytes(dictionary), dictionary.size()));
+    checkDeflate(*stream_, deflateSetDictionary(stream_.get(), zlibBytes(dictionary), dictionary.size()));
 }
 
 ByteBuf Deflater::deflate(ByteBufAllocator& alloc, std::string_view input) { return run(alloc, input, Z_SYNC_FLUSH); }
@@ -43,7 +43,7 @@ ByteBuf Deflater::run(ByteBufAllocator& alloc, std::string_view input, int flush
     result = intoBuffer(*stream_, out, out.writableBytes(), [&] { return ::deflate(stream_.get(), flush); });
   } while (result == Z_OK && stream_->avail_out == 0);
   // Z_BUF_ERROR only says that there was nothing more to do.
-  if (result != Z_STREAM_END && result != Z_BUF_ERROR) check(*stream_, result);
+  if (result != Z_STREAM_END && result != Z_BUF_ERROR) checkDeflate(*stream_, result);
   return out;
 }
 

@@ -18,7 +18,7 @@ bool isZlibHeader(uint8_t first, uint8_t second) {
 // either.
 bool isPadding(uint8_t byte) { return byte == 0 || absl::ascii_isspace(byte); }
 
-void check(const z_stream& stream, int result) {
+void checkInflate(const z_stream& stream, int result) {
   if (result != Z_OK) throw DecompressionException("cannot decompress: " + zlibError(stream, result));
 }
 
@@ -40,7 +40,7 @@ bool Inflater::begin(std::string_view& input, ByteBuf& out, int32_t room) {
     wrapper_ = hasHeader ? ZlibWrapper::kZlib : ZlibWrapper::kNone;
   }
   stream_.reset(new z_stream());
-  check(*stream_, inflateInit2(stream_.get(), zlibWindowBits(wrapper_, MAX_WBITS)));
+  checkInflate(*stream_, inflateInit2(stream_.get(), zlibWindowBits(wrapper_, MAX_WBITS)));
   if (firstByte_) {
     setZlibInput(*stream_, {&*firstByte_, 1});
     step(out, room);  // No stream gives output for its first byte, so all of the room remains.
@@ -61,7 +61,8 @@ void Inflater::decompress(std::string_view& input, ByteBuf& out, int32_t room) {
     if (std::exchange(finished_, false)) {
       // What follows a bare stream may refer back into it, as WebSocket messages do. Copying the window out and in
       // again would let a peer buy 64 KiB of work with two bytes.
-      check(*stream_, wrapper_ == ZlibWrapper::kNone ? inflateResetKeep(stream_.get()) : inflateReset(stream_.get()));
+      checkInflate(*stream_,
+                   wrapper_ == ZlibWrapper::kNone ? inflateResetKeep(stream_.get()) : inflateReset(stream_.get()));
     }
     step(out, end - out.writerIndex());
     if (stream_->avail_in == 0) break;
@@ -77,7 +78,7 @@ void Inflater::step(ByteBuf& out, int32_t room) {
   }
   finished_ = result == Z_STREAM_END;
   // Z_BUF_ERROR only says that it needs more input.
-  if (!finished_ && result != Z_BUF_ERROR) check(*stream_, result);
+  if (!finished_ && result != Z_BUF_ERROR) checkInflate(*stream_, result);
 }
 
 }  // namespace netty::internal
