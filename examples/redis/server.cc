@@ -1,11 +1,14 @@
 // Speaks enough of Redis's protocol for PING, GET, SET, DEL and INCR. Try it with `redis-cli -p 8007`.
 #include <deque>
-#include <optional>
+#include <string>
 #include <utility>
 
+#include "absl/strings/str_split.h"
 #include "netty_cpp/examples/common/example.h"
-#include "netty_cpp/examples/redis/resp_codec.h"
 #include "netty_cpp/examples/redis/store.h"
+#include "netty_cpp/handler/codec/redis/redis_aggregators.h"
+#include "netty_cpp/handler/codec/redis/redis_decoder.h"
+#include "netty_cpp/handler/codec/redis/redis_encoder.h"
 #include "netty_cpp/netty.h"
 
 using namespace netty;
@@ -13,12 +16,18 @@ using namespace resp;
 
 namespace {
 
-class RedisHandler : public SimpleChannelInboundHandler<Command> {
+constexpr int32_t kMaxInlineBytes = 65'535;    // Without the line's end.
+constexpr int32_t kMaxArguments = 10'000;      // With the command's name.
+constexpr int32_t kMaxCommandBytes = 8 << 20;  // All of a command's arguments together.
+
+class RedisHandler : public SimpleChannelInboundHandler<RedisMessage> {
  public:
   explicit RedisHandler(Store& store) : store_(store) {}
 
-  void channelRead0(ChannelHandlerContext& ctx, Command& command) override {
+  void channelRead0(ChannelHandlerContext& ctx, RedisMessage& msg) override {
     if (ending_) return;
+    Command command = wordsOf(msg);
+    if (command.empty()) return;  // Redis skips these too.
     waiting_.push_back(std::move(command));
     answer(ctx);
   }
@@ -40,17 +49,36 @@ class RedisHandler : public SimpleChannelInboundHandler<Command> {
   }
 
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override {
-    if (const auto* corrupted = cause.as<CorruptedFrameException>()) {
+    if (cause.is<DecoderException>()) {
       if (std::exchange(ending_, true)) return;
-      protocolError_ = Reply{Reply::kError, fmt::format("ERR Protocol error: {}", corrupted->what())};
+      protocolError_ =
+          errorReply(fmt::format("ERR Protocol error: {}", (cause.cause() ? cause.cause() : cause).what()));
       answer(ctx);
-    } else {
+    } else if (!cause.is<PrematureChannelClosureException>()) {
       if (!cause.is<IOException>()) fmt::print(stderr, "{}: {}\n", ctx.channel(), cause);
       ctx.close();
     }
   }
 
  private:
+  // A command is an array of bulk strings, or a line of words in which quotes mean nothing.
+  static Command wordsOf(const RedisMessage& msg) {
+    Command words;
+    if (const auto* line = msg.as<InlineCommandRedisMessage>()) {
+      words = absl::StrSplit(line->content(), absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
+      if (std::ssize(words) > kMaxArguments) throw TooLongFrameException("too many arguments");
+      return words;
+    }
+    const auto* array = msg.as<ArrayRedisMessage>();
+    if (array == nullptr) throw CorruptedFrameException("expected an array or an inline command");
+    for (const Ref<RedisMessage>& child : array->children()) {
+      const auto* word = child.as<FullBulkStringRedisMessage>();
+      if (word == nullptr || word->isNull()) throw CorruptedFrameException("expected a bulk string");
+      words.emplace_back(word->content().readableView());  // Not toString(), which would mend it into UTF-8.
+    }
+    return words;
+  }
+
   // Backpressure. To stop reading is not enough: one read may hold thousands of GETs of a large value. So commands wait
   // here while the channel is unwritable, and the end of the connection waits behind them.
   void answer(ChannelHandlerContext& ctx) {
@@ -62,7 +90,7 @@ class RedisHandler : public SimpleChannelInboundHandler<Command> {
     ctx.channel().config().setAutoRead(ctx.channel().isWritable());
     if (!waiting_.empty()) return;
     // Gracefully, because the peer may still be sending.
-    if (protocolError_) ctx.writeAndFlush(*std::exchange(protocolError_, std::nullopt)).addListener(kCloseGracefully);
+    if (protocolError_) ctx.writeAndFlush(std::exchange(protocolError_, nullptr)).addListener(kCloseGracefully);
     if (std::exchange(closeWanted_, false)) {
       ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(ChannelFutureListener::kClose);
     }
@@ -72,7 +100,7 @@ class RedisHandler : public SimpleChannelInboundHandler<Command> {
   std::deque<Command> waiting_;
   bool ending_ = false;  // No more commands are taken.
   // What is left to do after the waiting commands.
-  std::optional<Reply> protocolError_;
+  Reply protocolError_;
   bool closeWanted_ = false;
 };
 
@@ -84,7 +112,10 @@ int main(int argc, char** argv) {
     example::Transport transport;
     ServerBootstrap b = transport.server();
     b.childOption(ChannelOption::kAllowHalfClosure, true).childHandler([&store](SocketChannel& ch) {
-      ch.pipeline().addLast(make<CommandDecoder>(), make<ReplyEncoder>(), make<RedisHandler>(store));
+      ch.pipeline().addLast(make<RedisDecoder>(kMaxInlineBytes, /*decodeInlineCommands=*/true),
+                            make<RedisBulkStringAggregator>(kMaxCommandBytes),
+                            make<RedisArrayAggregator>(kMaxArguments, /*maxDepth=*/1, kMaxCommandBytes),
+                            make<RedisEncoder>(), make<RedisHandler>(store));
     });
     return transport.serve(b);
   });

@@ -85,18 +85,22 @@ TEST_P(ExampleTest, RedisTakesInputUpToItsLimits) {
 
 TEST_P(ExampleTest, RedisRefusesBadInputAtOnceAndCloses) {
   const Server server("redis", GetParam());
+  const std::string notANumber = "a length or an integer is not a number of 64 bits";
   const std::string cases[][2] = {
-      {std::string(65'536, 'x'), "too big inline request"},
+      {std::string(65'536, 'x'), "a line is over the limit of 65535 bytes"},
       {"DEL" + repeated(" k", 10'000) + "\n", "too many arguments"},
-      {"*10001\r\n", "invalid multibulk length"},
-      {"*\r\n", "invalid multibulk length"},
-      {"*" + std::string(31, '1'), "too big mbulk count string"},
-      {"*1\r\n$" + std::string(31, '1'), "too big bulk count string"},
-      {"*1\r\n$-1\r\n", "invalid bulk length"},
-      {"*2\r\n$3\r\nGET\r\n$8388606\r\n", "invalid bulk length"},
-      {"*1\r\n\n", "expected '$', got ' '"},
-      {"*1\r\n$1\r\nabc", "expected CRLF after bulk data"},
-      {"*x\r\n" + repeated("PING\n", 2'000'000), "invalid multibulk length"},
+      {"*10001\r\n", "an array is over the limit of 10000 elements"},
+      {"*\r\n", notANumber},
+      {"*" + std::string(31, '1'), "a number is over the limit of 20 bytes"},
+      {"*1\r\n$" + std::string(31, '1'), "a number is over the limit of 20 bytes"},
+      {"*1\r\n$-1\r\n", "expected a bulk string"},
+      {"*2\r\n$3\r\nGET\r\n$8388609\r\n", "a bulk string of 8388609 bytes is over the limit of 8388608"},
+      {commandOf({"GET", std::string(8'388'606, 'x')}), "the strings of an array are over the limit of 8388608 bytes"},
+      {"*1\r\n*1\r\n", "arrays are nested deeper than the limit of 1"},
+      {":1\r\n", "expected an array or an inline command"},
+      {"*1\r\n\n", "expected a bulk string"},
+      {"*1\r\n$1\r\nabc", "a bulk string is not followed by CRLF"},
+      {"*x\r\n" + repeated("PING\n", 2'000'000), notANumber},
   };
   for (const auto& [input, reason] : cases) {
     const RawSocket socket = server.connect();
@@ -135,7 +139,8 @@ TEST_P(ExampleTest, RedisAnswersWaitingCommandsBeforeItEnds) {
       server.signal(SIGTERM);
       EXPECT_EQ(idle.receiveAll(), "");
     }
-    const std::string last = end == "error" ? "-ERR Protocol error: invalid multibulk length\r\n" : "";
+    const std::string last =
+        end == "error" ? "-ERR Protocol error: a length or an integer is not a number of 64 bits\r\n" : "";
     EXPECT_TRUE(socket.receiveAll() == repeated(bulkOf(value), 49) + last) << end;
     socket.close();
     EXPECT_EQ(server.wait(end == "drain" ? 0 : SIGTERM), 0);

@@ -18,11 +18,15 @@ void fuzzHAProxy(Input input);
 void fuzzHttp2(Input input);
 void fuzzHttpRequest(Input input);
 void fuzzHttpResponse(Input input);
+void fuzzJson(Input input);
+void fuzzMqtt(Input input);
 void fuzzPem(Input input);
 void fuzzProxy(Input input);
 void fuzzQueryString(Input input);
+void fuzzRedis(Input input);
 void fuzzResolverFiles(Input input);
 void fuzzSocks(Input input);
+void fuzzStomp(Input input);
 void fuzzTls(Input input);
 void fuzzWebSocket(Input input);
 
@@ -42,11 +46,15 @@ inline constexpr Target kTargets[] = {
     {"http2", fuzzHttp2},
     {"http_request", fuzzHttpRequest},
     {"http_response", fuzzHttpResponse},
+    {"json", fuzzJson},
+    {"mqtt", fuzzMqtt},
     {"pem", fuzzPem},
     {"proxy", fuzzProxy},
     {"query_string", fuzzQueryString},
+    {"redis", fuzzRedis},
     {"resolver_files", fuzzResolverFiles},
     {"socks", fuzzSocks},
+    {"stomp", fuzzStomp},
     {"tls", fuzzTls},
     {"websocket", fuzzWebSocket},
 };

@@ -1,8 +1,8 @@
-"""Redis's protocol: redis-cli and redis-benchmark against our server."""
+"""Redis's protocol: redis-cli and redis-benchmark against our server, and our codec as a client of redis-server."""
 
 import random
 
-from peers import InteropTest
+from peers import InteropTest, free_port, peer
 
 
 class ServerTest(InteropTest):
@@ -40,3 +40,28 @@ class ServerTest(InteropTest):
         rows = self.output_of("redis-benchmark", *self.server, *flags).decode().splitlines()[1:]
         self.assertEqual([row.split('"')[1] for row in rows], ["PING_INLINE", "PING_MBULK", "SET", "GET", "INCR"])
         self.assertEqual(self.cli("get", "counter:__rand_int__"), b"20000\n")
+
+
+class ClientTest(InteropTest):
+    def test_each_kind_of_reply_to_pipelined_commands(self):
+        port = free_port()
+        flags = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", self.folder]
+        self.start_daemon(port, "redis-server", *flags)
+        value = random.Random(1).randbytes(1_500_000).hex()
+        exchanges = [
+            ("!PING", "+PONG"),
+            (f"SET long {value}", "+OK"),
+            ("SET empty ", "+OK"),
+            ("MGET empty none long", f"['' nil '{value}']"),
+            ("DECRBY n 9223372036854775807", "-9223372036854775807"),
+            ("LPUSH n é", "-WRONGTYPE Operation against a key holding the wrong kind of value"),
+            ("BLPOP none 0.01", "no array"),
+            ("EVAL return{1,{{},{'a',2}},{ok='fine'}} 0", "[1 [[] ['a' 2]] +fine]"),
+            ("RPUSH list " + " ".join(map(str, range(20_000))), "20000"),
+            ("LRANGE list 0 -1", "[" + " ".join(f"'{number}'" for number in range(20_000)) + "]"),
+            ("QUIT", "+OK"),
+        ]
+        commands = "".join(command + "\n" for command, _ in exchanges).encode()
+        replies = self.output_of(peer("messaging_peer"), "--role=redis", f"--port={port}", stdin=commands)
+        for (command, expected), reply in zip(exchanges, replies.decode().splitlines(), strict=True):
+            self.assertTrue(reply == expected, f"{command[:50]} gave {reply[:50]}")

@@ -46,6 +46,24 @@ FLOODS = {
     "varint length": Flood("varint", b"\xff\xff\xff\xff\x07", TEXT, b"TooLongFrameException"),
     "undecoded bytes": Flood("hoard", b"", TEXT, b"TooLongFrameException", peak_mib=160),
     "zlib inflation": Flood("zlib", GZIP_HEAD, ZEROS, b"DecompressionException"),
+    "JSON value": Flood("json", b"", b"[" * 60_000, b"limit of 1048576 bytes"),
+    "MQTT packet": Flood("mqtt", b"\x30\xff\xff\xff\x7f", TEXT, b"limit of 8092"),
+    "MQTT length": Flood("mqtt", b"\x30", b"\x80" * 60_000, b"more than 4 bytes"),
+    "Redis line": Flood("redis", b"", TEXT, b"limit of 65536 bytes"),
+    "Redis number": Flood("redis", b"*", b"1" * 60_000, b"limit of 20 bytes"),
+    "Redis bulk string": Flood("redis", b"$500000000\r\n", TEXT, b"limit of 67108864"),
+    "Redis array": Flood("redis", b"*2000000000\r\n", b":1\r\n" * 10_000, b"limit of 1048576 elements"),
+    "Redis arrays in an array": Flood(
+        "redis", b"*500000\r\n", b"*1000\r\n" + b"$1\r\na\r\n" * 1000, b"limit of 1048576 elements", peak_mib=96
+    ),
+    "Redis nesting": Flood("redis", b"", b"*1\r\n" * 10_000, b"limit of 1024"),
+    "Redis array's bytes": Flood(
+        "redis", b"*1000000\r\n", b"$60000\r\n" + TEXT + b"\r\n", b"limit of 67108864 bytes", peak_mib=160
+    ),
+    "STOMP line": Flood("stomp", b"SEND\nname:", TEXT, b"limit of 1024 bytes"),
+    "STOMP headers": Flood("stomp", b"SEND\n", b"a:b\n" * 10_000, b"limit of 128 headers"),
+    "STOMP declared body": Flood("stomp", b"SEND\ncontent-length:1099511627776\n\n", TEXT, b"limit of 1048576"),
+    "STOMP body": Flood("stomp", b"SEND\n\n", TEXT, b"limit of 1048576"),
     "HTTP first line": Flood("http", b"GET /", TEXT, b" 400 .*4096"),
     "HTTP header": Flood("http", b"GET / HTTP/1.1\r\nName: ", TEXT, b" 400 .*8192"),
     "HTTP headers": Flood("http", b"GET / HTTP/1.1\r\n", b"a: b\r\n" * 10_000, b" 400 .*8192"),

@@ -18,9 +18,15 @@
 #include "netty_cpp/handler/codec/http2/http2_frame_codec_builder.h"
 #include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
 #include "netty_cpp/handler/codec/http2/http2_stream_frame_to_http_object_codec.h"
+#include "netty_cpp/handler/codec/json/json_object_decoder.h"
 #include "netty_cpp/handler/codec/length_field_based_frame_decoder.h"
 #include "netty_cpp/handler/codec/line_based_frame_decoder.h"
+#include "netty_cpp/handler/codec/mqtt/mqtt_decoder.h"
 #include "netty_cpp/handler/codec/protobuf_varint32_frame_decoder.h"
+#include "netty_cpp/handler/codec/redis/redis_aggregators.h"
+#include "netty_cpp/handler/codec/redis/redis_decoder.h"
+#include "netty_cpp/handler/codec/stomp/stomp_subframe_aggregator.h"
+#include "netty_cpp/handler/codec/stomp/stomp_subframe_decoder.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_frame_aggregator.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_server_compression_handler.h"
 #include "netty_cpp/handler/codec/websocket/web_socket_server_protocol_handler.h"
@@ -61,6 +67,15 @@ class Discard : public ChannelInboundHandlerAdapter {
  public:
   void channelRead(ChannelHandlerContext& ctx, Message msg) override {}
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override { reportAndClose(ctx, cause); }
+};
+
+// For a decoder that reports malformed input in a message of type T.
+template <class T>
+class DiscardUnlessFailed : public Discard {
+ public:
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override {
+    if (const Throwable& cause = msg.cast<T>().decoderResult().cause()) reportAndClose(ctx, cause);
+  }
 };
 
 // A decoder without a limit of its own, whose message never ends.
@@ -125,6 +140,16 @@ void addHandlers(ChannelPipeline& p, std::string_view protocol, const Shared& sh
     p.addLast(make<LengthFieldBasedFrameDecoder>(kMaxMessage, 0, 4), make<Echo>());
   } else if (protocol == "varint") {
     p.addLast(make<ProtobufVarint32FrameDecoder>(), make<Echo>());
+  } else if (protocol == "json") {
+    p.addLast(make<JsonObjectDecoder>(), make<Discard>());
+  } else if (protocol == "mqtt") {
+    p.addLast(make<MqttDecoder>(), make<DiscardUnlessFailed<MqttMessage>>());
+  } else if (protocol == "redis") {
+    p.addLast(make<RedisDecoder>(/*decodeInlineCommands=*/true), make<RedisBulkStringAggregator>(),
+              make<RedisArrayAggregator>(), make<Discard>());
+  } else if (protocol == "stomp") {
+    p.addLast(make<StompSubframeDecoder>(), make<StompSubframeAggregator>(kMaxMessage),
+              make<DiscardUnlessFailed<StompFrame>>());
   } else if (protocol == "hoard") {
     p.addLast(make<Hoarder>(), make<Discard>());
   } else if (protocol == "zlib") {

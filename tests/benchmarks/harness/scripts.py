@@ -102,3 +102,19 @@ def websocket(count: int, size: int) -> Script:
         b"HTTP/1.1 101 Switching Protocols\r\n%ssec-websocket-accept: %s\r\n\r\n" % (upgrade, accept),
     )
     return [opening, *_varied(batch)[1:]]
+
+
+def mqtt(count: int, size: int) -> Script:
+    """Batches of PUBLISH packets. Only the last has QoS 1, and its PUBACK carries a sum over all: see mqtt_sink.cc."""
+
+    def batch(source: random.Random) -> Exchange:
+        request, total = b"", 0
+        for number in range(1, count + 1):
+            topic, payload = b"plant/line-%d/temperature" % source.randrange(1000), source.randbytes(size)
+            body = len(topic).to_bytes(2, "big") + topic + b"\0\1" * (number == count) + payload
+            assert len(body) < 128
+            request += bytes([0x32 if number == count else 0x30, len(body)]) + body
+            total += len(topic) + size + payload[-1]
+        return request, b"\x40\x02" + (total % 0xFFFF + 1).to_bytes(2, "big")
+
+    return _varied(batch)

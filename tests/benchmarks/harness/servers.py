@@ -50,7 +50,7 @@ class NativeServer:
 class JavaServer:
     transport: str
     flags: tuple[str, ...]
-    protocols: tuple[str, ...] = (*EXAMPLES, *OVER_TLS, "multipart", "handoff")
+    protocols: tuple[str, ...] = (*EXAMPLES, *OVER_TLS, "mqtt", "multipart", "handoff")
 
     def can_run(self, java: JavaNetty | None) -> bool:
         return java is not None and self.transport in java.transports
@@ -69,6 +69,7 @@ def _library(transport: str, tls: TlsLibrary) -> NativeServer:
     flags = ("--host=127.0.0.1", "--port=0", "--threads=1", f"--transport={transport}")
     plain: dict[str, tuple[str, ...]] = {name: (f"//examples/{name}:server", *flags) for name in EXAMPLES}
     plain["gateway"] = ("//examples/gateway:server", *flags)
+    plain["mqtt"] = ("//tests/benchmarks:mqtt_sink", *flags)
     plain["multipart"] = ("//tests/benchmarks:form_server", *flags)
     plain["handoff"] = ("//tests/benchmarks:handoff", transport)
     secure = {protocol: plain[example] for protocol, example in OVER_TLS.items()}

@@ -13,6 +13,9 @@ from .process import BenchmarkError
 
 ROOT = Path(__file__).resolve().parents[3]
 
+# The jars of 4.2.7 that we have lack this codec, so that of 4.1.48 runs on each release that brings none.
+MQTT_JAR = "/usr/share/java/netty-codec-mqtt.jar"
+
 # Netty at its fastest: no leak detection or checks of buffers, and access to the JDK internals that it optimises.
 JVM_FLAGS = [
     "-Xmn64m",  # A young generation that grew would touch fresh pages long after the warm-up.
@@ -76,6 +79,7 @@ def build(programs: Collection[Program], scratch: Path) -> dict[Program, str]:
 def compile_java(classpath: str | None, scratch: Path) -> JavaNetty:
     install("java")
     classpath = classpath or output_of(ROOT / "tools/netty_jars")
+    classpath += f":{MQTT_JAR}"
     sources = sorted((ROOT / "tests/benchmarks/java").glob("*.java"))
     javac = subprocess.run(["javac", "-cp", classpath, "-d", scratch, *sources], capture_output=True, text=True)
     if javac.returncode != 0:

@@ -49,6 +49,7 @@ _LEADS = {
     "http2_tls": (CPU, _at_least(2)),
     "grpc": (CPU, _at_least(1.75)),
     "websocket": (CPU, _at_least(2)),
+    "mqtt": (CPU, _at_least(1.5)),
     "tls": (CPU, _at_least(1.15)),
     "handshakes": (CPU, _at_least(1)),
     "accept": (CPU, _at_least(1.3)),

@@ -80,6 +80,11 @@ WORKLOADS = {
         "websocket",
         Race(Scripted(scripts.websocket(32, 64), 16, batch=32), share=0.4),
     ),
+    "mqtt": Workload(
+        "16 connections, batches of 128 PUBLISH packets of 64 B, each batch acknowledged",
+        "mqtt",
+        Race(Scripted(scripts.mqtt(128, 64), 16, batch=128), share=0.4),
+    ),
     "tls": Workload(
         "16 connections, POSTs of 32 KiB that are echoed",
         "https_echo",

@@ -16,6 +16,8 @@ import io.netty.handler.codec.http.websocketx.extensions.compression.WebSocketSe
 import io.netty.handler.codec.http2.Http2FrameCodecBuilder;
 import io.netty.handler.codec.http2.Http2MultiplexHandler;
 import io.netty.handler.codec.http2.Http2StreamFrameToHttpObjectCodec;
+import io.netty.handler.codec.mqtt.MqttDecoder;
+import io.netty.handler.codec.mqtt.MqttEncoder;
 import java.io.IOException;
 import java.util.function.Consumer;
 
@@ -67,6 +69,7 @@ final class Pipelines {
       case "multipart" -> pipeline -> pipeline.addLast(new HttpServerCodec(), new FormHandler());
       case "http2" -> pipeline -> http2(pipeline, new StreamInitializer());
       case "grpc" -> pipeline -> http2(pipeline, GRPC_ECHO);
+      case "mqtt" -> pipeline -> pipeline.addLast(new MqttDecoder(), MqttEncoder.INSTANCE, new MqttSink());
       case "websocket" -> Pipelines::websocket;
       default -> throw new IllegalArgumentException("unknown protocol " + protocol);
     };

@@ -1,0 +1,351 @@
+#include "netty_cpp/handler/codec/mqtt/mqtt_decoder.h"
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "netty_cpp/handler/codec/mqtt/internal/mqtt_wire.h"
+#include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/argument_checks.h"
+
+namespace netty {
+namespace internal::mqtt {
+namespace {
+
+using Type = MqttMessageType;
+
+[[noreturn, gnu::cold, gnu::noinline]] void fail(std::string_view fault) { throw DecoderException(std::string(fault)); }
+
+// Removes a variable byte integer from the front of `bytes`. Gives -1 if they end before it does.
+int32_t takeVarint(std::string_view& bytes) {
+  int32_t value = 0;
+  for (int32_t shift = 0; shift < 28; shift += 7) {
+    if (bytes.empty()) return -1;
+    const uint8_t digit = bytes.front();
+    bytes.remove_prefix(1);
+    value |= (digit & 0x7F) << shift;
+    if (digit < 0x80) return value;
+  }
+  fail("a variable byte integer has more than 4 bytes");
+}
+
+std::string_view checkedText(std::string_view bytes) {
+  if (!isText(bytes)) fail("a string is not UTF-8, or holds U+0000");
+  return bytes;
+}
+
+[[gnu::noinline]] void checkTopic(std::string_view topic) {
+  if (checkedText(topic).find_first_of("+#") != topic.npos) fail("the topic of a PUBLISH has a wildcard");
+}
+
+// A quick way to pass most topics, eight bytes at a time: true only for ASCII without NUL or a wildcard.
+bool isPlainTopic(std::string_view topic) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  if (topic.size() < sizeof kOnes) return false;
+  uint64_t seen = 0;
+  for (size_t at = 0; at < topic.size(); at += sizeof kOnes) {
+    uint64_t word = 0;
+    std::memcpy(&word, topic.data() + std::min(at, topic.size() - sizeof word), sizeof word);
+    // Taking 1 from a zero byte sets its top bit. + and # differ only in the bit 8, so one test finds both.
+    seen |= word | (word - kOnes) | (((word | kOnes * 8) ^ kOnes * '+') - kOnes);
+  }
+  return (seen & kOnes * 0x80) == 0;
+}
+
+// Reads the fields of a packet, or of its properties, that has arrived whole.
+class Reader {
+ public:
+  explicit Reader(std::string_view bytes) : rest_(bytes) {}
+
+  int32_t left() const { return static_cast<int32_t>(rest_.size()); }
+
+  std::string_view take(size_t count) {
+    if (count > rest_.size()) failShort();
+    const std::string_view taken(rest_.data(), count);
+    rest_.remove_prefix(count);
+    return taken;
+  }
+  uint32_t number(size_t width) {
+    uint32_t value = 0;
+    for (const uint8_t byte : take(width)) value = value << 8 | byte;
+    return value;
+  }
+  uint8_t byte() { return take(1).front(); }
+  int32_t varint() {
+    const int32_t value = takeVarint(rest_);
+    if (value < 0) failShort();
+    return value;
+  }
+  int32_t packetId() {
+    const auto id = static_cast<int32_t>(number(2));
+    if (id == 0) fail("a packet identifier must not be 0");
+    return id;
+  }
+  std::string_view binary() { return take(number(2)); }
+  std::string text() { return std::string(checkedText(binary())); }
+
+  [[gnu::noinline]] MqttProperties properties() {
+    MqttProperties properties;
+    for (Reader fields(take(varint())); fields.left() > 0;) {
+      const int32_t id = fields.varint();
+      if (!mayRepeat(id) && properties.getProperty(id)) fail(fmt::format("property {} is repeated", id));
+      properties.add(fields.property(id));
+    }
+    return properties;
+  }
+
+ private:
+  [[noreturn]] static void failShort() { fail("a field runs past the length that was declared for it"); }
+
+  Ref<MqttProperties::MqttProperty> property(int32_t id) {
+    switch (const Format format = formatOf(id)) {
+      case Format::kByte:
+      case Format::kShort:
+      case Format::kInt:
+        return make<MqttProperties::IntegerProperty>(id, number(static_cast<size_t>(format)));
+      case Format::kVarint:
+        return make<MqttProperties::IntegerProperty>(id, varint());
+      case Format::kText:
+        return make<MqttProperties::StringProperty>(id, text());
+      case Format::kBinary:
+        return make<MqttProperties::BinaryProperty>(id, std::string(binary()));
+      case Format::kPair: {
+        std::string key = text();
+        return make<MqttProperties::UserProperty>(std::move(key), text());
+      }
+      case Format::kUnknown:
+        break;
+    }
+    fail(fmt::format("{} is not the identifier of a property", id));
+  }
+
+  std::string_view rest_;
+};
+
+// The type of a packet, once the flags in its first byte have been found to suit it.
+Type checkedTypeOf(uint8_t first, MqttVersion version) {
+  const int32_t flags = first & 0x0F;
+  if (first >> 4 == static_cast<int32_t>(Type::kPublish)) {
+    if ((flags & 6) == 6) fail("a PUBLISH has QoS 3");
+    return Type::kPublish;
+  }
+  const auto type = mqttValueOf<Type>(first >> 4);
+  const int32_t required = static_cast<int32_t>(MqttFixedHeader(type).qosLevel()) << 1;
+  // In version 3.1, any packet that wants an answer may be marked as sent again.
+  const int32_t optional = version == MqttVersion::kMqtt31 && required != 0 ? 8 : 0;
+  if ((flags & ~optional) != required)
+    fail(fmt::format("the flags of a {} must be {}, not {}", nameOf(type), required, flags));
+  if (type == Type::kAuth && version != MqttVersion::kMqtt5) fail("AUTH needs MQTT 5");
+  return type;
+}
+
+// Parses what follows a fixed header.
+class PacketParser {
+ public:
+  PacketParser(std::string_view body, ChannelVersion& shared) : in_(body), shared_(shared) {}
+
+  // The payload is the rest of the packet, which ends at the reader index of `input`.
+  [[gnu::flatten]] Ref<MqttMessage> publish(MqttFixedHeader fixed, const ByteBuf& input) {
+    const std::string_view topic = in_.binary();
+    if (!isPlainTopic(topic)) checkTopic(topic);
+    const int32_t id = fixed.qosLevel() == MqttQoS::kAtMostOnce ? -1 : in_.packetId();
+    MqttProperties all = properties();
+    const auto makeHeader = [&] { return MqttPublishVariableHeader(topic, id, std::move(all)); };
+    return make<MqttPublishMessage>(fixed, makeHeader, input, input.readerIndex() - in_.left(), in_.left());
+  }
+
+  // Sets `header` first, so that a fault in the payload can be reported with it.
+  [[gnu::noinline]] Ref<MqttMessage> other(MqttFixedHeader fixed, int32_t maxClientIdLength, Message& header) {
+    header = variableHeader(fixed.messageType());
+    Message rest = fixed.messageType() == Type::kConnect
+                       ? connectPayload(header.cast<MqttConnectVariableHeader>(), maxClientIdLength)
+                       : payload(fixed.messageType());
+    if (in_.left() > 0) fail(fmt::format("a {} has {} bytes too many", nameOf(fixed.messageType()), in_.left()));
+    return MqttMessageFactory::newMessage(fixed, std::move(header), std::move(rest));
+  }
+
+ private:
+  MqttProperties properties() { return shared_.version == MqttVersion::kMqtt5 ? in_.properties() : MqttProperties(); }
+  // A packet may end before its reason code, or before its properties.
+  uint8_t optionalReasonCode() { return in_.left() > 0 ? in_.byte() : 0; }
+  MqttProperties optionalProperties() { return in_.left() > 0 ? in_.properties() : MqttProperties(); }
+
+  Message variableHeader(Type type) {
+    switch (type) {
+      case Type::kConnect:
+        return connectHeader();
+      case Type::kConnack: {
+        const bool sessionPresent = (in_.byte() & 1) != 0;
+        const auto code = mqttValueOf<MqttConnectReturnCode>(in_.byte());
+        // A server that lacks version 5 says so in the form of version 3.
+        const bool isOlder = code == MqttConnectReturnCode::kConnectionRefusedUnacceptableProtocolVersion;
+        return MqttConnAckVariableHeader(code, sessionPresent, isOlder ? optionalProperties() : properties());
+      }
+      case Type::kPuback:
+      case Type::kPubrec:
+      case Type::kPubrel:
+      case Type::kPubcomp: {
+        const int32_t id = in_.packetId();
+        const uint8_t code = optionalReasonCode();
+        return MqttPubReplyMessageVariableHeader(id, code, optionalProperties());
+      }
+      case Type::kSubscribe:
+      case Type::kSuback:
+      case Type::kUnsubscribe:
+      case Type::kUnsuback: {
+        const int32_t id = in_.packetId();
+        return MqttMessageIdAndPropertiesVariableHeader(id, properties());
+      }
+      case Type::kDisconnect:
+      case Type::kAuth: {
+        const uint8_t code = optionalReasonCode();
+        return MqttReasonCodeAndPropertiesVariableHeader(code, optionalProperties());
+      }
+      default:
+        return {};
+    }
+  }
+
+  MqttConnectVariableHeader connectHeader() {
+    const std::string_view name = in_.binary();
+    const MqttVersion version = mqttVersionOf(name, in_.byte());
+    shared_.version = version;
+    const int32_t flags = in_.byte();
+    const auto has = [flags](int32_t flag) { return (flags & flag) != 0; };
+    const int32_t willQos = flags >> kWillQosShift & 3;
+    const auto keepAlive = static_cast<int32_t>(in_.number(2));
+    if (has(kReservedFlag) && version != MqttVersion::kMqtt31) fail("a CONNECT has its reserved flag set");
+    if (willQos == 3) fail("a will has QoS 3");
+    return {std::string(name),  static_cast<int32_t>(version), has(kUserNameFlag),
+            has(kPasswordFlag), has(kWillRetainFlag),          willQos,
+            has(kWillFlag),     has(kCleanSessionFlag),        keepAlive,
+            properties()};
+  }
+
+  Message connectPayload(const MqttConnectVariableHeader& header, int32_t maxClientIdLength) {
+    std::string id = in_.text();
+    if (!isClientId(id, shared_.version, maxClientIdLength)) {
+      throw MqttIdentifierRejectedException(
+          fmt::format("in MQTT 3.1, a client identifier must have 1 to {} characters", maxClientIdLength));
+    }
+    MqttProperties willProperties;
+    MqttConnectPayload::Part willTopic, willMessage, userName, password;
+    if (header.isWillFlag()) {
+      willProperties = properties();
+      willTopic = in_.text();
+      willMessage = in_.binary();
+    }
+    if (header.hasUserName()) userName = in_.text();
+    if (header.hasPassword()) password = in_.binary();
+    return MqttConnectPayload(std::move(id), std::move(willProperties), std::move(willTopic), std::move(willMessage),
+                              std::move(userName), std::move(password));
+  }
+
+  Message payload(Type type) {
+    switch (type) {
+      case Type::kSubscribe:
+        return MqttSubscribePayload(untilTheEnd([this] { return subscription(); }));
+      case Type::kUnsubscribe:
+        return MqttUnsubscribePayload(untilTheEnd([this] { return in_.text(); }));
+      case Type::kSuback:
+        return MqttSubAckPayload(reasonCodes());
+      case Type::kUnsuback:
+        return MqttUnsubAckPayload(reasonCodes());
+      default:
+        return {};
+    }
+  }
+
+  MqttTopicSubscription subscription() {
+    std::string filter = in_.text();
+    const int32_t bits = in_.byte();
+    const int32_t handling = internal::checkInRange(0, 2, bits >> kRetainHandlingShift & 3, "retain handling");
+    return {std::move(filter),
+            MqttSubscriptionOption(mqttValueOf<MqttQoS>(bits & 3), (bits & kNoLocalFlag) != 0,
+                                   (bits & kRetainAsPublishedFlag) != 0,
+                                   static_cast<MqttSubscriptionOption::RetainedHandlingPolicy>(handling))};
+  }
+
+  std::vector<int32_t> reasonCodes() {
+    return untilTheEnd([this]() -> int32_t { return in_.byte(); });
+  }
+
+  template <class Read>
+  auto untilTheEnd(Read read) -> std::vector<decltype(read())> {
+    std::vector<decltype(read())> items;
+    while (in_.left() > 0) items.push_back(read());
+    return items;
+  }
+
+  Reader in_;
+  ChannelVersion& shared_;
+};
+
+}  // namespace
+
+Ref<ChannelVersion> ChannelVersion::of(Channel& channel) {
+  static const auto kKey = AttributeKey<ChannelVersion>::valueOf("netty.mqtt.version");
+  const Attribute<ChannelVersion> attribute = channel.attr(kKey);
+  if (Ref<ChannelVersion> known = attribute.get()) return known;
+  const Ref<ChannelVersion> made = make<ChannelVersion>();
+  const Ref<ChannelVersion> earlier = attribute.setIfAbsent(made);
+  return earlier ? earlier : made;
+}
+
+}  // namespace internal::mqtt
+
+using internal::mqtt::ChannelVersion;
+
+MqttVersion getMqttVersion(Channel& channel) { return ChannelVersion::of(channel)->version; }
+
+void setMqttVersion(Channel& channel, MqttVersion version) { ChannelVersion::of(channel)->version = version; }
+
+MqttDecoder::MqttDecoder(int32_t maxBytesInMessage, int32_t maxClientIdLength)
+    : maxBytesInMessage_(internal::checkAtLeast(1, maxBytesInMessage, "maxBytesInMessage")),
+      maxClientIdLength_(internal::checkAtLeast(1, maxClientIdLength, "maxClientIdLength")) {
+  constexpr int32_t kLongestFixedHeader = 5;
+  const int32_t longestPacket = std::min(maxBytesInMessage, internal::mqtt::kMaxVarint) + kLongestFixedHeader;
+  setMaxBufferedBytes(std::max(longestPacket, kDefaultMaxBufferedBytes));
+}
+
+MqttDecoder::~MqttDecoder() = default;
+
+// Nothing is consumed until a packet is whole, so waiting costs only another look at its fixed header.
+void MqttDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
+  if (failed_) return void(in.skipBytes(in.readableBytes()));
+  if (!shared_) shared_ = ChannelVersion::of(ctx.channel());
+  std::optional<MqttFixedHeader> fixed;
+  Message variableHeader;
+  try {
+    std::string_view rest = in.readableView();
+    const uint8_t first = rest.front();
+    rest.remove_prefix(1);
+    const MqttMessageType type = internal::mqtt::checkedTypeOf(first, shared_->version);
+    const int32_t length = internal::mqtt::takeVarint(rest);
+    if (length < 0) return;
+    const MqttFixedHeader header(type, (first & 8) != 0, static_cast<MqttQoS>(first >> 1 & 3), (first & 1) != 0,
+                                 length);
+    fixed = header;
+    if (length > maxBytesInMessage_) {
+      throw TooLongFrameException(
+          fmt::format("a {} of {} bytes is over the limit of {}", nameOf(type), length, maxBytesInMessage_));
+    }
+    if (std::ssize(rest) < length) return;
+    in.readerIndex(in.writerIndex() - static_cast<int32_t>(rest.size()) + length);
+    internal::mqtt::PacketParser parser(rest.substr(0, length), *shared_);
+    out.slots().addResultOf([&]() -> Message {
+      if (type == MqttMessageType::kPublish) return parser.publish(header, in);
+      return parser.other(header, maxClientIdLength_, variableHeader);
+    });
+  } catch (...) {
+    failed_ = true;
+    in.skipBytes(in.readableBytes());
+    out.add(MqttMessageFactory::newInvalidMessage(fixed, std::move(variableHeader), Throwable::current()));
+  }
+}
+
+}  // namespace netty
