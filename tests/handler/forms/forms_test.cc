@@ -106,6 +106,7 @@ TEST(FormDecoderTest, ReadsBodiesAsPeopleWriteThem) {
 TEST(FormDecoderTest, NamesWhatIsMalformed) {
   const std::pair<std::string, std::string> cases[] = {
       {partOf("name=a"), "without its closing delimiter"},
+      {"--b\n" + partOf("name=a").substr(5) + kEnd, "mixes LF and CRLF"},
       {"a=b", "without its closing delimiter"},
       {partOf("filename=a") + kEnd, "no Content-Disposition with a name"},
       {partOf("name=\"a") + kEnd, "no closing quote"},

@@ -118,6 +118,10 @@ bool MultipartParser::readHeaders(std::string_view& input) {
     std::string_view lines = window.substr(0, lineFeed);
     if (lines.ends_with('\r')) lines.remove_suffix(1);
     if (!lines.empty() && !lines.ends_with('\n')) continue;
+    // Nobody could then tell whether a CR before the next delimiter belongs to the content.
+    if (!hasCr_ && window.substr(0, lineFeed + 1).find(http::kCrlf) != window.npos) {
+      throw ErrorDataDecoderException("the form mixes LF and CRLF as its line endings");
+    }
     input.remove_prefix(lineFeed + 1);
     searched_ = 0;
     beginPart(PartHeaders(lines, config.charset));
