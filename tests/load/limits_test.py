@@ -54,7 +54,7 @@ FLOODS = {
     "Redis bulk string": Flood("redis", b"$500000000\r\n", TEXT, b"limit of 67108864"),
     "Redis array": Flood("redis", b"*2000000000\r\n", b":1\r\n" * 10_000, b"limit of 1048576 elements"),
     "Redis arrays in an array": Flood(
-        "redis", b"*500000\r\n", b"*1000\r\n" + b"$1\r\na\r\n" * 1000, b"limit of 1048576 elements", peak_mib=96
+        "redis", b"*900000\r\n", b"*1000\r\n" + b"$1\r\na\r\n" * 1000, b"limit of 1048576 elements", peak_mib=48
     ),
     "Redis nesting": Flood("redis", b"", b"*1\r\n" * 10_000, b"limit of 1024"),
     "Redis array's bytes": Flood(

@@ -65,7 +65,7 @@ class Reader {
 
   std::string_view take(size_t count) {
     if (count > rest_.size()) failShort();
-    const std::string_view taken(rest_.data(), count);
+    const std::string_view taken = rest_.substr(0, count);
     rest_.remove_prefix(count);
     return taken;
   }

@@ -114,7 +114,7 @@ TEST(MqttTest, LengthsTakeOneToFourBytes) {
                                                    {2'097'151, "\xff\xff\x7f"},
                                                    {2'097'152, "\x80\x80\x80\1"}};
   for (const auto& [length, digits] : cases) {
-    const std::string payload(length - 3, 'x'), bytes = "0" + digits + "\0\1t"s + payload;
+    const std::string payload(length - 3, 'x'), bytes = ("0" + digits).append("\0\1t"s).append(payload);
     const auto publish = Build::publish().topicName("t").payload(Unpooled::copiedBuffer(payload)).build();
     EXPECT_TRUE(encoded(channel, publish) == bytes) << length;
     EXPECT_TRUE(channel.decoded(bytes).cast<MqttPublishMessage>().payload() == publish->payload()) << length;
