@@ -90,13 +90,13 @@ Setup stompCodec(int32_t line, int32_t chunk, bool validate, int32_t headers, in
   };
 }
 
-constexpr int32_t kRoomyOfCodec = 1 << 20;
+constexpr int32_t kNoLimit = 1 << 20;
 
 }  // namespace
 
 void fuzzMqtt(Input input) {
   const MqttVersion version = input.oneOf({MqttVersion::kMqtt311, MqttVersion::kMqtt5, MqttVersion::kMqtt31});
-  const Setup limited = mqttCodec(version, input.limit(kRoomyOfCodec)), roomy = mqttCodec(version, kRoomyOfCodec);
+  const Setup limited = mqttCodec(version, input.limit(kNoLimit)), roomy = mqttCodec(version, kNoLimit);
   Events events = playEveryWay(limited, input, describeMessages);
   std::vector<Message> reads = takeReads(events);
   require(reads.size() == events.size(), "faults come as messages");
@@ -117,21 +117,19 @@ void fuzzMqtt(Input input) {
 }
 
 void fuzzRedis(Input input) {
-  const int32_t line = input.limit(kRoomyOfCodec), bytes = input.limit(kRoomyOfCodec),
-                elements = input.limit(kRoomyOfCodec);
+  const int32_t line = input.limit(kNoLimit), bytes = input.limit(kNoLimit), elements = input.limit(kNoLimit);
   const int32_t depth = input.limit(RedisArrayAggregator::kDefaultMaxDepth);
   Events events = playEveryWay(redisCodec(line, bytes, elements, depth), input, describeUntilError);
   std::vector<Message> reads = takeReads(events);
   // The encoder refuses a line with a CR inside it, which toString() spells with a backslash.
   std::erase_if(reads, [](const Message& msg) { return messageText(msg).find("\\r") != std::string::npos; });
-  const Setup roomy = redisCodec(kRoomyOfCodec, kRoomyOfCodec, kRoomyOfCodec, depth);
+  const Setup roomy = redisCodec(kNoLimit, kNoLimit, kNoLimit, depth);
   requireRoundTrip(std::move(reads), roomy, roomy);
 }
 
 void fuzzStomp(Input input) {
-  const int32_t line = input.limit(kRoomyOfCodec), chunk = input.limit(kRoomyOfCodec),
-                headers = input.limit(kRoomyOfCodec);
-  const int32_t body = input.limit(kRoomyOfCodec);
+  const int32_t line = input.limit(kNoLimit), chunk = input.limit(kNoLimit), headers = input.limit(kNoLimit);
+  const int32_t body = input.limit(kNoLimit);
   Events events = playEveryWay(stompCodec(line, chunk, input.flag(), headers, body), input, describeMessages);
   std::vector<Message> reads = takeReads(events);
   dropFailure<StompFrame>(reads);
@@ -140,12 +138,12 @@ void fuzzStomp(Input input) {
     const std::string text = messageText(msg);
     return text.starts_with("CONNECT") && text.find('\r') != text.npos;
   });
-  const Setup roomy = stompCodec(kRoomyOfCodec, kRoomyOfCodec, false, kRoomyOfCodec, kRoomyOfCodec);
+  const Setup roomy = stompCodec(kNoLimit, kNoLimit, false, kNoLimit, kNoLimit);
   requireRoundTrip(std::move(reads), roomy, roomy);
 }
 
 void fuzzJson(Input input) {
-  const int32_t limit = input.limit(kRoomyOfCodec);
+  const int32_t limit = input.limit(kNoLimit);
   Events events = playEveryWay(adding<JsonObjectDecoder>(limit, input.flag()), input, describeMessages);
   size_t position = 0;
   for (const Message& msg : takeReads(events)) {
