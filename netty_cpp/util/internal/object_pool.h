@@ -20,7 +20,8 @@ class ObjectPool {
       FreeList& list = lists_[indexOf(size)];
       if (Block* block = list.head) [[likely]] {
         list.head = block->next;
-        __builtin_prefetch(block->next, /*rw=*/1);  // After a burst, the blocks have left the nearest cache.
+        // After a burst, the blocks have left the nearest cache. Prefetching null would walk the page tables each time.
+        __builtin_prefetch(block->next != nullptr ? block->next : block, /*rw=*/1);
         ++list.room;
         return block;
       }
