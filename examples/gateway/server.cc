@@ -64,7 +64,7 @@ class ConnectionHandler : public ChannelInboundHandlerAdapter {
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override {
     // The codec has answered a peer's fault, and is closing the connection.
     if (cause.is<Http2Exception>()) return;
-    if (!cause.is<IOException>() && !cause.cause().is<IOException>()) ctx.fireExceptionCaught(cause);
+    if (!cause.isOrIsCausedBy<IOException>()) ctx.fireExceptionCaught(cause);
     ctx.close();
   }
 };

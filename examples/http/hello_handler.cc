@@ -125,8 +125,7 @@ void HelloHandler::userEventTriggered(ChannelHandlerContext& ctx, Message event)
 
 void HelloHandler::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {
   // Clients come and go as they please, and that is not worth a line each.
-  if (!cause.is<IOException>() && !cause.cause().is<IOException>())
-    fmt::print(stderr, "{}: {}\n", ctx.channel(), cause);
+  if (!cause.isOrIsCausedBy<IOException>()) fmt::print(stderr, "{}: {}\n", ctx.channel(), cause);
   ctx.close();
 }
 

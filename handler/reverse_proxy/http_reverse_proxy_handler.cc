@@ -84,7 +84,7 @@ void HttpReverseProxyHandler::userEventTriggered(ChannelHandlerContext& ctx, Mes
 }
 
 void HttpReverseProxyHandler::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) {
-  if (!cause.is<IOException>() && !cause.cause().is<IOException>() && !cause.is<Http2Exception>()) {
+  if (!cause.isOrIsCausedBy<IOException>() && !cause.is<Http2Exception>()) {
     ctx.fireExceptionCaught(cause);
   }
   stop();

@@ -5,10 +5,10 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_replace.h"
 #include "netty_cpp/handler/codec/http/absolute_uri.h"
 #include "netty_cpp/handler/reverse_proxy/internal/upstream_pool.h"
 #include "netty_cpp/handler/ssl/ssl_context_builder.h"
+#include "netty_cpp/transport/metrics/internal/prometheus_text.h"
 #include "netty_cpp/util/format.h"
 
 namespace netty {
@@ -65,24 +65,24 @@ const std::vector<Ref<UpstreamPool>>& HttpUpstreams::poolsOf(const EventExecutor
 
 std::string HttpUpstreams::renderMetrics() const {
   std::string page;
-  const auto addFamily = [&](std::string_view name, std::string_view type, std::string_view help, auto valueOf) {
-    page += fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", name, help, type);
+  const auto addFamily = [&](std::string_view name, std::string_view help, auto valueOf) {
+    page += internal::prometheus::heading(name, help);
     for (size_t i = 0; i < size_; ++i) {
       int64_t total = 0;
       for (const auto& [loop, pools] : pools_->byLoop) total += valueOf(*pools[i]);
       const std::string url = pools_->byLoop.begin()->second[i]->upstream().url();
       // The index tells apart an upstream that is listed twice, to get twice the requests.
-      page += fmt::format("{}{{index=\"{}\",upstream=\"{}\"}} {}\n", name, i,
-                          absl::StrReplaceAll(url, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}}), total);
+      const std::string labels = fmt::format(R"(index="{}",upstream="{}")", i, internal::prometheus::escape(url));
+      page += internal::prometheus::sample(name, labels, total);
     }
   };
-  addFamily("netty_upstream_requests_total", "counter", "Requests for which the upstream was tried.",
+  addFamily("netty_upstream_requests_total", "Requests for which the upstream was tried.",
             [](const UpstreamPool& pool) { return pool.requests.get(); });
-  addFamily("netty_upstream_failures_total", "counter", "Those that it did not answer whole, or in time.",
+  addFamily("netty_upstream_failures_total", "Those that it did not answer whole, or in time.",
             [](const UpstreamPool& pool) { return pool.failures.get(); });
-  addFamily("netty_upstream_connects_total", "counter", "Connections to it that were begun.",
+  addFamily("netty_upstream_connects_total", "Connections to it that were begun.",
             [](const UpstreamPool& pool) { return pool.connects.get(); });
-  addFamily("netty_upstream_idle_connections", "gauge", "Connections to it that wait for a request.",
+  addFamily("netty_upstream_idle_connections", "Connections to it that wait for a request.",
             [](const UpstreamPool& pool) { return pool.idleChannelCount(); });
   return page;
 }

@@ -103,6 +103,15 @@ class Throwable {
   bool is() const {
     return as<T>() != nullptr;
   }
+  // Whether this, or anything in its chain of causes, is a T. A codec wraps what passes through it, so this is how to
+  // tell a failed connection, with IOException.
+  template <class T>
+  bool isOrIsCausedBy() const {
+    for (Throwable link = *this; link; link = link.cause()) {
+      if (link.is<T>()) return true;
+    }
+    return false;
+  }
   // Java's cast: where as() gives null, this throws ClassCastException.
   template <class T>
   const T& cast() const ABSL_ATTRIBUTE_LIFETIME_BOUND {

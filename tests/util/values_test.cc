@@ -76,6 +76,9 @@ TEST(ThrowableTest, NullIsHarmless) {
 TEST(ThrowableTest, FollowsCauses) {
   EXPECT_EQ(Throwable(RuntimeException("outer", std::out_of_range("inner"))).toString(),
             "RuntimeException: outer; caused by out_of_range: inner");
+  const Throwable deep = RuntimeException("outer", IllegalStateException("middle", std::out_of_range("inner")));
+  EXPECT_TRUE(deep.isOrIsCausedBy<RuntimeException>() && deep.isOrIsCausedBy<std::out_of_range>());
+  EXPECT_FALSE(deep.isOrIsCausedBy<IOException>() || Throwable().isOrIsCausedBy<std::exception>());
   try {
     try {
       throw TimeoutException("inner");

@@ -3,9 +3,9 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_replace.h"
 #include "netty_cpp/buffer/byte_buf_util.h"
 #include "netty_cpp/buffer/unpooled.h"
+#include "netty_cpp/transport/metrics/internal/prometheus_text.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
 
@@ -17,8 +17,7 @@ void addNamed(absl::btree_map<std::string, Value>& all, std::string_view name, V
   if (!ByteBufUtil::isText(Unpooled::copiedBuffer(name), CharsetUtil::kUtf8)) {
     throw IllegalArgumentException("the name of a group or an allocator must be UTF-8");
   }
-  const std::string label =
-      absl::StrReplaceAll({name.data(), name.size()}, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}});
+  const std::string label = internal::prometheus::escape(name);
   if (!all.emplace(label, std::move(value)).second) throw IllegalArgumentException("the name '" + label + "' is taken");
 }
 
@@ -33,10 +32,9 @@ template <class Metric, class Number>
 std::string family(const Samples<Metric>& samples, Number Metric::* member, std::string_view name,
                    std::string_view help) {
   if (samples.empty()) return "";
-  std::string text =
-      fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", name, help, name.ends_with("_total") ? "counter" : "gauge");
+  std::string text = internal::prometheus::heading(name, help);
   for (const auto& [labels, metric] : samples)
-    text += fmt::format("{}{{{}}} {}\n", name, labels, numberOf(metric.*member));
+    text += internal::prometheus::sample(name, labels, numberOf(metric.*member));
   return text;
 }
 

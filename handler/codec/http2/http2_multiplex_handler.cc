@@ -18,7 +18,7 @@ Message copyForStream(const Message& event) {
 
 // What the streams are told of an exception of their connection. It is null unless the connection has failed.
 Throwable causeForStreams(const Throwable& cause) {
-  if (cause.is<IOException>() || cause.cause().is<IOException>()) return cause;
+  if (cause.isOrIsCausedBy<IOException>()) return cause;
   // A bare Http2Exception would read as a fault of the stream itself.
   if (!internal::embeddedHttp2Exception(cause)) return {};
   return ClosedChannelException(std::string("the connection has failed: ") + cause.what(), cause);
