@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gtest/gtest.h"
+#include "netty_cpp/buffer/byte_buf_output_stream.h"
 #include "netty_cpp/examples/rpc/rpc.pb.h"
 #include "netty_cpp/handler/codec/http/cors/cors_handler.h"
 #include "netty_cpp/handler/codec/http/full_http_request.h"

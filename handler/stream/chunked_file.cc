@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <utility>
 
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
@@ -28,14 +29,33 @@ ChunkedFile::ChunkedFile(const std::string& path, int32_t chunkSize) : path_(pat
   const int fd = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
   if (fd < 0) failCall("open", path);
   file_ = FileDescriptor(fd);
-  struct stat status{};
-  if (::fstat(fd, &status) != 0) failCall("fstat", path);
-  if (!S_ISREG(status.st_mode)) throw IOException(path + " is not a regular file");
-  end_ = status.st_size;
+  measure();
 }
 
 ChunkedFile::ChunkedFile(const std::string& path, int64_t offset, int64_t length, int32_t chunkSize)
     : ChunkedFile(path, chunkSize) {
+  narrow(offset, length);
+}
+
+ChunkedFile::ChunkedFile(FileDescriptor file, int32_t chunkSize)
+    : path_(fmt::format("descriptor {}", file.intValue())), file_(std::move(file)), chunkSize_(chunkSize) {
+  internal::checkAtLeast(1, chunkSize, "chunkSize");
+  measure();
+}
+
+ChunkedFile::ChunkedFile(FileDescriptor file, int64_t offset, int64_t length, int32_t chunkSize)
+    : ChunkedFile(std::move(file), chunkSize) {
+  narrow(offset, length);
+}
+
+void ChunkedFile::measure() {
+  struct stat status{};
+  if (::fstat(file_.intValue(), &status) != 0) failCall("fstat", path_);
+  if (!S_ISREG(status.st_mode)) throw IOException(path_ + " is not a regular file");
+  end_ = status.st_size;
+}
+
+void ChunkedFile::narrow(int64_t offset, int64_t length) {
   if (offset < 0 || length < 0 || length > INT64_MAX - offset) {
     throw IllegalArgumentException(fmt::format("{} bytes at offset {} are not a part of a file", length, offset));
   }

@@ -17,6 +17,9 @@ class ChunkedFile : public ChunkedInput {
   // These throw IOException if the file cannot be opened, or is not a regular one.
   explicit ChunkedFile(const std::string& path, int32_t chunkSize = kDefaultChunkSize);
   ChunkedFile(const std::string& path, int64_t offset, int64_t length, int32_t chunkSize);
+  // The same for a file that is open already, which they take over. They neither use nor move its own position.
+  explicit ChunkedFile(FileDescriptor file, int32_t chunkSize = kDefaultChunkSize);
+  ChunkedFile(FileDescriptor file, int64_t offset, int64_t length, int32_t chunkSize);
 
   int64_t startOffset() const { return start_; }
   int64_t endOffset() const { return end_; }
@@ -29,7 +32,10 @@ class ChunkedFile : public ChunkedInput {
   int64_t progress() const override { return offset_ - start_; }
 
  private:
-  const std::string path_;
+  void measure();
+  void narrow(int64_t offset, int64_t length);
+
+  const std::string path_;  // For messages.
   FileDescriptor file_;
   const int32_t chunkSize_;
   int64_t start_ = 0;

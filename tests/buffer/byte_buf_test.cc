@@ -12,6 +12,8 @@
 
 #include "gtest/gtest.h"
 #include "netty_cpp/buffer/byte_buf_holder.h"
+#include "netty_cpp/buffer/byte_buf_input_stream.h"
+#include "netty_cpp/buffer/byte_buf_output_stream.h"
 #include "netty_cpp/buffer/byte_buf_util.h"
 #include "netty_cpp/buffer/composite_byte_buf.h"
 #include "netty_cpp/buffer/pooled_byte_buf_allocator.h"
@@ -347,6 +349,58 @@ TEST(ByteBufHolder, CopiesAndDuplicatesItsContent) {
   EXPECT_EQ(holder->content().readableView(), "Abc");
   EXPECT_EQ(copy->content().readableView(), "abc");
   EXPECT_EQ(fmt::format("{}", holder->replace(of("z"))), "DefaultByteBufHolder(ByteBuf(ridx: 0, widx: 1, cap: 1))");
+}
+
+TEST(ByteBufInputStreamTest, ReadsInStepWithItsBufferAndStopsAtItsLength) {
+  ByteBuf buf = of("..42 line\n\xff\x01rest|beyond");
+  ByteBufInputStream in(buf.skipBytes(2), 14);
+  int number = 0;
+  std::string line;
+  ASSERT_TRUE(std::getline(in >> number, line));
+  EXPECT_EQ(fmt::format("{},{},{},{}", number, line, in.readBytes(), buf.readerIndex()), "42, line,8,10");
+  EXPECT_EQ(in.peek(), 0xff);
+  EXPECT_EQ(in.get(), 0xff);
+  EXPECT_EQ(buf.readByte(), 1);
+  EXPECT_EQ(in.available(), 4);
+  std::string rest(10, '.');
+  EXPECT_TRUE(in.read(rest.data(), 10).eof());
+  EXPECT_EQ(rest, "rest......");
+  EXPECT_EQ(buf.readableView(), "|beyond");
+  EXPECT_THROW(ByteBufInputStream(buf, 8), IndexOutOfBoundsException);
+  EXPECT_THROW(ByteBufInputStream(buf, -1), IllegalArgumentException);
+}
+
+TEST(ByteBufInputStreamTest, SeeksWithinItsOwnBytes) {
+  ByteBufInputStream in(of("..abcd|").skipBytes(2), 4);
+  EXPECT_EQ(in.seekg(-1, std::ios::end).get(), 'd');
+  EXPECT_EQ(in.unget().putback('c').tellg(), 2);
+  EXPECT_EQ(in.seekg(0).get(), 'a');
+  for (const std::streamoff outside : {-2, 4}) {
+    EXPECT_TRUE(in.seekg(outside, std::ios::cur).fail());
+    in.clear();
+  }
+  EXPECT_EQ(in.rdbuf()->sputbackc('x'), EOF);
+  EXPECT_EQ(in.rdbuf()->sungetc(), 'a');
+  EXPECT_EQ(in.rdbuf()->sungetc(), EOF);
+  in.buffer().release();
+  EXPECT_THROW(in.get(), IllegalReferenceCountException);
+}
+
+TEST(ByteBufOutputStreamTest, AppendsInStepWithItsBufferAndLosesNothingInSilence) {
+  ByteBuf buf = Unpooled::buffer(1, 12);
+  ByteBufOutputStream out(buf.writeBytes(">"));
+  (out << "n=" << 42).put('\xff');
+  buf.writeByte('!');
+  out << std::endl;
+  EXPECT_EQ(buf.readableView(), ">n=42\xff!\n");
+  EXPECT_EQ(out.writtenBytes(), 7);
+  EXPECT_EQ(out.tellp(), 7);
+  EXPECT_THROW(out << "too long", IndexOutOfBoundsException);
+
+  ByteBufOutputStream owning(Unpooled::buffer());
+  owning << ByteBufInputStream(buf).rdbuf();
+  EXPECT_EQ(owning.buffer().readableView(), ">n=42\xff!\n");
+  EXPECT_TRUE(owning.seekp(0).fail());
 }
 
 }  // namespace

@@ -1,8 +1,11 @@
+#include <fcntl.h>
+
 #include <fstream>
 #include <sstream>
 
 #include "gtest/gtest.h"
 #include "netty_cpp/handler/stream/chunked_file.h"
+#include "netty_cpp/handler/stream/chunked_nio_file.h"
 #include "netty_cpp/handler/stream/chunked_stream.h"
 #include "netty_cpp/handler/stream/chunked_write_handler.h"
 #include "netty_cpp/tests/handler/probe.h"
@@ -45,6 +48,17 @@ TEST_F(ChunkedWriteHandlerTest, WritesFilesAndStreamsInOrderWithOtherMessages) {
                         make<ChunkedStream>(std::make_unique<std::istringstream>("xyz"), 2),
                         make<ChunkedFile>(path, 7, 0, 8), "tail");
   EXPECT_EQ(channel.take(), ">head >abcd flush >efg flush >middle >bc flush >xy flush >z flush > flush >tail flush");
+}
+
+TEST_F(ChunkedWriteHandlerTest, TakesOverAFileThatIsOpenAlready) {
+  const auto open = [](const char* name) { return FileDescriptor(::open(name, O_RDONLY | O_CLOEXEC)); };
+  FileDescriptor whole = open(path.c_str());
+  const int fd = whole.intValue();
+  channel.writeOutbound(make<ChunkedNioFile>(std::move(whole), 4), make<ChunkedNioFile>(open(path.c_str()), 1, 2, 8));
+  EXPECT_EQ(channel.take(), ">abcd flush >efg flush >bc flush");
+  EXPECT_EQ(::fcntl(fd, F_GETFD), -1);
+  EXPECT_THROW(make<ChunkedNioFile>(FileDescriptor()), IOException);
+  EXPECT_THROW(make<ChunkedNioFile>(open(".")), IOException);
 }
 
 TEST_F(ChunkedWriteHandlerTest, ReadsOnlyWhileTheChannelIsWritable) {
