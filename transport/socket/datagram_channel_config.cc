@@ -3,10 +3,13 @@
 #include <net/if.h>
 #include <netinet/in.h>
 
+#include <algorithm>
 #include <cstring>
 
+#include "netty_cpp/transport/channel.h"
 #include "netty_cpp/transport/fixed_recv_byte_buf_allocator.h"
 #include "netty_cpp/transport/socket/internal/socket_option.h"
+#include "netty_cpp/transport/unix/internal/os.h"
 #include "netty_cpp/transport/unix/internal/socket.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
@@ -15,6 +18,7 @@ namespace netty {
 namespace {
 
 using internal::SocketOption;
+using internal::os::UdpFeature;
 
 constexpr SocketOption kUdpOptions[] = {
     {ChannelOption::kSoBroadcast, SOL_SOCKET, SO_BROADCAST},
@@ -28,6 +32,16 @@ constexpr SocketOption kUdp6Options[] = {
     {ChannelOption::kIpTos, IPPROTO_IPV6, IPV6_TCLASS},
     {ChannelOption::kIpMulticastTtl, IPPROTO_IPV6, IPV6_MULTICAST_HOPS},
 };
+
+// In the order of UdpFeature.
+constexpr std::array kFeatureNames = {DatagramChannelOption::kUdpGro.name(), DatagramChannelOption::kIpRecvEcn.name(),
+                                      DatagramChannelOption::kIpPktinfo.name(),
+                                      DatagramChannelOption::kIpDontFragment.name()};
+
+std::optional<size_t> indexOfFeature(std::string_view name) {
+  const size_t index = std::ranges::find(kFeatureNames, name) - kFeatureNames.begin();
+  return index < kFeatureNames.size() ? std::optional(index) : std::nullopt;
+}
 
 uint32_t indexOfInterface(std::string_view name) {
   if (name.empty()) return 0;
@@ -45,7 +59,7 @@ sockaddr_storage storageOf(const InetAddress& address) {
 }  // namespace
 
 DatagramChannelConfig::DatagramChannelConfig(Channel& channel, internal::Socket& socket)
-    : SocketConfig(channel, socket) {
+    : SocketConfig(channel, socket), owner_(channel) {
   setRecvByteBufAllocator(make<FixedRecvByteBufAllocator>(kMaxDatagramSize));
 }
 
@@ -54,9 +68,12 @@ bool DatagramChannelConfig::setOptionValue(std::string_view name, const Message&
     setLoopbackModeDisabled(ChannelOption::kIpMulticastLoopDisabled.unwrap(value));
   } else if (name == ChannelOption::kIpMulticastIf.name()) {
     setNetworkInterface(ChannelOption::kIpMulticastIf.unwrap(value));
+  } else if (const std::optional<size_t> index = indexOfFeature(name)) {
+    return setFeature(*index, ChannelOptionKey<bool>(name).unwrap(value));
+  } else if (SocketOption::setForIp(kUdp4Options, kUdp6Options, socket(), name, value)) {
+    if (name == ChannelOption::kIpTos.name()) trafficClass_ = static_cast<uint8_t>(ChannelOption::kIpTos.unwrap(value));
   } else {
-    return SocketOption::setForIp(kUdp4Options, kUdp6Options, socket(), name, value) ||
-           SocketOption::set(kUdpOptions, socket(), name, value) || SocketConfig::setOptionValue(name, value);
+    return SocketOption::set(kUdpOptions, socket(), name, value) || SocketConfig::setOptionValue(name, value);
   }
   return true;
 }
@@ -66,9 +83,25 @@ Message DatagramChannelConfig::getOptionValue(std::string_view name) const {
     return ChannelOption::kIpMulticastLoopDisabled.wrap(isLoopbackModeDisabled());
   }
   if (name == ChannelOption::kIpMulticastIf.name()) return ChannelOption::kIpMulticastIf.wrap(getNetworkInterface());
+  if (const auto index = indexOfFeature(name)) return ChannelOptionKey<bool>(name).wrap(features_[*index]);
   if (Message value = SocketOption::get(kUdpOptions, socket(), name)) return value;
   if (Message value = SocketOption::getForIp(kUdp4Options, kUdp6Options, socket(), name)) return value;
   return SocketConfig::getOptionValue(name);
+}
+
+bool DatagramChannelConfig::setFeature(size_t index, bool on) {
+  const auto feature = static_cast<UdpFeature>(index);
+  // The kernel would hand over the datagrams that it has joined already as one, and no longer say where each ends.
+  if (feature == UdpFeature::kReceiveOffload && !on && features_[index] && owner_.isActive()) {
+    throw IllegalStateException("UDP_GRO cannot be turned off once the channel is active");
+  }
+  if (!internal::os::setUdpFeature(socket(), feature, on)) return false;
+  features_[index] = on;
+  return true;
+}
+
+bool DatagramChannelConfig::isIpPktinfo() const {
+  return features_[static_cast<size_t>(UdpFeature::kLocalAddresses)].load(std::memory_order_relaxed);
 }
 
 bool DatagramChannelConfig::isLoopbackModeDisabled() const {

@@ -1,12 +1,14 @@
 // DatagramChannelConfig, the settings of a UDP socket. It is part of its channel, and any thread may use it.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "netty_cpp/transport/socket/datagram_channel_option.h"
 #include "netty_cpp/transport/socket/internal/socket_config.h"
 #include "netty_cpp/util/inet_address.h"
 
@@ -23,6 +25,11 @@ class DatagramChannelConfig : public internal::SocketConfig {
 
   bool isBroadcast() const { return get(ChannelOption::kSoBroadcast); }
   DatagramChannelConfig& setBroadcast(bool broadcast) { return set(*this, ChannelOption::kSoBroadcast, broadcast); }
+  // As ChannelOption::kIpTos. A packet's ECN mark, if it has one, takes the place of the two lowest bits.
+  int32_t getTrafficClass() const { return trafficClass_.load(std::memory_order_relaxed); }
+  DatagramChannelConfig& setTrafficClass(int32_t value) { return set(*this, ChannelOption::kIpTos, value); }
+  // As DatagramChannelOption::kIpPktinfo.
+  bool isIpPktinfo() const;
 
   // The rest is for multicast. The time to live is 1 by default.
   int32_t getTimeToLive() const { return get(ChannelOption::kIpMulticastTtl); }
@@ -39,7 +46,13 @@ class DatagramChannelConfig : public internal::SocketConfig {
                      const std::optional<InetAddress>& source);
 
  private:
+  bool setFeature(size_t index, bool on);
+
+  const Channel& owner_;
   std::atomic<uint32_t> interfaceIndex_ = 0;
+  // These are copies of the socket's settings, since writes need them and not every kernel reports them all.
+  std::atomic<uint8_t> trafficClass_ = 0;
+  std::array<std::atomic<bool>, 4> features_{};  // One for each DatagramChannelOption.
 };
 
 }  // namespace netty

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "netty_cpp/transport/socket/datagram_channel_option.h"
 #include "netty_cpp/transport/unix/unix_channel_option.h"
 
 namespace netty {
@@ -11,6 +12,9 @@ namespace netty {
 struct LinuxChannelOption : UnixChannelOption {
   // Servers, connections and datagram sockets.
   static constexpr Key<bool> kIpFreebind{"IP_FREEBIND"};
+
+  // Datagram sockets.
+  static constexpr Key<bool> kUdpGro = DatagramChannelOption::kUdpGro;
 
   // Servers.
   static constexpr Key<int32_t> kTcpFastopen{"TCP_FASTOPEN"};         // The length of its queue.

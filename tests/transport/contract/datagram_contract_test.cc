@@ -1,5 +1,10 @@
 // What holds for UDP on every reactor.
+#include <netinet/in.h>
+
+#include <algorithm>
+
 #include "netty_cpp/tests/transport/contract/transport_fixture.h"
+#include "netty_cpp/transport/nio/nio_channel_option.h"
 
 namespace netty::test {
 namespace {
@@ -176,6 +181,199 @@ TEST_P(DatagramContract, TheRestOfABatchFollowsItsChannelToAnotherLoop) {
   events.await("'b'");
 }
 
+// Collects the packets up to each "end", for the test to take once it has awaited that event.
+class PacketStore final : public SimpleChannelInboundHandler<DatagramPacket> {
+ public:
+  explicit PacketStore(Events& events) : events_(events) {}
+  void channelRead0(Context&, DatagramPacket& packet) override {
+    if (packet.content().readableView() == "end") return events_.add("end");
+    packets_.emplace_back(packet);
+  }
+  std::vector<Ref<DatagramPacket>> take() {
+    events_.await("end");
+    events_.clear();
+    return std::exchange(packets_, {});
+  }
+  bool isSharable() const override { return true; }
+
+ private:
+  Events& events_;
+  std::vector<Ref<DatagramPacket>> packets_;
+};
+
+class UdpExtensionsContract : public DatagramContract {
+ protected:
+  using Option = DatagramChannelOption;
+
+  Bootstrap storing() {
+    return client([this](Channel& ch) { ch.pipeline().addLast(store); })
+        .channelFactory(transport.newDatagram)
+        .option(ChannelOption::kSoRcvbuf, 1 << 20);
+  }
+  static InetSocketAddress at(std::string_view host, const Ref<Channel>& of) {
+    return {host, of->localAddress().as<InetSocketAddress>()->getPort()};
+  }
+  // Sends a packet from `channel`, and gives what has arrived of it.
+  std::vector<Ref<DatagramPacket>> transfer(const Ref<DatagramPacket>& sent) {
+    channel->writeAndFlush(sent).sync();
+    channel->writeAndFlush(packet("end", sent->recipient())).sync();
+    return store->take();
+  }
+  void expectCutRight(int32_t size, int32_t segmentSize, const SocketAddress& to) {
+    SCOPED_TRACE(fmt::format("{} bytes in segments of {} to {}", size, segmentSize, to));
+    const std::string all = randomBytes(size);
+    const auto sent = make<SegmentedDatagramPacket>(bytes(all), segmentSize, to);
+    const std::vector<Ref<DatagramPacket>> packets = transfer(sent);
+    ASSERT_EQ(std::ssize(packets), std::max(1, (size + segmentSize - 1) / segmentSize));
+    for (size_t i = 0; i < packets.size(); ++i) {
+      ASSERT_TRUE(packets[i]->content().readableView() == all.substr(i * segmentSize, segmentSize)) << i;
+      ASSERT_EQ(packets[i]->segmentSize(), 0);
+    }
+    EXPECT_EQ(sent->content().readableBytes(), size);
+  }
+
+  const Ref<PacketStore> store = make<PacketStore>(events);
+};
+
+TEST_P(UdpExtensionsContract, ASegmentedPacketArrivesAsItsDatagrams) {
+  for (const bool gro : {false, true}) {
+    const Ref<Channel> server = bound(storing().option(Option::kUdpGro, gro), "::");
+    channel = bound(udp(), "::");
+    for (const char* host : {"127.0.0.1", "::1"}) {
+      // These pass the kernel's limits on segments and on bytes, and the last is too long to be cut at all.
+      for (const auto& [size, segmentSize] :
+           {std::pair{0, 5}, {4, 5}, {10, 5}, {11, 5}, {641, 5}, {70'000, 1200}, {70'000, 40'000}}) {
+        expectCutRight(size, segmentSize, at(host, server));
+      }
+    }
+  }
+  EXPECT_THROW(make<SegmentedDatagramPacket>(bytes("x"), 0, SocketAddress()), IllegalArgumentException);
+}
+
+TEST_P(UdpExtensionsContract, ASegmentThatIsTooLongFailsItsWriteAlone) {
+  const SocketAddress to = bound(storing())->localAddress();
+  channel = bound(udp());
+  const auto tooLong = make<SegmentedDatagramPacket>(bytes(std::string(140'000, 'x')), 70'000, to);
+  EXPECT_THAT(channel->writeAndFlush(tooLong).await().cause().what(), HasSubstr("too long"));
+  expectCutRight(10, 4, to);
+}
+
+#ifdef __linux__
+
+// The buffer of a socket that has not read holds few datagrams unless they are joined, so this passes only if the
+// kernel has done the cutting, and has joined what it had cut.
+TEST_P(UdpExtensionsContract, OffloadCarriesMoreSegmentsThanOneCallTakes) {
+  const Ref<Channel> server = bound(storing().option(Option::kUdpGro, true).option(ChannelOption::kSoRcvbuf, 100'000));
+  channel = bound(udp());
+  expectCutRight(64 * 20 * 4 + 1, 4, server->localAddress());
+  EXPECT_THROW(server->config().setOption(Option::kUdpGro, false), IllegalStateException);
+  EXPECT_EQ(server->config().getOption(Option::kUdpGro), true);
+}
+
+TEST_P(UdpExtensionsContract, TheChannelCutsWhatTheKernelRefusesToCut) {
+  const Ref<Channel> server = bound(storing(), "::");
+  // Linux answers the first with EINVAL, and the second, whose segments need fragments, with that or EMSGSIZE.
+  channel =
+      bound(udp().option(NioChannelOption::of<SOL_SOCKET, SO_NO_CHECK>(), 1).option(ChannelOption::kWriteSpinCount, 1));
+  expectCutRight(401, 10, at("127.0.0.1", server));
+  channel = bound(udp().option(NioChannelOption::of<IPPROTO_IPV6, IPV6_MTU>(), 1280), "::1");
+  expectCutRight(5000, 2000, at("::1", server));
+}
+
+TEST_P(UdpExtensionsContract, JoinedDatagramsAreReadAndMeasuredOneByOne) {
+  channel = bound(udp()
+                      .option(Option::kUdpGro, true)
+                      .option(ChannelOption::kAutoRead, false)
+                      .option(ChannelOption::kRcvbufAllocator, make<FixedRecvByteBufAllocator>(2)));
+  bound(udp())->writeAndFlush(make<SegmentedDatagramPacket>(bytes("aabbc"), 2, channel->localAddress())).sync();
+  channel->read();
+  events.await("'aa'");
+  settle();
+  EXPECT_EQ(events.text(), "'aa'");
+  channel->config().setAutoRead(true);
+  EXPECT_EQ(events.await("'c'"), "'aa' 'bb' 'c'");
+}
+
+TEST_P(UdpExtensionsContract, EcnMarksTravelInBothVersionsOfIp) {
+  const Ref<Channel> server = bound(storing().option(Option::kIpRecvEcn, true).option(Option::kUdpGro, true), "::");
+  for (const char* host : {"127.0.0.1", "::1"}) {
+    channel = udp().connect(at(host, server)).sync().channel();
+    for (const Ecn ecn : {Ecn::kEct0, Ecn::kEct1, Ecn::kCe, Ecn::kNotEct}) {
+      EXPECT_EQ(transfer(make<DatagramPacket>(bytes("x"), SocketAddress(), SocketAddress(), ecn)).at(0)->ecn(), ecn);
+      const auto segmented = make<SegmentedDatagramPacket>(bytes("xyz"), 2, at(host, server), SocketAddress(), ecn);
+      EXPECT_EQ(transfer(Ref(segmented->duplicate()->cast<DatagramPacket>())).at(1)->ecn(), ecn);
+    }
+  }
+  ASSERT_TRUE(server->config().setOption(Option::kIpRecvEcn, false));
+  EXPECT_EQ(transfer(make<DatagramPacket>(bytes("x"), SocketAddress(), SocketAddress(), Ecn::kCe)).at(0)->ecn(),
+            Ecn::kNotEct);
+}
+
+TEST_P(UdpExtensionsContract, AnEcnMarkKeepsTheRestOfTheTrafficClass) {
+  channel = bound(udp().option(ChannelOption::kIpTos, 0xb9));
+  peer = RawSocket::connect(channel->localAddress(), SOCK_DGRAM);
+  const int on = 1;
+  ASSERT_EQ(::setsockopt(peer.fd(), IPPROTO_IP, IP_RECVTOS, &on, sizeof on), 0);
+  channel->writeAndFlush(make<DatagramPacket>(bytes("x"), peer.address(), SocketAddress(), Ecn::kEct0)).sync();
+  alignas(cmsghdr) std::byte room[64];
+  msghdr header{};
+  header.msg_control = room;
+  header.msg_controllen = sizeof room;
+  ASSERT_EQ(::recvmsg(peer.fd(), &header, 0), 0);
+  ASSERT_GT(header.msg_controllen, 0U);
+  EXPECT_EQ(*CMSG_DATA(CMSG_FIRSTHDR(&header)), 0xba);
+}
+
+TEST_P(UdpExtensionsContract, AReplyComesFromTheAddressThatWasAsked) {
+  const Ref<Channel> server = bound(storing().option(Option::kIpPktinfo, true), "0.0.0.0");
+  const Ref<Channel> asker = bound(storing(), "::");
+  for (const char* host : {"127.0.0.2", "127.0.0.1", "::1"}) {
+    channel = asker;
+    const Ref<DatagramPacket> request = transfer(packet("x", at(host, server))).at(0);
+    EXPECT_EQ(request->recipient(), at(host, server));
+    channel = server;
+    const auto replies =
+        transfer(make<SegmentedDatagramPacket>(bytes("abc"), 2, request->sender(), request->recipient()));
+    EXPECT_EQ(replies.at(1)->sender(), at(host, server));
+    EXPECT_EQ(replies.at(1)->recipient(), asker->localAddress());
+  }
+
+  const auto from = [&](std::string_view host) {
+    return make<DatagramPacket>(bytes("x"), at("127.0.0.1", asker), InetSocketAddress(host, 1));
+  };
+  for (const char* none : {"0.0.0.0", "::", "239.255.0.7"}) {
+    EXPECT_EQ(transfer(from(none)).at(0)->sender(), at("127.0.0.1", server));
+  }
+  EXPECT_EQ(outcomeOf(server->writeAndFlush(from("::1"))), "IllegalArgumentException");
+  EXPECT_EQ(outcomeOf(server->writeAndFlush(from("name.test"))), "UnresolvedAddressException");
+  ASSERT_TRUE(server->config().setOption(Option::kIpPktinfo, false));
+  EXPECT_EQ(transfer(from("127.0.0.2")).at(0)->sender(), at("127.0.0.1", server));
+}
+
+TEST_P(UdpExtensionsContract, ADatagramThatMustNotBeFragmentedFailsIfItIsTooLong) {
+  const SocketAddress to = bound(storing(), "::1")->localAddress();
+  channel = bound(
+      udp().option(Option::kIpDontFragment, true).option(NioChannelOption::of<IPPROTO_IPV6, IPV6_MTU>(), 1280), "::1");
+  const auto ipv4Mode = NioChannelOption::of<IPPROTO_IP, IP_MTU_DISCOVER>();
+  const std::string text(2000, 'x');
+  EXPECT_THAT(channel->writeAndFlush(packet(text, to)).await().cause().what(), HasSubstr("too long"));
+  EXPECT_EQ(channel->config().getOption(ipv4Mode), IP_PMTUDISC_PROBE);
+  ASSERT_TRUE(channel->config().setOption(Option::kIpDontFragment, false));
+  EXPECT_EQ(transfer(packet(text, to)).at(0)->content().readableView(), text);
+  EXPECT_EQ(channel->config().getOption(ipv4Mode), IP_PMTUDISC_WANT);
+}
+
+#endif
+
+TEST_P(UdpExtensionsContract, ANumberedOptionGoesToTheSystem) {
+  channel = bound(udp().option(NioChannelOption::of<SOL_SOCKET, SO_BROADCAST>(), 1));
+  EXPECT_EQ(channel->config().getOption(ChannelOption::kSoBroadcast), true);
+  EXPECT_THROW(channel->config().setOption(NioChannelOption::of<SOL_SOCKET, 30'000>(), 1), ChannelException);
+  EXPECT_FALSE(channel->config().setOption(ChannelOptionKey<int32_t>("SOCKET_OPTION:1"), 1));
+}
+
+INSTANTIATE_TEST_SUITE_P(, UdpExtensionsContract, testing::ValuesIn(Transport::reactors()),
+                         testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(, DatagramContract, testing::ValuesIn(Transport::reactors()),
                          testing::PrintToStringParamName());
 

@@ -23,6 +23,7 @@ class DomainContract : public ContractTest {
 TEST_P(DomainContract, APathIsRemovedOnCloseButNeverTakenOver) {
   const DomainSocketAddress address("domain_socket_test.sock");  // Relative, since a path has room for only 108 bytes.
   const Ref<Channel> listener = server(echoing()).bind(address).sync().channel();
+  EXPECT_TRUE(listener->is<ServerDomainSocketChannel>() && !listener->is<ServerSocketChannel>());
   const ChannelFuture second = server(echoing()).bind(address);
   EXPECT_EQ(outcomeOf(second), "BindException");
   second.channel().closeFuture().sync();

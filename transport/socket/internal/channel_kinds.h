@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "netty_cpp/transport/socket/domain_socket_channel.h"
+#include "netty_cpp/transport/socket/server_domain_socket_channel.h"
 #include "netty_cpp/transport/socket/server_socket_channel.h"
 #include "netty_cpp/transport/socket/socket_channel.h"
 #include "netty_cpp/transport/unix/internal/socket.h"
@@ -60,7 +61,7 @@ class DomainConnection : public Base, public DomainSocketChannel {
 };
 
 template <class Base, class Child>
-class DomainListener : public Base {
+class DomainListener : public Base, public ServerDomainSocketChannel {
  public:
   DomainListener() : Base(Socket::open(AF_UNIX, SOCK_STREAM)) {}
 

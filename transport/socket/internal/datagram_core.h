@@ -3,11 +3,14 @@
 #pragma once
 
 #include <deque>
+#include <span>
 
 #include "netty_cpp/transport/socket/datagram_channel.h"
 #include "netty_cpp/transport/socket/internal/socket_core.h"
 
 namespace netty::internal {
+
+class DatagramBatch;
 
 class DatagramCore : public SocketCore, public DatagramChannel {
  protected:
@@ -16,8 +19,11 @@ class DatagramCore : public SocketCore, public DatagramChannel {
  private:
   void bindSocket(const SocketAddress& localAddress);
   void receiveBatch(int32_t room);
+  void queueReceived(std::span<const std::byte> bytes, int32_t room, const SocketAddress& recipient,
+                     SocketAddress sender, Ecn ecn);
   void serveRestOfBatch();
-  int sendBatch(ChannelOutboundBuffer& in);
+  int sendBatch(ChannelOutboundBuffer& in, bool mayOffload);
+  void addToBatch(DatagramBatch& batch, const DatagramPacket& packet, const SocketAddress& peer, bool mayOffload);
 
   Input readOnce(RecvByteBufAllocator::Handle& handle, Throwable& failure) final;
 
@@ -29,6 +35,7 @@ class DatagramCore : public SocketCore, public DatagramChannel {
   Throwable doWrite(ChannelOutboundBuffer& in) final;
 
   std::deque<Message> received_;  // The packets and Throwables of the last batch that have not been delivered yet.
+  int32_t maxSegments_ = 0;       // For one send. It is zero until a write has needed it.
   bool isBoundToOneAddress_ = false;
   bool batchWasFull_ = false;
   bool restIsScheduled_ = false;

@@ -15,11 +15,13 @@ constexpr SocketOption kSocketOptions[] = {
 }  // namespace
 
 bool SocketConfig::setOptionValue(std::string_view name, const Message& value) {
+  if (const auto row = SocketOption::fromName(name)) return SocketOption::set({&*row, 1}, socket_, name, value);
   return SocketOption::set(kSocketOptions, socket_, name, value) ||
          SocketOption::set(systemOptions(), socket_, name, value) || ChannelConfig::setOptionValue(name, value);
 }
 
 Message SocketConfig::getOptionValue(std::string_view name) const {
+  if (const auto row = SocketOption::fromName(name)) return SocketOption::get({&*row, 1}, socket_, name);
   if (Message value = SocketOption::get(kSocketOptions, socket_, name)) return value;
   if (Message value = SocketOption::get(systemOptions(), socket_, name)) return value;
   return ChannelConfig::getOptionValue(name);

@@ -1,12 +1,33 @@
 #include "netty_cpp/transport/socket/internal/socket_option.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include "netty_cpp/transport/unix/internal/socket.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
 
 namespace netty::internal {
+namespace {
+
+constexpr std::string_view kNumberedPrefix = "SOCKET_OPTION:";
+
+}  // namespace
+
+std::string SocketOption::nameFor(int level, int option) {
+  return fmt::format("{}{}:{}", kNumberedPrefix, level, option);
+}
+
+std::optional<SocketOption> SocketOption::fromName(std::string_view name) {
+  if (!name.starts_with(kNumberedPrefix)) return std::nullopt;
+  const char* const end = name.data() + name.size();
+  int level = 0;
+  int option = 0;
+  std::from_chars(name.data() + kNumberedPrefix.size(), end, level);
+  std::from_chars(name.data() + name.rfind(':') + 1, end, option);
+  if (name != nameFor(level, option)) return std::nullopt;
+  return SocketOption(ChannelOptionKey<int32_t>(name), level, option, INT32_MIN);
+}
 
 bool SocketOption::set(std::span<const SocketOption> table, Socket& socket, std::string_view name,
                        const Message& value) {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "netty_cpp/transport/channel_option.h"
@@ -17,6 +19,10 @@ class SocketOption {
       : name_(key.name()), level_(level), option_(option), isFlag_(true) {}
   constexpr SocketOption(const ChannelOptionKey<int32_t>& key, int level, int option, int32_t minimum = 0)
       : name_(key.name()), level_(level), option_(option), minimum_(minimum) {}
+
+  // The name of NioChannelOption's key for these numbers, and the way back. The result views `name`.
+  static std::string nameFor(int level, int option);
+  static std::optional<SocketOption> fromName(std::string_view name);
 
   // ChannelConfig's setOptionValue() and getOptionValue() for the options in a table.
   static bool set(std::span<const SocketOption> table, Socket& socket, std::string_view name, const Message& value);

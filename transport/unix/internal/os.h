@@ -9,9 +9,12 @@
 
 #include <cerrno>
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <span>
 
 #include "netty_cpp/transport/unix/peer_credentials.h"
+#include "netty_cpp/util/inet_address.h"
 #include "netty_cpp/util/internal/native_address.h"
 
 namespace netty::internal {
@@ -66,6 +69,32 @@ struct Datagram {
 // Each takes up to its limit of datagrams and gives how many it has dealt with, or fails if that is none.
 int sendDatagrams(int socket, std::span<Datagram> datagrams);
 int receiveDatagrams(int socket, std::span<Datagram> datagrams);
+
+// DatagramChannelOption says what each does.
+enum class UdpFeature : uint8_t { kReceiveOffload, kReceiveEcn, kLocalAddresses, kDontFragment };
+// Gives false if the system lacks the feature, and throws ChannelException if it refuses.
+bool setUdpFeature(Socket& socket, UdpFeature feature, bool on);
+// Into how many datagrams the kernel can cut one send. That is 1 where it cannot.
+int32_t maxSegmentsInSend(int socket);
+
+// What the control messages of a send or a receive say.
+struct DatagramControl {
+  bool isEmpty() const { return segmentSize == 0 && !trafficClass && !localAddress; }
+
+  int32_t segmentSize = 0;  // Unless it is zero, the bytes are several datagrams of this size.
+  std::optional<uint8_t> trafficClass;
+  std::optional<InetAddress> localAddress;
+  bool isIpv4 = false;  // For a send: the version of the recipient's address.
+};
+
+// It has space to spare for the control messages that a NioChannelOption may have turned on.
+struct ControlRoom {
+  alignas(cmsghdr) std::byte bytes[256];
+};
+
+// Writes into `room`, and points the header at it. What the system cannot do is left out.
+void putControl(msghdr& header, ControlRoom& room, const DatagramControl& control);
+DatagramControl controlOf(msghdr& header);
 
 }  // namespace os
 }  // namespace netty::internal

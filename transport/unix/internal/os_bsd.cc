@@ -50,6 +50,11 @@ int receiveDatagrams(int socket, std::span<Datagram> datagrams) {
   return forEachDatagram(datagrams, [&](msghdr& header) { return ::recvmsg(socket, &header, 0); });
 }
 
+bool setUdpFeature(Socket&, UdpFeature, bool) { return false; }
+int32_t maxSegmentsInSend(int) { return 1; }
+void putControl(msghdr&, ControlRoom&, const DatagramControl&) {}
+DatagramControl controlOf(msghdr&) { return {}; }
+
 }  // namespace netty::internal::os
 
 #endif
