@@ -26,7 +26,7 @@ _ROWS = [
     [f"handler/{name}" for name in ("flow", "flush", "ipfilter", "logging", "ssl", "stream", "timeout", "traffic")],
     # A protocol comes after those that it runs over.
     [f"handler/codec/{name}" for name in ("compression", "dns", "haproxy", "protobuf", "socks")],
-    [f"handler/codec/{name}" for name in ("json", "mqtt", "redis", "stomp")],
+    [f"handler/codec/{name}" for name in ("base64", "json", "mqtt", "redis", "stomp")],
     ["handler/codec/http"],
     ["handler/codec/http/cors", "handler/codec/http/multipart"],
     ["handler/codec/http2", "handler/codec/websocket", "handler/proxy", "transport/resolver/dns"],

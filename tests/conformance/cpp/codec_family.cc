@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "netty_cpp/handler/codec/base64/base64_decoder.h"
+#include "netty_cpp/handler/codec/base64/base64_encoder.h"
 #include "netty_cpp/handler/codec/byte_to_message_codec.h"
 #include "netty_cpp/handler/codec/delimiter_based_frame_decoder.h"
 #include "netty_cpp/handler/codec/fixed_length_frame_decoder.h"
@@ -93,6 +95,13 @@ Charset codecCharset(const std::string& word) {
   return lookUp(kByName, word);
 }
 
+Base64Dialect dialectNamed(const std::string& word) {
+  static const std::map<std::string, Base64Dialect> kByName = {{"STANDARD", Base64Dialect::kStandard},
+                                                               {"URL_SAFE", Base64Dialect::kUrlSafe},
+                                                               {"ORDERED", Base64Dialect::kOrdered}};
+  return lookUp(kByName, word);
+}
+
 class CodecFamily final : public EmbeddedScript {
   Ref<ChannelHandler> makeHandler(const Step& words) override { return makeCodec(words); }
 };
@@ -121,6 +130,8 @@ Ref<ChannelHandler> makeCodec(const Step& step) {
   if (kind == "varintPrepender") return make<ProtobufVarint32LengthFieldPrepender>();
   if (kind == "stringDecoder") return make<StringDecoder>(codecCharset(step[1]));
   if (kind == "stringEncoder") return make<StringEncoder>(codecCharset(step[1]));
+  if (kind == "base64Decoder") return make<Base64Decoder>(dialectNamed(step[1]));
+  if (kind == "base64Encoder") return make<Base64Encoder>(step.flag(1), dialectNamed(step[2]));
   if (kind == "combined") {
     return make<CombinedChannelDuplexHandler<FixedLengthFrameDecoder, LengthFieldPrepender>>(
         make<FixedLengthFrameDecoder>(2), make<LengthFieldPrepender>(1));

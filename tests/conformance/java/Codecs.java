@@ -11,6 +11,9 @@ import io.netty.handler.codec.LengthFieldPrepender;
 import io.netty.handler.codec.LineBasedFrameDecoder;
 import io.netty.handler.codec.MessageToMessageCodec;
 import io.netty.handler.codec.ReplayingDecoder;
+import io.netty.handler.codec.base64.Base64Decoder;
+import io.netty.handler.codec.base64.Base64Dialect;
+import io.netty.handler.codec.base64.Base64Encoder;
 import io.netty.handler.codec.protobuf.ProtobufVarint32FrameDecoder;
 import io.netty.handler.codec.protobuf.ProtobufVarint32LengthFieldPrepender;
 import io.netty.handler.codec.string.StringDecoder;
@@ -36,6 +39,8 @@ final class Codecs {
       case "varintPrepender" -> new ProtobufVarint32LengthFieldPrepender();
       case "stringDecoder" -> new StringDecoder(Charset.forName(step.get(1)));
       case "stringEncoder" -> new StringEncoder(Charset.forName(step.get(1)));
+      case "base64Decoder" -> new Base64Decoder(Base64Dialect.valueOf(step.get(1)));
+      case "base64Encoder" -> new Base64Encoder(step.flag(1), Base64Dialect.valueOf(step.get(2)));
       case "combined" -> new CombinedChannelDuplexHandler<>(new FixedLengthFrameDecoder(2), new LengthFieldPrepender(1));
       case "flow", "flow2" -> new FlowControlHandler();
       case "consolidate" -> new FlushConsolidationHandler(step.integer(1), step.flag(2));

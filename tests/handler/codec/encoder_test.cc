@@ -1,6 +1,8 @@
 // The encoders, and the handlers that work in both directions.
 #include "gtest/gtest.h"
 #include "netty_cpp/buffer/unpooled.h"
+#include "netty_cpp/handler/codec/base64/base64_decoder.h"
+#include "netty_cpp/handler/codec/base64/base64_encoder.h"
 #include "netty_cpp/handler/codec/byte_to_message_codec.h"
 #include "netty_cpp/handler/codec/length_field_prepender.h"
 #include "netty_cpp/handler/codec/line_based_frame_decoder.h"
@@ -147,6 +149,49 @@ TEST(CombinedChannelDuplexHandlerTest, RemovingItRemovesBothHalves) {
   Probed channel(lineCodec());
   channel.onRead = [](Context& ctx, const std::string&) { ctx.pipeline().removeIfExists<LineCodec>(); };
   EXPECT_EQ(channel.feed("a\nb\n"), "a b\n");
+}
+
+TEST(Base64Test, EachFormOfEncodeTakesItsArgumentsAsInJava) {
+  const auto in = [] { return Unpooled::copiedBuffer("\xfb\xff"); };
+  EXPECT_EQ(textOf(Base64::encode(in())), "+/8=");
+  EXPECT_EQ(textOf(Base64::encode(in(), Base64Dialect::kUrlSafe, false)), "-_8");
+  EXPECT_EQ(textOf(Base64::encode(in(), false, Base64Dialect::kOrdered)), "yzw=");
+  EXPECT_EQ(textOf(Base64::encode(in(), true, false)), "+/8");
+  ByteBuf named = in();
+  EXPECT_EQ(textOf(Base64::encode(named, 1, 1)), "/w==");
+  EXPECT_THROW(Base64::encode(named, 1, 2), IndexOutOfBoundsException);
+  EXPECT_EQ(textOf(Base64::encode(named, false)), "+/8=");
+  EXPECT_FALSE(named.isReadable());
+
+  const std::string line(76, 'A');
+  EXPECT_EQ(textOf(Base64::encode(Unpooled::buffer().writeZero(114))), line + "\n" + line);
+  EXPECT_EQ(textOf(Base64::encode(Unpooled::buffer().writeZero(58))), line + "\nAA==");
+  EXPECT_EQ(textOf(Base64::encode(Unpooled::buffer().writeZero(58), Base64Dialect::kUrlSafe)), line + "AA==");
+}
+
+TEST(Base64Test, DecodesTextAsPeopleWriteItAndNamesWhatIsWrong) {
+  for (const char* text : {"Zm9vYg==", "Zm9vYg", "Zm9vYg=", " Zm9v\r\n\tYg= =\n"}) {
+    EXPECT_EQ(textOf(Base64::decode(Unpooled::copiedBuffer(text))), "foob") << text;
+  }
+  for (const auto& [text, why] : {std::pair{"Zm9vY", "cut short"},
+                                  {"Zm-v", "0x2d at offset 2"},
+                                  {"Zg..", "0x2e"},
+                                  {"Zg==Zg==", "after its padding"},
+                                  {"Zm9v=", "none belongs"},
+                                  {"Zg===", "none belongs"}}) {
+    ByteBuf in = Unpooled::copiedBuffer(text);
+    const std::string error = thrownBy([&] { Base64::decode(in); });
+    EXPECT_TRUE(error.starts_with("IllegalArgumentException") && error.find(why) != std::string::npos) << error;
+    EXPECT_EQ(in.readerIndex(), 0);
+  }
+}
+
+TEST(Base64Test, TheHandlersWorkFrameByFrame) {
+  Probed channel(make<LineBasedFrameDecoder>(80), make<Base64Decoder>(Base64Dialect::kUrlSafe),
+                 make<Base64Encoder>(false, Base64Dialect::kUrlSafe));
+  EXPECT_EQ(channel.feed("Pz8_\r\nPz8/\nYQ\n"), "??? DecoderException a");
+  channel.writeOutbound(Unpooled::copiedBuffer("???"));
+  EXPECT_EQ(channel.take(), ">Pz8_ flush");
 }
 
 }  // namespace

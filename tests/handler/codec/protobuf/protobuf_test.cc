@@ -3,6 +3,7 @@
 #include "google/protobuf/util/delimited_message_util.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/buffer/unpooled.h"
+#include "netty_cpp/handler/codec/protobuf/byte_buf_zero_copy_streams.h"
 #include "netty_cpp/handler/codec/protobuf/protobuf_decoder.h"
 #include "netty_cpp/handler/codec/protobuf/protobuf_encoder.h"
 #include "netty_cpp/handler/codec/protobuf_varint32_frame_decoder.h"
@@ -50,6 +51,58 @@ TEST_F(ProtobufTest, NamesWhatIsWrongAndGoesOn) {
   EXPECT_EQ(channel.readInbound<Sample>().value().id(), 5);
   channel.writeOutbound("other");
   EXPECT_EQ(channel.readOutbound<std::string>(), "other");
+}
+
+TEST(ZeroCopyStreamTest, MessagesFollowEachOtherInOneBufferOrInItsPieces) {
+  const auto sampleOf = [](int size) {
+    Sample sample;
+    sample.set_id(size);
+    for (int i = 0; i < size; ++i) *sample.mutable_text() += static_cast<char>(i % 251);
+    return sample;
+  };
+  const auto sizes = {0, 3, 200, 70'000};
+  ByteBuf wire = Unpooled::buffer(1).writeBytes(">");
+  ByteBufZeroCopyOutputStream out(wire);
+  std::ostringstream expected;
+  for (const int size : sizes) {
+    ASSERT_TRUE(google::protobuf::util::SerializeDelimitedToZeroCopyStream(sampleOf(size), &out));
+    ASSERT_TRUE(google::protobuf::util::SerializeDelimitedToOstream(sampleOf(size), &expected));
+    ASSERT_TRUE(wire.readableView() == ">" + expected.str()) << size;
+  }
+  EXPECT_EQ(out.ByteCount(), std::ssize(expected.str()));
+
+  CompositeByteBuf pieces = Unpooled::compositeBuffer(10'000);
+  for (ByteBuf rest = wire.writeBytes("<").slice(); rest.isReadable();) {
+    pieces.addComponent(true, rest.readSlice(std::min(rest.readableBytes(), pieces.numComponents() % 100)).copy());
+  }
+  const auto readAll = [&](auto& buffer) {
+    ByteBufZeroCopyInputStream in(buffer.skipBytes(1));
+    for (const int size : sizes) {
+      Sample sample;
+      ASSERT_TRUE(google::protobuf::util::ParseDelimitedFromZeroCopyStream(&sample, &in, nullptr));
+      EXPECT_TRUE(sample.id() == size && sample.text() == sampleOf(size).text()) << size;
+    }
+    EXPECT_EQ(in.ByteCount(), std::ssize(expected.str()));
+    EXPECT_EQ(buffer.toString(CharsetUtil::kUtf8), "<");
+    EXPECT_FALSE(in.Skip(2));
+    EXPECT_FALSE(buffer.isReadable());
+  };
+  readAll(wire);
+  readAll(pieces);
+}
+
+TEST(ZeroCopyStreamTest, OutputEndsAtTheBuffersLimit) {
+  Sample sample;
+  sample.set_id(1);
+  sample.set_text(std::string(100, 'x'));
+  const auto size = static_cast<int32_t>(sample.ByteSizeLong());
+  for (const int32_t limit : {size - 1, size}) {
+    ByteBuf wire = Unpooled::buffer(0, limit);
+    ByteBufZeroCopyOutputStream out(wire);
+    EXPECT_EQ(sample.SerializeToZeroCopyStream(&out), limit == size);
+  }
+  ByteBuf readOnly = Unpooled::buffer().asReadOnly();
+  EXPECT_THROW(ByteBufZeroCopyOutputStream{readOnly}, ReadOnlyBufferException);
 }
 
 }  // namespace
