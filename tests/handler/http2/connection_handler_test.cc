@@ -53,14 +53,20 @@ class SelfListening final : public Http2ConnectionHandler,
   }
   void onRstStreamRead(ChannelHandlerContext&, int32_t, Http2Error) override { events += "reset "; }
   void onPingRead(ChannelHandlerContext&, int64_t) override { events += "ping at " + std::to_string(received) + " "; }
+  void onStreamAdded(Http2Stream&) override {
+    if (onAdded) onAdded();
+  }
+  void onStreamHalfClosed(Http2Stream&) override { receivedAtHalfClose = received; }
   void writabilityChanged(Http2Stream& stream) override {
     events += encoder().flowController().isWritable(stream) ? "writable " : "unwritable ";
   }
 
   std::shared_ptr<bool> isDestroyed = std::make_shared<bool>();
   std::function<void()> onData;
+  std::function<void()> onAdded;
   std::string events;
   int64_t received = 0;
+  int64_t receivedAtHalfClose = -1;
   int32_t largestPiece = 0;
   bool consumes = true;
 };
@@ -91,6 +97,27 @@ TEST(Http2ConnectionOwnership, AHandlerThatListensToItselfIsFreedThoughItWasNeve
   const ChannelFuture late = encoder->writePing(*other.pipeline().firstContext(), false, 1, other.newPromise());
   EXPECT_TRUE(late.cause().is<ClosedChannelException>());
   EXPECT_THROW(Http2ConnectionHandlerBuilder().connection(encoder->connection()).build(), IllegalStateException);
+}
+
+TEST(Http2ConnectionOwnership, AHandlerThatRemovesItselfInsideCreateStreamOutlastsItsCallback) {
+  SelfListeningBuilder builder;
+  builder.server(false);
+  Ref<SelfListening> handler = builder.build();
+  const std::shared_ptr<bool> isDestroyed = handler->isDestroyed;
+  const Ref<Http2Connection> connection = handler->connection();
+  EmbeddedChannel channel(handler);
+  channel.flush();
+  wireOf(channel);
+  bool wasAlive = false;
+  handler->onAdded = [&] {
+    channel.pipeline().removeFirst();
+    wasAlive = !*isDestroyed;
+  };
+  handler = nullptr;
+  EXPECT_EQ(connection->local().createStream(3)->state(), Http2Stream::State::kClosed);
+  EXPECT_TRUE(wasAlive);
+  channel.runPendingTasks();
+  EXPECT_TRUE(*isDestroyed);
 }
 
 class Http2ConnectionHandlerTest : public testing::Test {
@@ -221,6 +248,14 @@ TEST_F(Http2ConnectionHandlerTest, ALargeInflationTakesSeveralTurnsAndKeepsItsPl
   EXPECT_EQ(handler->events, "ping at 8388608 ");
   EXPECT_EQ(handler->largestPiece, 65'536);
   EXPECT_FALSE(server.channel().isReadPaused());
+}
+
+TEST_F(Http2ConnectionHandlerTest, AStreamIsHalfClosedOnlyAfterTheLastOfALargeInflation) {
+  constexpr int32_t kSize = 4 << 20;
+  postGzipped(kSize)->writeAndFlush(dataFrame(gzipped(std::string(kSize, 'x')), true));
+  exchange(client, server);
+  EXPECT_EQ(handler->receivedAtHalfClose, kSize);
+  EXPECT_EQ(connection->stream(1)->state(), Http2Stream::State::kHalfClosedRemote);
 }
 
 TEST_F(Http2ConnectionHandlerTest, InflatedBytesThatAreNotConsumedHoldTheWindowShut) {

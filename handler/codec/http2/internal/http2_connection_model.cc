@@ -196,9 +196,9 @@ Ref<Http2Stream> Http2ConnectionModel::beforeFrame(Http2StreamFrame& frame) {
 void Http2ConnectionModel::afterFrame(Http2Stream& stream, const Http2StreamFrame& frame) {
   const auto* headers = frame.as<Http2HeadersFrame>();
   const auto* data = frame.as<Http2DataFrame>();
-  if ((headers != nullptr && headers->isEndStream()) || (data != nullptr && data->isEndStream())) {
-    endSide(stream, State::kHalfClosedRemote);
-  }
+  if (!(headers != nullptr && headers->isEndStream()) && !(data != nullptr && data->isEndStream())) return;
+  if (!hasRest_) return endSide(stream, State::kHalfClosedRemote);
+  endsAfterRest_ = Ref(stream);
 }
 
 void Http2ConnectionModel::noteConnectionFrame(const Http2Frame& frame) {
@@ -302,6 +302,8 @@ Ref<Http2Stream> Http2ConnectionModel::createOwn(int32_t id) {
   }
   const Ref<Http2SessionStream> sessionStream = session()->streams.newStream();
   sessionStream->reserve(id);
+  // A listener may remove the handler, which may be that very listener, and which owns this model.
+  const Ref<Http2ConnectionHandler> handler(handler_->ctx_ != nullptr ? handler_ : nullptr);
   return add(*sessionStream, State::kOpen);
 }
 
@@ -318,11 +320,17 @@ void Http2ConnectionModel::flush() {
 
 void Http2ConnectionModel::continueNextTurn(std::function<void()> rest) {
   ChannelHandlerContext& ctx = *handler_->ctx_;
-  handler_->continueNextTurn(ctx, [handler = handler_, &ctx, rest = std::move(rest)] {
+  hasRest_ = true;
+  handler_->continueNextTurn(ctx, [this, &ctx, rest = std::move(rest)] {
+    hasRest_ = false;
+    Ref<Http2Stream> ended = std::exchange(endsAfterRest_, nullptr);
+    if (handler_->hasGivenUp_) return;
     try {
-      if (!handler->hasGivenUp_) rest();
+      rest();
+      if (ended && !hasRest_) return endSide(*ended, State::kHalfClosedRemote);
+      endsAfterRest_ = std::move(ended);
     } catch (...) {
-      handler->reportError(ctx, Throwable::current());
+      handler_->reportError(ctx, Throwable::current());
     }
   });
 }

@@ -83,7 +83,7 @@ class Http2ConnectionModel {
   void flush();
 
   // For a frame listener with much work left. No further frame is delivered until `rest` has run, in the next turn.
-  // What `rest` throws goes to the handler's onError().
+  // What `rest` throws goes to the handler's onError(). If the frame ends its stream, that too waits for `rest`.
   void continueNextTurn(std::function<void()> rest);
 
   // Has `body` queue frames in a session that can still send them.
@@ -117,12 +117,14 @@ class Http2ConnectionModel {
   std::vector<Kept<Http2Connection::Listener>> listeners_;
   Kept<Http2RemoteFlowController::Listener> writabilityListener_;
   Kept<Http2FrameListener> frameListener_;
+  Ref<Http2Stream> endsAfterRest_;
   Side local_;
   Side remote_;
   int64_t earlyWindowIncrement_ = 0;  // For the connection's window, from before there was a handler.
   bool hasHadHandler_ = false;
   bool hasEnded_ = false;
   bool hasPeerSettings_ = false;
+  bool hasRest_ = false;  // The frame listener has not finished with its frame.
 };
 
 }  // namespace internal
