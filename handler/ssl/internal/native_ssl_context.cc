@@ -103,8 +103,13 @@ void endWithCertificate(SSL_SESSION* session) noexcept {
   const bool isKnown = ASN1_TIME_diff(&days, &seconds, nullptr, X509_get0_notAfter(certificate)) == 1;
   const int64_t left = isKnown ? days * kSecondsInDay + seconds : 0;
   if (left >= SSL_SESSION_get_timeout(session)) return;
+  if (left > 0) return void(SSL_SESSION_set_timeout(session, left));
   // A session with no time left would still be good in the second of its making, so that second is moved far back.
-  left > 0 ? SSL_SESSION_set_timeout(session, left) : SSL_SESSION_set_time(session, 1);
+#if OPENSSL_VERSION_NUMBER >= 0x30300000L
+  SSL_SESSION_set_time_ex(session, 1);
+#else
+  SSL_SESSION_set_time(session, 1);
+#endif
 }
 
 void endSessionsWithCertificates(SSL_CTX* context) {
@@ -189,7 +194,7 @@ int NativeSslContext::selectProtocol(SSL* /*ssl*/, const uint8_t** selected, uin
 
 void NativeSslContext::logKey(const SSL* ssl, const char* line) noexcept {
   try {
-    OpenSslEngine::of(ssl).context().keyLog_(line);
+    OpenSslConnection::of(ssl).context().keyLog_(line);
   } catch (...) {
     // The exception is left out of the log, because its message may quote the line.
     static constexpr InternalLogger kLogger("netty.SslContext");
@@ -218,7 +223,7 @@ void NativeSslContext::setUpSessions(const SslSettings& settings) {
   }
   if (isClient_) {
     SSL_CTX_set_session_cache_mode(native(), SSL_SESS_CACHE_CLIENT | SSL_SESS_CACHE_NO_INTERNAL);
-    SSL_CTX_sess_set_new_cb(native(), &OpenSslEngine::keepSession);
+    SSL_CTX_sess_set_new_cb(native(), &OpenSslConnection::keepSession);
     return;
   }
   SSL_CTX_sess_set_cache_size(native(), sessionCacheSizeOf(settings));

@@ -1,15 +1,10 @@
 #include "netty_cpp/handler/ssl/internal/open_ssl_engine.h"
 
-#include <openssl/x509v3.h>
-
 #include <algorithm>
 #include <cstring>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
 #include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/handler/ssl/internal/ocsp.h"
-#include "netty_cpp/util/inet_address.h"
 
 namespace netty::internal {
 namespace {
@@ -23,10 +18,7 @@ void clearErrors() {
 
 OpenSslEngine::OpenSslEngine(NativeSslContext& context, ByteBufAllocator& alloc, std::string_view peerHost,
                              int32_t peerPort)
-    : SSLEngine({context.isClient(), std::string(peerHost), peerPort, context.usesOcsp()}),
-      context_(context),
-      alloc_(alloc),
-      ssl_(checkOpenSsl(SSL_new(context.native()), "cannot make a TLS connection")) {
+    : OpenSslConnection(context, peerHost, peerPort), alloc_(alloc) {
   BIO* bio = checkOpenSsl(BIO_new(bioMethod()), "cannot make a TLS connection");
   BIO_set_data(bio, this);
   BIO_set_init(bio, 1);
@@ -34,57 +26,9 @@ OpenSslEngine::OpenSslEngine(NativeSslContext& context, ByteBufAllocator& alloc,
 #ifdef OPENSSL_IS_BORINGSSL
   SSL_set_shed_handshake_config(ssl_.get(), 1);  // No handshake follows the first, so an idle connection is smaller.
 #endif
-  if (getUseClientMode()) {
-    SSL_set_connect_state(ssl_.get());
-    nameServer();
-    if (context.usesOcsp()) checkOpenSsl(SSL_set_tlsext_status_type(ssl_.get(), TLSEXT_STATUSTYPE_ocsp), "OCSP");
-  } else {
-    SSL_set_accept_state(ssl_.get());
+  if (getUseClientMode() && context.usesOcsp()) {
+    checkOpenSsl(SSL_set_tlsext_status_type(ssl_.get(), TLSEXT_STATUSTYPE_ocsp), "OCSP");
   }
-}
-
-OpenSslEngine::~OpenSslEngine() {
-  // OpenSSL forgets a session that ends without close_notify, which TLS has not asked for since 1.1.
-  if (!failed_) SSL_set_shutdown(ssl_.get(), SSL_SENT_SHUTDOWN | SSL_RECEIVED_SHUTDOWN);
-}
-
-// Says which name to ask for, and to find in the certificate.
-void OpenSslEngine::nameServer() {
-  absl::string_view bare = absl::StripSuffix(absl::StripAsciiWhitespace(getPeerHost()), ".");
-  if (absl::ConsumePrefix(&bare, "[")) bare = absl::StripSuffix(bare, "]");
-  const std::string host = absl::AsciiStrToLower(bare.substr(0, bare.find('%')));
-  if (host.empty()) {
-    if (!context_->checksHostName()) return;
-    throw IllegalArgumentException(
-        "a client that checks the server's certificate needs its host name: call newHandler(alloc, host, port)");
-  }
-  // To OpenSSL, a leading dot would mean any name in the domain.
-  if (host.starts_with('.') || !std::ranges::all_of(host, absl::ascii_isgraph)) {
-    throw IllegalArgumentException("the host must be an IP address, or a name in ASCII");
-  }
-
-  // BoringSSL's a2i_IPADDRESS() would take any name that begins with an address for that address.
-  const bool isAddress = InetAddress::parseLiteral(host).has_value();
-  // SNI takes no addresses (RFC 6066, section 3).
-  if (!isAddress) checkOpenSsl(SSL_set_tlsext_host_name(ssl_.get(), host.c_str()), "cannot send the host's name");
-  if (!context_->checksHostName()) return;
-  X509_VERIFY_PARAM* check = SSL_get0_param(ssl_.get());
-  X509_VERIFY_PARAM_set_hostflags(check, X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
-  checkOpenSsl(isAddress ? X509_VERIFY_PARAM_set1_ip_asc(check, host.c_str())
-                         : X509_VERIFY_PARAM_set1_host(check, host.data(), host.size()),
-               "cannot check the host's name");
-}
-
-std::string OpenSslEngine::sessionKey() const { return getPeerHost() + " " + std::to_string(getPeerPort()); }
-
-int OpenSslEngine::keepSession(SSL* ssl, SSL_SESSION* session) noexcept {
-  const OpenSslEngine& engine = of(ssl);
-  Owned<SSL_SESSION> owned(session);
-  try {
-    if (!engine.getPeerHost().empty()) engine.context_->clientSessions().put(engine.sessionKey(), std::move(owned));
-  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the next connection makes a full handshake.
-  }
-  return 1;
 }
 
 const BIO_METHOD* OpenSslEngine::bioMethod() {
@@ -130,13 +74,7 @@ ByteBuf OpenSslEngine::takeOutput() {
 
 void OpenSslEngine::beginHandshake() {
   if (!getUseClientMode()) return;
-  if (const Owned<SSL_SESSION> session = context_->clientSessions().take(sessionKey())) {
-    // A resumption shows no certificate, so an expired one would go unnoticed.
-    const X509* certificate = SSL_SESSION_get0_peer(session.get());
-    if (certificate == nullptr || X509_cmp_current_time(X509_get0_notAfter(certificate)) > 0) {
-      SSL_set_session(ssl_.get(), session.get());
-    }
-  }
+  offerLastSession();
   continueHandshake();
 }
 
@@ -156,24 +94,13 @@ void OpenSslEngine::continueHandshake() {
   if (!awaitsVerdict_) acceptPeer();
 }
 
-SSLSession OpenSslEngine::session() const {
-  SSL* ssl = ssl_.get();
-  return SSLSession(HandshakeOutcome{.protocol = SSL_get_version(ssl),
-                                     .cipherSuite = std::string(standardNameOf(SSL_get_current_cipher(ssl))),
-                                     .peerCertificate = Owned<X509>(SSL_get_peer_certificate(ssl)),
-                                     .resumed = SSL_session_reused(ssl) == 1});
-}
-
 TrustQuery OpenSslEngine::trustQuery() const {
   return {peerChain_, session().getPeerPrincipal(), getPeerHost(),
           getUseClientMode() && ocspResponse_ ? *ocspResponse_ : ""};
 }
 
 void OpenSslEngine::acceptPeer() {
-  const uint8_t* protocol = nullptr;
-  unsigned size = 0;
-  SSL_get0_alpn_selected(ssl_.get(), &protocol, &size);
-  establish(session(), std::string(protocol, protocol + size));
+  establish(session(), selectedProtocol());
   awaitsVerdict_ = false;
   peerChain_ = std::vector<std::string>();
 }
@@ -232,12 +159,7 @@ void OpenSslEngine::checkIncomplete(int result) {
   if (refusal_ != nullptr) reason = refusal_;
   if (isEstablished()) throw SSLException(reason);
   if (closed) reason = "the peer closed the connection";
-  // The second is BoringSSL's verdict when there was nothing to verify.
-  if (const auto verdict = SSL_get_verify_result(ssl_.get());
-      verdict != X509_V_OK && verdict != X509_V_ERR_INVALID_CALL) {
-    reason += std::string(": ") + X509_verify_cert_error_string(verdict);
-  }
-  throw SSLHandshakeException(reason);
+  throw handshakeFailure(std::move(reason));
 }
 
 }  // namespace netty::internal

@@ -1,5 +1,5 @@
-// OpenSslEngine, one connection's SSL. It does no I/O and runs no user code but a key log: records go in as spans, and
-// whatever is to be sent gathers until takeOutput().
+// OpenSslEngine, the TLS of a connection over records. It does no I/O and runs no user code but a key log: records go
+// in as spans, and whatever is to be sent gathers until takeOutput().
 //
 // One thread at a time. After a call has thrown SSLException, only takeOutput(), for the alert, is of use.
 #pragma once
@@ -9,16 +9,13 @@
 #include <string_view>
 
 #include "netty_cpp/buffer/byte_buf_allocator.h"
-#include "netty_cpp/handler/ssl/internal/native_ssl_context.h"
-#include "netty_cpp/handler/ssl/ssl_engine.h"
+#include "netty_cpp/handler/ssl/internal/open_ssl_connection.h"
 
 namespace netty::internal {
 
-class OpenSslEngine final : public SSLEngine {
+class OpenSslEngine final : public OpenSslConnection {
  public:
   OpenSslEngine(NativeSslContext& context, ByteBufAllocator& alloc, std::string_view peerHost, int32_t peerPort);
-  OpenSslEngine(const OpenSslEngine&) = delete;
-  ~OpenSslEngine();
 
   // Makes a client's hello.
   void beginHandshake();
@@ -43,38 +40,29 @@ class OpenSslEngine final : public SSLEngine {
   // Whether the output of the record that completes the handshake is only a session ticket.
   bool endsHandshakeWithTicket() const { return !getUseClientMode() && SSL_version(ssl_.get()) >= TLS1_3_VERSION; }
 
-  NativeSslContext& context() const { return *context_; }
-
-  // The rest is for the TLS library's callbacks.
-  static OpenSslEngine& of(const SSL* ssl) { return *static_cast<OpenSslEngine*>(BIO_get_data(SSL_get_rbio(ssl))); }
+  // The rest is for the TLS library's callbacks. A context for QUIC has neither a trust callback nor OCSP.
+  static OpenSslEngine& of(const SSL* ssl) { return static_cast<OpenSslEngine&>(OpenSslConnection::of(ssl)); }
   const std::string& responseToStaple() const { return ocspResponse_ ? *ocspResponse_ : context_->ocspResponse(); }
   void setPeerChain(std::vector<std::string> chain) { peerChain_ = std::move(chain); }
   // A literal that says why the handshake is about to fail, or null.
   void setRefusal(const char* why) { refusal_ = why; }
-  static int keepSession(SSL* ssl, SSL_SESSION* session) noexcept;
 
  private:
   static const BIO_METHOD* bioMethod();
   static int readBio(BIO* bio, char* into, int size) noexcept;
   static int writeBio(BIO* bio, const char* bytes, int size) noexcept;
 
-  void nameServer();
-  std::string sessionKey() const;
   void continueHandshake();
-  SSLSession session() const;
   void checkIncomplete(int result);
 
-  const Ref<NativeSslContext> context_;
   ByteBufAllocator& alloc_;
   std::span<const std::byte> input_;
   ByteBuf output_;
-  const Owned<SSL> ssl_;
   std::vector<std::string> peerChain_;  // Only until the trust callback's verdict.
   const char* refusal_ = nullptr;
   int32_t refusals_ = 0;
   bool awaitsVerdict_ = false;
   bool inboundDone_ = false;
-  bool failed_ = false;
 };
 
 }  // namespace netty::internal

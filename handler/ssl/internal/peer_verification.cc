@@ -39,12 +39,11 @@ int keepChain(X509_STORE_CTX* check, void* /*argument*/) noexcept {
   if (kVerifies && X509_verify_cert(check) != 1) return 0;
   auto* ssl = static_cast<SSL*>(X509_STORE_CTX_get_ex_data(check, SSL_get_ex_data_X509_STORE_CTX_idx()));
   try {
-    OpenSslEngine& engine = OpenSslEngine::of(ssl);
-    if (!engine.context().trustCallback()) return 1;
+    if (!OpenSslConnection::of(ssl).context().trustCallback()) return 1;
     STACK_OF(X509)* chain = kVerifies ? X509_STORE_CTX_get0_chain(check) : X509_STORE_CTX_get0_untrusted(check);
     std::vector<std::string> pems(sk_X509_num(chain));
     for (int i = 0; i < std::ssize(pems); ++i) pems[i] = pemOf(sk_X509_value(chain, i));
-    engine.setPeerChain(std::move(pems));
+    OpenSslEngine::of(ssl).setPeerChain(std::move(pems));
     return 1;
   } catch (...) {
     return 0;

@@ -64,22 +64,17 @@ class MultiplexedChannel::SentListener final : public ListenerNode {
 
 MultiplexedChannel::MultiplexedChannel(ChannelHandlerContext& connection, Http2Children& table,
                                        Ref<Http2FrameStream> stream, bool isServer)
-    : AbstractChannel(connection.channel()),
+    : StreamChannel(connection.channel(), Framing::kMessages),
       connection_(connection),
       table_(&table),
       stream_(std::move(stream)),
       isServer_(isServer) {
   config_.setAllocator(connection.alloc());
-  unsafe().shareDefaultWriteLimitWith(connection.channel().unsafe());
-}
-
-void MultiplexedChannel::doBind(const SocketAddress& /*localAddress*/) {
-  throw UnsupportedOperationException("a stream cannot be bound");
 }
 
 bool MultiplexedChannel::frameArrived(Ref<Http2StreamFrame> frame) {
   assert(connection_->executor().inEventLoop());
-  const bool isFirst = !std::exchange(inConnectionRead_, true);
+  const bool isFirst = joinConnectionRead();
   if (!isOpen()) return isFirst;
   gotEnd_ = endsStream(*frame);
   unread_.add(std::move(frame));
@@ -105,43 +100,16 @@ void MultiplexedChannel::keepLastArrival() {
   }
 }
 
-void MultiplexedChannel::connectionReadComplete() {
-  inConnectionRead_ = false;
-  deliver();
+Message MultiplexedChannel::takeUnread() {
+  Ref<Http2StreamFrame> frame = unread_.takeFront();
+  if (const auto* data = frame.as<Http2DataFrame>()) consumed_ += data->initialFlowControlledBytes();
+  return frame;
 }
 
-void MultiplexedChannel::doBeginRead() {
-  assert(connection_->executor().inEventLoop());
-  readPending_ = true;
-  deliver();
-}
-
-void MultiplexedChannel::deliver() {
-  if (std::exchange(delivering_, true)) return;
-  int32_t consumed = 0;
-  try {
-    while (isOpen()) {
-      if (!unread_.empty() && (impatient_ || ((readPending_ || config_.isAutoRead()) && !isReadPaused()))) {
-        Ref<Http2StreamFrame> frame = unread_.takeFront();
-        if (const auto* data = frame.as<Http2DataFrame>()) consumed += data->initialFlowControlledBytes();
-        // As in Netty, one read() takes all that a closed stream has left.
-        if (!streamClosed_) readPending_ = false;
-        owesReadComplete_ = true;
-        pipeline().fireChannelRead(std::move(frame));
-      } else if (!inConnectionRead_ && std::exchange(owesReadComplete_, false)) {
-        pipeline().fireChannelReadComplete();
-      } else {
-        break;
-      }
-    }
-  } catch (...) {
-    pipeline().fireExceptionCaught(Throwable::current());  // A handler's executor has shut down.
-  }
-  delivering_ = false;
-  if (consumed > 0 && !gotEnd_ && !streamClosed_) {
-    connection_->writeAndFlush(make<Http2WindowUpdateFrame>(consumed)->stream(stream_), connection_->voidPromise());
-  }
-  closeIfDone();
+void MultiplexedChannel::afterDelivery() {
+  const int32_t consumed = std::exchange(consumed_, 0);
+  if (consumed == 0 || gotEnd_ || hasStreamEnded()) return;
+  connection_->writeAndFlush(make<Http2WindowUpdateFrame>(consumed)->stream(stream_), connection_->voidPromise());
 }
 
 void MultiplexedChannel::filterOutboundMessage(Message& msg) {
@@ -237,7 +205,7 @@ void MultiplexedChannel::writeFailed(const Throwable& cause) {
   if (isOutOfPlace && ++strayWrites_ <= kMaxStrayWrites) return;
   if (std::exchange(writeFailed_, true) || !isOpen()) return;
   const bool isReadable = stream_->state() == Http2FrameStream::State::kClosed || (gotEnd_ && !isServer_);
-  if (!isReadable || (unread_.empty() && !owesReadComplete_)) return unsafe().close(voidPromise());
+  if (!isReadable || (unread_.empty() && !owesReadComplete())) return unsafe().close(voidPromise());
   if (stream_->state() != Http2FrameStream::State::kClosed) {
     connection_->writeAndFlush(make<Http2ResetFrame>(Http2Error::kCancel)->stream(stream_));
   }
@@ -245,18 +213,10 @@ void MultiplexedChannel::writeFailed(const Throwable& cause) {
 }
 
 void MultiplexedChannel::streamClosed() {
-  streamClosed_ = true;
   // A client can use a whole response however the stream ended. A server has nobody left to answer.
   const bool isConnected = connection_->channel().isActive();
-  inputStands_ = gotEnd_ && !(isServer_ && (ending_ == Ending::kReset || !isConnected));
-  if (!inputStands_ && !(wasResetByPeer() && isConnected)) unread_.clear();
-  closeIfDone();
-}
-
-void MultiplexedChannel::stopAwaitingReader() {
-  if (!inputStands_) unread_.clear();
-  impatient_ = true;
-  deliver();
+  if (gotEnd_ && !(isServer_ && (ending_ == Ending::kReset || !isConnected))) return endStream(Input::kWhole);
+  endStream(wasResetByPeer() && isConnected ? Input::kReadable : Input::kUseless);
 }
 
 void MultiplexedChannel::streamFailed(const Throwable& cause, Http2Error error) {
@@ -265,16 +225,9 @@ void MultiplexedChannel::streamFailed(const Throwable& cause, Http2Error error) 
   closeWithError(error);
 }
 
-// A handler usually answers an exception by closing, which would lose a whole response that it has yet to read.
-void MultiplexedChannel::connectionFailed(const Throwable& cause) {
-  if (!isOpen() || streamClosed_ || connectionFailure_ || (gotEnd_ && !isServer_)) return;
-  connectionFailure_ = cause;
-  pipeline().fireExceptionCaught(cause);
-}
-
 void MultiplexedChannel::onUnhandledInboundException(const Throwable& cause) {
   // The connection's own pipeline has this failure too, and one line in the log is enough.
-  if (cause == connectionFailure_) return;
+  if (isConnectionFailure(cause)) return;
   const Throwable embedded = embeddedHttp2Exception(cause);
   embedded ? closeWithError(embedded.as<Http2Exception>()->error())
            : AbstractChannel::onUnhandledInboundException(cause);
@@ -285,22 +238,8 @@ void MultiplexedChannel::closeWithError(Http2Error error) {
   unsafe().close(voidPromise());
 }
 
-void MultiplexedChannel::closeIfDone() {
-  if (!streamClosed_ || !unread_.empty() || !inFlight_.empty() || delivering_ || owesReadComplete_ || passing_ ||
-      !isOpen()) {
-    return;
-  }
-  // A handler that has paused may hold input, which a close would force on the later ones all at once. As on a socket,
-  // the end waits for the pause, and this read brings the channel back here afterwards.
-  if (inputStands_ && !impatient_ && isReadPaused()) return unsafe().beginRead();
-  unsafe().close(voidPromise());
-}
-
-void MultiplexedChannel::doClose() {
-  if (!open_) return;
-  open_.store(false, std::memory_order_release);
-  unread_.clear();
-  if (streamClosed_) {
+void MultiplexedChannel::closeStream() {
+  if (hasStreamEnded()) {
     if (table_ != nullptr) table_->forget(*this);
     return;
   }
