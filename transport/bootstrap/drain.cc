@@ -22,23 +22,44 @@ struct Progress {
   std::atomic<int32_t> cut = 0;
 };
 
-void drainConnection(Channel& connection, Duration timeout, const std::shared_ptr<Progress>& progress) {
+void drainUntil(Channel& channel, Duration timeout, const std::shared_ptr<Progress>& progress, bool isConnection) {
   ScheduledFuture deadline;
   try {
     deadline = internal::scheduleFor(
-        connection,
-        [&connection, progress] {
-          if (!connection.unsafe().isOutputClosed()) ++progress->cut;
-          connection.unsafe().closeForcibly(connection.voidPromise());
+        channel,
+        [&channel, progress, isConnection] {
+          if (isConnection && !channel.unsafe().isOutputClosed()) ++progress->cut;
+          channel.unsafe().closeForcibly(channel.voidPromise());
         },
         timeout);
-    internal::lingerAtClose(connection);
-    connection.drain();
+    internal::lingerAtClose(channel);
+    channel.drain();
   } catch (const RejectedExecutionException&) {
     // The loop is closing its channels anyway, or the deadline will.
   }
-  connection.closeFuture().addListener([deadline, progress](const ChannelFuture&) {
+  channel.closeFuture().addListener([deadline, progress](const ChannelFuture&) {
     if (deadline) deadline.cancel();
+  });
+}
+
+// Gives whether there were any.
+bool drainConnectionsOf(const Channel& server, EventLoop& loop, Duration timeout,
+                        const std::shared_ptr<Progress>& progress) {
+  bool hasAny = false;
+  for (const Ref<Channel>& channel : loop.channels()) {
+    if (channel->parent().get() != &server || !channel->isOpen()) continue;
+    hasAny = true;
+    drainUntil(*channel, timeout, progress, true);
+  }
+  return hasAny;
+}
+
+// A datagram channel carries the packets of its connections, so it closes after them.
+void drainCarrier(Channel& carrier, Duration timeout, const std::shared_ptr<Progress>& progress) {
+  carrier.unsafe().invokeLater([&carrier, timeout, progress] {
+    const bool hasConnections = drainConnectionsOf(carrier, carrier.eventLoop(), timeout, progress);
+    drainUntil(carrier, timeout, progress, false);
+    if (!hasConnections) carrier.close();
   });
 }
 
@@ -72,17 +93,19 @@ ChannelFuture closeAfterBacklog(Channel& server) {
 Future<int32_t> drainGracefully(Channel& server, EventLoopGroup& childGroup, Duration timeout) {
   const Promise<int32_t> done = GlobalEventExecutor::instance().newPromise<int32_t>();
   done.setUncancellable();
+  const auto progress = std::make_shared<Progress>(done);
+  if (server.as<ServerChannel>() == nullptr && server.isRegistered()) {
+    drainCarrier(server, timeout, progress);
+    return done;
+  }
   // Once the server has closed, each connection that it accepted is on its loop, or in that loop's queue already.
-  closeAfterBacklog(server).addListener([loops = childGroup.chooser(), timeout,
-                                         progress = std::make_shared<Progress>(done)](const ChannelFuture& closed) {
+  closeAfterBacklog(server).addListener([loops = childGroup.chooser(), timeout, progress](const ChannelFuture& closed) {
     for (const Ref<EventExecutor>& loop : loops->executors()) {
       if (loop->isShuttingDown()) continue;
       loop->executeCleanup([loop, server = Ref(closed.channel()), timeout, progress] {
         afterTurns(loop, kTurnsToRead, [loop, server, timeout, progress] {
           if (!loop->inEventLoop()) return;  // The loop has ended, so this task runs on its caller.
-          for (const Ref<Channel>& channel : loop.as<EventLoop>()->channels()) {
-            if (channel->parent() == server && channel->isOpen()) drainConnection(*channel, timeout, progress);
-          }
+          drainConnectionsOf(*server, *loop.as<EventLoop>(), timeout, progress);
         });
       });
     }
