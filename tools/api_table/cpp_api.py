@@ -32,7 +32,7 @@ class CppApi:
             for folder in map(root.joinpath, _FOLDERS):
                 (prefixed / folder.name).symlink_to(folder)
                 headers += [path.relative_to(folder.parent) for path in sorted(folder.rglob("*.h"))]
-            source = "".join(f'#include "netty_cpp/{header}"\n' for header in headers)
+            source = "".join(f'#include "netty_cpp/{header}"\n' for header in headers if "internal" not in header.parts)
             unit = cindex.Index.create().parse("all.cc", ["-std=c++20", f"-I{include}"], [("all.cc", source)])
             errors = [str(each) for each in unit.diagnostics if each.severity >= cindex.Diagnostic.Error]
             if errors:

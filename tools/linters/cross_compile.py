@@ -15,7 +15,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sources import ROOT, package_of
+from sources import QUIC_INCLUDE, ROOT, package_of
 
 # Each system's name, and zig's.
 _SYSTEMS = {"macOS": "aarch64-macos", "FreeBSD": "x86_64-freebsd"}
@@ -101,7 +101,7 @@ def main() -> int:
         link.symlink_to(ROOT)  # What include_prefix does in the build.
         _link_libraries(Path(scratch))
         flags = [f"-I{ROOT}", f"-I{scratch}", f"-isystem{scratch}/include", f"-isystem{scratch}/architecture"]
-        flags += [*_WARNINGS, "-std=c++20", "-ferror-limit=0", "-fno-caret-diagnostics"]
+        flags += [f"-isystem{QUIC_INCLUDE}", *_WARNINGS, "-std=c++20", "-ferror-limit=0", "-fno-caret-diagnostics"]
         commands = {system: _compiler(arguments.zig, target) + flags for system, target in _SYSTEMS.items()}
         headers = dict(zip(commands, pool.map(lambda s: _precompile(commands[s], Path(scratch, f"{s}.pch")), commands)))
         checks = []

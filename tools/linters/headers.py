@@ -11,7 +11,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sources import LIBRARY, ROOT, find_header, includes
+from sources import LIBRARY, QUIC_INCLUDE, ROOT, find_header, includes
 
 _REQUIREMENTS = ROOT / "netty_cpp/util/requirements.h"
 _SYSTEM_HEADERS = ["sys/socket.h", "netinet/tcp.h", "syslog.h"]
@@ -30,7 +30,8 @@ def _uses_coroutines(name: str) -> bool:
 def _compile(names: list[str], link_folder: str) -> str:
     """Gives the compiler's complaints about a file that includes these, or nothing."""
     compiler = "clang++-19" if any(map(_uses_coroutines, names)) else "g++"
-    command = [compiler, "-std=c++20", "-fsyntax-only", "-Wfatal-errors", f"-I{ROOT}", f"-I{link_folder}", "-xc++", "-"]
+    command = [compiler, "-std=c++20", "-fsyntax-only", "-Wfatal-errors", f"-I{ROOT}", f"-I{link_folder}"]
+    command += [f"-isystem{QUIC_INCLUDE}", "-xc++", "-"]
     source = "".join(f"#include <{name}>\n" for name in names)
     result = subprocess.run(command, input=source, stderr=subprocess.PIPE, text=True, check=False)
     return f"{result.stderr}{compiler} failed on {names[-1]}\n" if result.returncode != 0 else ""

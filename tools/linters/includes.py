@@ -23,6 +23,8 @@ _OUTSIDE = {
     "gtest/": "@googletest//",
     "liburing": "//:liburing",
     "nghttp2/": "//:nghttp2",
+    "nghttp3/": "//:nghttp3",
+    "ngtcp2/": "//:ngtcp2",
     "openssl/": "//:openssl",
     "sys/event.h": "//:kqueue",
     "zlib.h": "//:zlib",

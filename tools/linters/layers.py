@@ -27,10 +27,10 @@ _ROWS = [
     # A protocol comes after those that it runs over.
     [f"handler/codec/{name}" for name in ("compression", "dns", "haproxy", "protobuf", "socks")],
     [f"handler/codec/{name}" for name in ("base64", "json", "mqtt", "redis", "stomp")],
-    ["handler/codec/http"],
+    ["handler/codec/http", "handler/codec/quic"],
     ["handler/codec/http/cors", "handler/codec/http/multipart"],
     ["handler/codec/http2", "handler/codec/websocket", "handler/proxy", "transport/resolver/dns"],
-    ["handler/codec/http2/pool", "handler/reverse_proxy"],
+    ["handler/codec/http2/pool", "handler/codec/http3", "handler/reverse_proxy"],
     ["."],  # netty.h
 ]
 _ROW_OF = {package: row for row, packages in enumerate(_ROWS) for package in packages}

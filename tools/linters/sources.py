@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+# `tools/install` unpacks the headers of ngtcp2 and nghttp3 here.
+QUIC_INCLUDE = Path.home() / ".cache/netty_cpp/quic/include"
 PREFIX = "netty_cpp/"
 # What belongs to the library, of the things at the top of the repository.
 LIBRARY = {"buffer", "handler", "netty.h", "netty_cpp", "transport"}

@@ -16,7 +16,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sources import ROOT, find_generated, find_header, includes, package_of
+from sources import QUIC_INCLUDE, ROOT, find_generated, find_header, includes, package_of
 
 _CLANG = "clang++-19"
 _CLANG_TIDY = "clang-tidy-19"
@@ -50,7 +50,7 @@ class Checker:
         self._link = scratch / "netty_cpp"
         self._link.symlink_to(ROOT)
         self._flags = ["-std=c++20", f"-I{ROOT}", f"-I{scratch}", f"-isystem{scratch / 'generated'}"]
-        self._flags += ["-Wno-everything", "-Wthread-safety"]
+        self._flags += [f"-isystem{QUIC_INCLUDE}", "-Wno-everything", "-Wthread-safety"]
         cache.mkdir(parents=True, exist_ok=True)
 
     def mark(self, path: Path) -> Path:
