@@ -69,13 +69,14 @@ InetSocketAddress address() { return {absl::GetFlag(FLAGS_host), absl::GetFlag(F
 
 Transport::Transport() {
   const TransportKind kind = chosenTransport();
+  canSharePort_ = kind.name != "nio";
   group_ = kind.newGroup(absl::GetFlag(FLAGS_threads));
   server_.group(*group_).channelFactory(kind.newServer);
   client_.group(*group_).channelFactory(kind.newClient);
   datagram_.group(*group_).channelFactory(kind.newDatagram);
   if (!(absl::GetFlag(FLAGS_drain_seconds) >= 0)) throw IllegalArgumentException("--drain_seconds must be 0 or more");
   if (absl::GetFlag(FLAGS_reuse_port)) {
-    if (kind.name == "nio") throw IllegalArgumentException("--reuse_port needs a --transport other than nio");
+    if (!canSharePort_) throw IllegalArgumentException("--reuse_port needs a --transport other than nio");
     server_.option(UnixChannelOption::kSoReuseport, true);
   }
 }
@@ -88,16 +89,19 @@ int Transport::serveBound(const std::function<ChannelFuture()>& bind, const std:
   if (onHangUp_) sigaddset(&signals, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
-  const Ref<Channel> server = bind().sync().channel();
-  fmt::print("listening on {}\n", server->localAddress());
+  servers_.emplace_back(bind().sync().channel());
+  fmt::print("listening on {}\n", localAddress());
   onceListening();
   std::fflush(stdout);
 
   for (int received = 0; sigwait(&signals, &received) == 0 && received == SIGHUP;) onHangUp_();
   const std::chrono::duration<double> patience(absl::GetFlag(FLAGS_drain_seconds));
-  if (const int32_t cut = drainGracefully(*server, *group_, patience).get(); cut > 0) {
-    fmt::print(stderr, "{} connections were still open after --drain_seconds\n", cut);
-  }
+  std::vector<Future<int32_t>> drains;
+  for (const Ref<Channel>& server : std::exchange(servers_, {}))
+    drains.push_back(drainGracefully(*server, *group_, patience));
+  int32_t cut = 0;
+  for (const Future<int32_t>& drain : drains) cut += drain.get();
+  if (cut > 0) fmt::print(stderr, "{} connections were still open after --drain_seconds\n", cut);
   group_->shutdownGracefully(std::chrono::milliseconds(100), std::chrono::seconds(5)).sync();
   return 0;
 }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "netty_cpp/netty.h"
 
@@ -26,9 +27,16 @@ class Transport {
   netty::ServerBootstrap server() const { return server_; }
   netty::Bootstrap client() const { return client_; }
   netty::Bootstrap datagram() const { return datagram_; }
+  // Whether the channels take UnixChannelOption::kSoReuseport.
+  bool canSharePort() const { return canSharePort_; }
 
   // Has serve() call this on its own thread at each SIGHUP.
   void onHangUp(std::function<void()> action) { onHangUp_ = std::move(action); }
+
+  // Has serve() drain this server too. Call it from `onceListening`.
+  void alsoDrain(netty::Ref<netty::Channel> server) { servers_.push_back(std::move(server)); }
+  // The address that serve() has bound.
+  netty::SocketAddress localAddress() const { return servers_.at(0)->localAddress(); }
 
   // Binds to address(), prints "listening on HOST:PORT", and drains and shuts down on SIGINT or SIGTERM. Call it before
   // anything starts a thread, or that thread may get the signal. `onceListening` may start threads.
@@ -45,6 +53,8 @@ class Transport {
   netty::Bootstrap client_;
   netty::Bootstrap datagram_;
   std::function<void()> onHangUp_;
+  std::vector<netty::Ref<netty::Channel>> servers_;
+  bool canSharePort_ = false;
 };
 
 }  // namespace example

@@ -12,32 +12,27 @@ namespace example {
 
 using namespace netty;
 
-namespace {
-
-bool hasCertificate() {
-  const bool given = !absl::GetFlag(FLAGS_cert).empty();
-  if (!given && !absl::GetFlag(FLAGS_key).empty()) throw IllegalArgumentException("--key needs --cert");
-  return given;
+TlsFiles TlsFiles::fromFlags() {
+  const std::string cert = absl::GetFlag(FLAGS_cert), key = absl::GetFlag(FLAGS_key);
+  if (cert.empty() && !key.empty()) throw IllegalArgumentException("--key needs --cert");
+  return {cert, key.empty() ? cert : key, absl::GetFlag(FLAGS_trust)};
 }
 
-PemSource key() { return absl::GetFlag(FLAGS_key).empty() ? absl::GetFlag(FLAGS_cert) : absl::GetFlag(FLAGS_key); }
-
-}  // namespace
-
 Ref<ReloadableSslContext> serverSslContext(std::vector<std::string> applicationProtocols) {
-  const std::string trust = absl::GetFlag(FLAGS_trust);
-  if (!hasCertificate()) return trust.empty() ? nullptr : throw IllegalArgumentException("--trust needs --cert");
-  return make<ReloadableSslContext>([trust, protocols = std::move(applicationProtocols)] {
-    SslContextBuilder builder = SslContextBuilder::forServer(absl::GetFlag(FLAGS_cert), key());
-    if (!trust.empty()) builder.trustManager(trust).clientAuth(ClientAuth::kRequire);
+  const TlsFiles files = TlsFiles::fromFlags();
+  if (files.cert.empty()) return files.trust.empty() ? nullptr : throw IllegalArgumentException("--trust needs --cert");
+  return make<ReloadableSslContext>([files, protocols = std::move(applicationProtocols)] {
+    SslContextBuilder builder = SslContextBuilder::forServer(files.cert, files.key);
+    if (!files.trust.empty()) builder.trustManager(files.trust).clientAuth(ClientAuth::kRequire);
     return builder.applicationProtocolConfig(ApplicationProtocolConfig(protocols)).build();
   });
 }
 
 Ref<SslContext> clientSslContext(std::vector<std::string> applicationProtocols) {
+  const TlsFiles files = TlsFiles::fromFlags();
   SslContextBuilder builder = SslContextBuilder::forClient();
-  if (hasCertificate()) builder.keyManager(absl::GetFlag(FLAGS_cert), key());
-  if (const std::string trust = absl::GetFlag(FLAGS_trust); !trust.empty()) builder.trustManager(trust);
+  if (!files.cert.empty()) builder.keyManager(files.cert, files.key);
+  if (!files.trust.empty()) builder.trustManager(files.trust);
   return builder.applicationProtocolConfig(ApplicationProtocolConfig(std::move(applicationProtocols))).build();
 }
 

@@ -16,6 +16,7 @@ void fuzzForms(Input input);
 void fuzzFramers(Input input);
 void fuzzHAProxy(Input input);
 void fuzzHttp2(Input input);
+void fuzzHttp3(Input input);
 void fuzzHttpRequest(Input input);
 void fuzzHttpResponse(Input input);
 void fuzzJson(Input input);
@@ -35,7 +36,11 @@ struct Target {
   void (*run)(Input input);
 };
 
-inline constexpr Target kTargets[] = {
+// HTTP/3 needs --config=quic, so it has programs of its own.
+#ifdef NETTY_FUZZ_HTTP3
+constexpr Target kTargets[] = {{"http3", fuzzHttp3}};
+#else
+constexpr Target kTargets[] = {
     {"addresses", fuzzAddresses},
     {"client_hello", fuzzClientHello},
     {"cookies", fuzzCookies},
@@ -58,5 +63,6 @@ inline constexpr Target kTargets[] = {
     {"tls", fuzzTls},
     {"websocket", fuzzWebSocket},
 };
+#endif
 
 }  // namespace netty::fuzz
