@@ -7,6 +7,7 @@
 #include "netty_cpp/handler/codec/compression/internal/content_codings.h"
 #include "netty_cpp/handler/codec/compression/internal/decompression.h"
 #include "netty_cpp/handler/codec/http2/internal/http2_connection_model.h"
+#include "netty_cpp/transport/channel.h"
 #include "netty_cpp/util/format.h"
 #include "netty_cpp/util/internal/argument_checks.h"
 
@@ -85,6 +86,11 @@ void DelegatingDecompressorFrameListener::inflate(ChannelHandlerContext& ctx, Ht
   Decompression& work = *body.work;
   while (!work.isDone() && !stream.isResetSent()) {
     if (workSinceYield_ >= kWorkInOneTurn) {
+      // A closed channel has no later turn, and all of its streams together could hold the loop for seconds.
+      if (!ctx.channel().isActive()) {
+        throw Http2Exception::streamError(id, Http2Error::kCancel,
+                                          "the connection has closed before the body was inflated");
+      }
       workSinceYield_ = 0;
       return model.continueNextTurn([self = Ref(*this), &ctx, stream = Ref(stream), body = Ref(body), endOfStream] {
         self->inflate(ctx, *stream, *body, endOfStream);

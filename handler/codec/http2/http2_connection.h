@@ -5,7 +5,8 @@
 //   ch.pipeline().addLast(Http2ConnectionHandlerBuilder().connection(connection).frameListener(mine).build());
 //
 // Ownership: it keeps its listeners until the channel closes, or the handler is removed or destroyed, so a listener may
-// hold the connection. A listener that is the handler itself is not kept alive. The connection stays valid afterwards,
+// hold the connection. A listener that is the handler itself is not kept alive. Any other must not hold a Ref to a
+// handler that may never be added, as in an upgrade that does not happen. The connection stays valid afterwards,
 // with no streams. Threads: the handler's executor only, once the handler has been added. Re-entrancy: a listener may
 // write, reset streams, close the channel, and add or remove listeners. What it throws is logged.
 #pragma once

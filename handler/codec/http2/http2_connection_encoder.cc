@@ -30,7 +30,7 @@ Http2ConnectionEncoder::Http2ConnectionEncoder(Ref<Http2Connection> connection) 
 ChannelFuture Http2ConnectionEncoder::writeHeaders(ChannelHandlerContext& /*ctx*/, int32_t streamId,
                                                    Http2Headers headers, int32_t /*padding*/, bool endStream,
                                                    const ChannelPromise& promise) {
-  return connection_->model().write(promise, [&](Model& model) {
+  return connection_->model().write(promise, [&, promise](Model& model) {
     Ref<Http2Stream> stream = streamId != 0 ? model.find(streamId) : nullptr;
     if (!stream && (connection_->isServer() || connection_->streamMayHaveExisted(streamId))) {
       refuseMissingStream(*connection_, streamId);
@@ -44,7 +44,7 @@ ChannelFuture Http2ConnectionEncoder::writeHeaders(ChannelHandlerContext& /*ctx*
 
 ChannelFuture Http2ConnectionEncoder::writeData(ChannelHandlerContext& /*ctx*/, int32_t streamId, ByteBuf data,
                                                 int32_t /*padding*/, bool endStream, const ChannelPromise& promise) {
-  return connection_->model().write(promise, [&](Model& model) {
+  return connection_->model().write(promise, [&, promise](Model& model) {
     const Ref<Http2Stream> stream = streamId != 0 ? model.find(streamId) : nullptr;
     if (!stream) refuseMissingStream(*connection_, streamId);
     writeOnStream(model, *stream, make<Http2DataFrame>(std::move(data), endStream), promise);
@@ -53,7 +53,7 @@ ChannelFuture Http2ConnectionEncoder::writeData(ChannelHandlerContext& /*ctx*/, 
 
 ChannelFuture Http2ConnectionEncoder::writeRstStream(ChannelHandlerContext& /*ctx*/, int32_t streamId, Http2Error error,
                                                      const ChannelPromise& promise) {
-  return connection_->model().write(promise, [&](Model& model) {
+  return connection_->model().write(promise, [&, promise](Model& model) {
     const Ref<Http2Stream> stream = streamId != 0 ? model.find(streamId) : nullptr;
     if (!stream && !connection_->streamMayHaveExisted(streamId)) refuseMissingStream(*connection_, streamId);
     if (!stream) return void(promise.trySuccess());
@@ -63,19 +63,19 @@ ChannelFuture Http2ConnectionEncoder::writeRstStream(ChannelHandlerContext& /*ct
 
 ChannelFuture Http2ConnectionEncoder::writeSettings(ChannelHandlerContext& /*ctx*/, const Http2Settings& settings,
                                                     const ChannelPromise& promise) {
-  return connection_->model().write(promise,
-                                    [&](Model& model) { model.submit(*make<Http2SettingsFrame>(settings), promise); });
+  return connection_->model().write(
+      promise, [&, promise](Model& model) { model.submit(*make<Http2SettingsFrame>(settings), promise); });
 }
 
 ChannelFuture Http2ConnectionEncoder::writePing(ChannelHandlerContext& /*ctx*/, bool ack, int64_t data,
                                                 const ChannelPromise& promise) {
-  return connection_->model().write(promise,
-                                    [&](Model& model) { model.submit(*make<Http2PingFrame>(data, ack), promise); });
+  return connection_->model().write(
+      promise, [&, promise](Model& model) { model.submit(*make<Http2PingFrame>(data, ack), promise); });
 }
 
 ChannelFuture Http2ConnectionEncoder::writeGoAway(ChannelHandlerContext& /*ctx*/, int32_t lastStreamId,
                                                   Http2Error error, ByteBuf debugData, const ChannelPromise& promise) {
-  return connection_->model().write(promise, [&](Model& model) {
+  return connection_->model().write(promise, [&, promise](Model& model) {
     if (!promise.setUncancellable()) return;
     model.writer().writeGoAway(lastStreamId, error, debugData.readableView(), promise);
     model.noteGoAwayWritten(lastStreamId);
@@ -84,7 +84,7 @@ ChannelFuture Http2ConnectionEncoder::writeGoAway(ChannelHandlerContext& /*ctx*/
 
 ChannelFuture Http2ConnectionEncoder::writeFrame(ChannelHandlerContext& /*ctx*/, uint8_t frameType, int32_t streamId,
                                                  Http2Flags flags, ByteBuf payload, const ChannelPromise& promise) {
-  return connection_->model().write(promise, [&](Model& model) {
+  return connection_->model().write(promise, [&, promise](Model& model) {
     if (promise.setUncancellable()) {
       model.writer().writeExtension(frameType, flags.value(), streamId, std::move(payload), promise);
     }

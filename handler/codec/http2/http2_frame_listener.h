@@ -81,12 +81,11 @@ using Http2FrameAdapter = Http2FrameListener;
 
 class Http2EventAdapter : public Http2Connection::Listener, public Http2FrameListener {};
 
-// Passes each frame on to another listener.
+// Passes each frame on to another listener. If that is an Http2ConnectionHandler, which owns its listeners, the
+// decorator does not keep it alive, and must serve no other handler.
 class Http2FrameListenerDecorator : public Http2FrameListener {
  public:
-  explicit Http2FrameListenerDecorator(Ref<Http2FrameListener> listener) : listener_(std::move(listener)) {
-    if (!listener_) throw NullPointerException("a decorator needs a listener");
-  }
+  explicit Http2FrameListenerDecorator(Ref<Http2FrameListener> listener);
 
   int32_t onDataRead(ChannelHandlerContext& ctx, int32_t streamId, ByteBuf& data, int32_t padding,
                      bool endOfStream) override {
@@ -125,7 +124,10 @@ class Http2FrameListenerDecorator : public Http2FrameListener {
   }
 
  protected:
-  const Ref<Http2FrameListener> listener_;
+  Http2FrameListener* const listener_;
+
+ private:
+  const Ref<Http2FrameListener> owner_;
 };
 
 }  // namespace netty

@@ -64,10 +64,11 @@ class Http2Stream final : public ReferenceCounted {
     }
     return nullptr;
   }
-  // Both give the value that was there.
+  // Both give the value that was there. A stream that has been removed keeps no value.
   template <class T>
   std::optional<T> setProperty(const Http2PropertyKey<T>& key, std::type_identity_t<T> value) {
     std::optional<T> former = removeProperty(key);
+    if (isRemoved_) return former;
     Value boxed(new T(std::move(value)), [](void* box) { delete static_cast<T*>(box); });
     properties_.emplace_back(key.serial_, std::move(boxed));
     return former;
@@ -85,6 +86,11 @@ class Http2Stream final : public ReferenceCounted {
   friend class internal::Http2ConnectionModel;
   using Value = std::unique_ptr<void, void (*)(void*)>;
 
+  void endProperties() {
+    isRemoved_ = true;
+    std::exchange(properties_, {}).clear();
+  }
+
   const Ref<Http2FrameStream> frameStream_;
   std::vector<std::pair<uint64_t, Value>> properties_;
   // What the listener has been given and has not consumed, and how much of the window that stands for. The two differ
@@ -96,6 +102,7 @@ class Http2Stream final : public ReferenceCounted {
   uint8_t blocksSent_ = 0;
   uint8_t blocksReceived_ = 0;
   bool resetSent_ = false;
+  bool isRemoved_ = false;
 };
 
 // It returns whether to go on.

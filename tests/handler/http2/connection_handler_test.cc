@@ -99,6 +99,14 @@ TEST(Http2ConnectionOwnership, AHandlerThatListensToItselfIsFreedThoughItWasNeve
   EXPECT_THROW(Http2ConnectionHandlerBuilder().connection(encoder->connection()).build(), IllegalStateException);
 }
 
+TEST(Http2ConnectionOwnership, AHandlerBehindADecoratorIsFreedThoughItWasNeverAdded) {
+  Ref<SelfListening> handler = SelfListeningBuilder().build();
+  const std::shared_ptr<bool> isDestroyed = handler->isDestroyed;
+  handler->decoder().frameListener(make<DelegatingDecompressorFrameListener>(handler->connection(), handler));
+  handler = nullptr;
+  EXPECT_TRUE(*isDestroyed);
+}
+
 TEST(Http2ConnectionOwnership, AHandlerThatRemovesItselfInsideCreateStreamOutlastsItsCallback) {
   SelfListeningBuilder builder;
   builder.server(false);
@@ -160,6 +168,7 @@ TEST_F(Http2ConnectionHandlerTest, APropertyThatHoldsItsStreamGoesWithTheStream)
   call->close();
   exchange(client, server);
   EXPECT_EQ(stream->getProperty(key), nullptr);
+  stream->setProperty(key, stream);
   EXPECT_EQ(stream->refCnt(), 1);
 }
 
@@ -248,6 +257,16 @@ TEST_F(Http2ConnectionHandlerTest, ALargeInflationTakesSeveralTurnsAndKeepsItsPl
   EXPECT_EQ(handler->events, "ping at 8388608 ");
   EXPECT_EQ(handler->largestPiece, 65'536);
   EXPECT_FALSE(server.channel().isReadPaused());
+}
+
+TEST_F(Http2ConnectionHandlerTest, ALargeInflationStopsWhenTheChannelHasClosed) {
+  constexpr int64_t kSize = 8 << 20;
+  postGzipped(kSize)->writeAndFlush(dataFrame(gzipped(std::string(kSize, 'x')), true));
+  handler->onData = [&] { server.channel().unsafe().close(server.channel().voidPromise()); };
+  server.channel().pipeline().fireChannelRead(Unpooled::copiedBuffer(wireOf(client.channel)));
+  server.runPendingTasks();
+  EXPECT_GT(handler->received, 0);
+  EXPECT_LT(handler->received, kSize / 4);
 }
 
 TEST_F(Http2ConnectionHandlerTest, AStreamIsHalfClosedOnlyAfterTheLastOfALargeInflation) {
@@ -443,6 +462,17 @@ TEST_F(Http2UpgradeTest, TheResponseWaitsForTheClientsPreface) {
   EXPECT_EQ(wireOf(server), "");
   server.writeInbound(Unpooled::copiedBuffer(std::string(Http2CodecUtil::kConnectionPreface) + frame(kSettings, 0, 0)));
   EXPECT_TRUE(sent.isSuccess());
+}
+
+TEST_F(Http2UpgradeTest, AClientThatNeverSendsItsPrefaceIsIdle) {
+  server.freezeTime();
+  offer("Host: h\r\nHTTP2-Settings:");
+  server.writeAndFlush(response("204", true)->stream(server.readInbound<Http2HeadersFrame>()->stream()));
+  for (int32_t second = 0; second < 600 && server.isOpen(); ++second) {
+    server.advanceTimeBy(std::chrono::seconds(1));
+    server.runPendingTasks();
+  }
+  EXPECT_FALSE(server.isOpen());
 }
 
 TEST_F(Http2UpgradeTest, APrefaceInPiecesIsKnown) {

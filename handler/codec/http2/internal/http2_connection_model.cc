@@ -80,10 +80,10 @@ void Http2ConnectionModel::detach() {
 void Http2ConnectionModel::forgetAll() {
   for (const auto& [id, stream] : std::exchange(streams_, {})) {
     stream->state_ = State::kClosed;
-    std::exchange(stream->properties_, {}).clear();
+    stream->endProperties();
   }
   local_.active = remote_.active = 0;
-  std::exchange(connectionStream_->properties_, {}).clear();
+  connectionStream_->endProperties();
   std::exchange(listeners_, {}).clear();
   writabilityListener_ = {};
   frameListener_ = {};
@@ -177,7 +177,7 @@ void Http2ConnectionModel::close(Http2Stream& stream) {
   tellListeners([&](Listener& listener) { listener.onStreamClosed(stream); });
   streams_.erase(stream.id());
   tellListeners([&](Listener& listener) { listener.onStreamRemoved(stream); });
-  std::exchange(stream.properties_, {}).clear();
+  stream.endProperties();
 }
 
 Ref<Http2Stream> Http2ConnectionModel::beforeFrame(Http2StreamFrame& frame) {
@@ -256,9 +256,10 @@ void Http2ConnectionModel::noteGoAwayWritten(int32_t lastStreamId) {
   remote_.lastKnownByPeer = std::clamp(lastStreamId, 0, before);
 }
 
-ChannelFuture Http2ConnectionModel::write(const ChannelPromise& promise,
+ChannelFuture Http2ConnectionModel::write(const ChannelPromise& given,
                                           const std::function<void(Http2ConnectionModel&)>& body) {
-  ChannelFuture future = promise;  // A listener may destroy the caller's promise.
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a listener may destroy the caller's promise.
+  const ChannelPromise promise = given;
   if (hasEnded_) {
     refuseLateWrite(promise, ClosedChannelException("the connection is closed"));
   } else if (handler_ == nullptr || handler_->ctx_ == nullptr) {
@@ -277,7 +278,7 @@ ChannelFuture Http2ConnectionModel::write(const ChannelPromise& promise,
     }
     handler->writeAhead(*ctx);
   }
-  return future;
+  return promise;
 }
 
 void Http2ConnectionModel::submit(Http2Frame& frame, const ChannelPromise& promise) {

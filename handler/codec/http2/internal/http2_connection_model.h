@@ -74,8 +74,8 @@ class Http2ConnectionModel {
   void noteGoAwayWritten(int32_t lastStreamId);
 
   // Runs `body` if the handler is in a pipeline, fails the promise if it is not or if `body` throws, and passes the
-  // frames on. Only `body` may call the next two.
-  ChannelFuture write(const ChannelPromise& promise, const std::function<void(Http2ConnectionModel&)>& body);
+  // frames on. Only `body` may call the next two. It needs a copy of the promise, which a listener may destroy.
+  ChannelFuture write(const ChannelPromise& given, const std::function<void(Http2ConnectionModel&)>& body);
   void submit(Http2Frame& frame, const ChannelPromise& promise);
   Http2Writer& writer() const;
   Ref<Http2Stream> createOwn(int32_t id);

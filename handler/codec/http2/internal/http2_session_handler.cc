@@ -257,7 +257,9 @@ void Http2SessionHandler::watchClock(ChannelHandlerContext& ctx) {
 bool Http2SessionHandler::isIdle(ChannelHandlerContext& ctx) {
   // A window that still moves after the last stream shows that the peer is reading a response out of the kernel.
   if (std::exchange(lastSendWindow_, session_->sendWindow()) != session_->sendWindow()) noteActivity();
-  return !session_->hasStreams() && !session_->waitsForPeer() && !ctx.channel().isReadPaused();
+  // An upgraded request cannot be answered before the client's preface, so it does not count as work.
+  return (session_->awaitsPreface() || !session_->hasStreams()) && !session_->waitsForPeer() &&
+         !ctx.channel().isReadPaused();
 }
 
 // Draining, unlike a single GOAWAY, still serves a request that the client has sent meanwhile.
