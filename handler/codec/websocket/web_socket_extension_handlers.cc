@@ -101,13 +101,16 @@ WebSocketServerExtensionHandler::WebSocketServerExtensionHandler(Handshakers han
     : handshakers_(checkedHandshakers(std::move(handshakers))) {}
 
 void WebSocketServerExtensionHandler::channelRead(ChannelHandlerContext& ctx, Message msg) {
-  if (!msg.is<HttpRequest>()) return void(ctx.fireChannelRead(std::move(msg)));
-  offers_.clear();
+  const auto* request = msg.as<HttpRequest>();
+  if (request == nullptr) return void(ctx.fireChannelRead(std::move(msg)));
+  if (internal::isWebSocketUpgrade(request->headers())) offers_.clear();
   onHttpRequestChannelRead(ctx, msg.take<HttpRequest>());
 }
 
 void WebSocketServerExtensionHandler::onHttpRequestChannelRead(ChannelHandlerContext& ctx, Ref<HttpRequest> request) {
-  offers_ = internal::joinedValues(request->headers(), HttpHeaderNames::kSecWebsocketExtensions);
+  if (internal::isWebSocketUpgrade(request->headers())) {
+    offers_ = internal::joinedValues(request->headers(), HttpHeaderNames::kSecWebsocketExtensions);
+  }
   ctx.fireChannelRead(std::move(request));
 }
 

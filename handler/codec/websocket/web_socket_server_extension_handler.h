@@ -42,7 +42,7 @@ class WebSocketServerExtensionHandler : public ChannelDuplexHandler {
 
  private:
   const Handshakers handshakers_;
-  std::string offers_;  // Of the latest request.
+  std::string offers_;  // Of the latest request for a WebSocket.
 };
 
 }  // namespace netty

@@ -180,6 +180,9 @@ TEST_F(FormFilesTest, NoFileOutlastsItsRequestUnlessItIsKept) {
     EXPECT_EQ(read(decoder->currentPartialHttpData().cast<HttpData>().getFile()), "123456");
     Ref<InterfaceHttpData> kept = decoder->next();
     const std::string keptPath = kept.cast<HttpData>().getFile();
+    kept.cast<HttpData>().setContentFromFile(keptPath);
+    EXPECT_EQ(read(keptPath), "12345");
+    EXPECT_THROW(decoder->currentPartialHttpData().cast<HttpData>().renameTo(keptPath), IllegalStateException);
     EXPECT_FALSE(decoder->hasNext());
     if (ending == 0) decoder.reset();
     if (ending == 1) decoder->destroy();

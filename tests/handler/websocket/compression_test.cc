@@ -188,6 +188,17 @@ TEST(ExtensionTest, WhatIsWrittenIntoTheHeaderMustBeTokens) {
   EXPECT_THROW(make<WebSocketServerExtensionHandler>(), IllegalArgumentException);
 }
 
+TEST(ExtensionTest, ALaterRequestLeavesTheOffersOfTheUpgradeAlone) {
+  EmbeddedChannel server(make<WebSocketServerExtensionHandler>(make<DeflateFrameServerExtensionHandshaker>(6, 9)));
+  const auto upgrade = make<DefaultHttpRequest>(HttpVersion::kHttp11, HttpMethod::kGet, "/");
+  const auto answer = make<DefaultHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::kSwitchingProtocols);
+  answer->headers().add("connection", "upgrade").add("upgrade", "websocket");
+  upgrade->headers().add(answer->headers()).add("sec-websocket-extensions", "deflate-frame");
+  server.writeInbound(upgrade, make<DefaultHttpRequest>(HttpVersion::kHttp11, HttpMethod::kGet, "/"));
+  server.writeOutbound(answer);
+  EXPECT_EQ(server.readOutbound<HttpResponse>()->headers().get("sec-websocket-extensions"), "deflate-frame");
+}
+
 TEST(ExtensionTest, DeflateFrameLimitsAWholeMessage) {
   Endpoint server(make<HttpServerCodec>(),
                   make<WebSocketServerExtensionHandler>(make<DeflateFrameServerExtensionHandshaker>(6, 9)),

@@ -83,6 +83,8 @@ void HttpData::setContent(std::istream& stream) {
 }
 
 void HttpData::setContentFromFile(const std::string& path) {
+  // Dropping the present content would delete that very file.
+  if (file_ != nullptr && file_->isAt(path)) return void(completed_ = true);
   std::unique_ptr<DataFile> file = DataFile::borrow(path);
   checkSize(file->size());
   if (storage_.limitSize == HttpDataStorage::kMemory) return setContent(file->read(0, sizeForBuffer(file->size())));
@@ -137,6 +139,7 @@ std::string HttpData::getFile() {
 }
 
 bool HttpData::moveTo(const std::string& dest, bool replaces) {
+  if (!completed_) throw IllegalStateException(excerpt(name_) + " is not complete, so it cannot be moved yet");
   return file_ != nullptr ? file_->moveTo(dest, replaces) : spill(DataFile::folderOf(dest))->moveTo(dest, replaces);
 }
 

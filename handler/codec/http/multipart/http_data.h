@@ -77,6 +77,7 @@ class HttpData : public InterfaceHttpData, public virtual ByteBufHolder {
   std::string getFile();
   // Makes the content a file at `dest`, and replaces a file or a link that is there. Between file systems, or
   // from a file that is not temporary, the content is copied. It is always true, since a failure throws.
+  // The content must be complete.
   bool renameTo(const std::string& dest) { return moveTo(dest, /*replaces=*/true); }
   // The same, but it is false, and changes nothing, if anything is at `dest`.
   [[nodiscard]] bool renameToNew(const std::string& dest) { return moveTo(dest, /*replaces=*/false); }

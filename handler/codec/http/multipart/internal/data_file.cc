@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 
 #include "netty_cpp/buffer/byte_buf_allocator.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
@@ -168,6 +169,11 @@ void DataFile::replace(const std::string& dest) {
     copy->append(piece.readableView());
   }
   if (!copy->renameTo(dest)) failFileCall("rename", dest);
+}
+
+bool DataFile::isAt(const std::string& path) const {
+  std::error_code missing;
+  return kind_ != Kind::kNameless && std::filesystem::equivalent(path_, path, missing);
 }
 
 bool DataFile::moveTo(const std::string& dest, bool replaces) {

@@ -38,6 +38,7 @@ class DataFile {
 
   // Names the file if it has no name.
   const std::string& path();
+  bool isAt(const std::string& path) const;
   // Afterwards the file is not temporary. False if it may not replace what is at `dest`.
   bool moveTo(const std::string& dest, bool replaces);
 
