@@ -14,7 +14,7 @@ struct QLogConfiguration {
   std::string path;
 };
 
-struct QuicChannelOption {
+struct QuicChannelOption : ChannelOption {
   // For a stream: read QuicStreamFrames, the last of which has the FIN, in place of ByteBufs.
   static constexpr ChannelOptionKey<bool> kReadFrames{"QUIC_READ_FRAMES"};
   // For a connection, from its builder or bootstrap.
