@@ -21,6 +21,7 @@ add_module() {
 make_modules() (
   local name from_conda=(abseil-cpp fmt)
   local libraries=("${from_conda[@]}" "${dev_modules[@]}" c-ares liburing nghttp2 openssl protobuf zlib)
+  libraries+=(boost.crc brotli lz4 snappy xxhash zstd)
   "$root/tools/install" conda lint
   mkdir -p "$work/modules/registry" "$work/modules/pkgconfig"
   echo "common --enable_bzlmod --lockfile_mode=off --registry=file://$work/modules/registry" >"$work/modules/bazelrc"

@@ -20,12 +20,14 @@ void fuzzHttp3(Input input);
 void fuzzHttpRequest(Input input);
 void fuzzHttpResponse(Input input);
 void fuzzJson(Input input);
+void fuzzLz4(Input input);
 void fuzzMqtt(Input input);
 void fuzzPem(Input input);
 void fuzzProxy(Input input);
 void fuzzQueryString(Input input);
 void fuzzRedis(Input input);
 void fuzzResolverFiles(Input input);
+void fuzzSnappy(Input input);
 void fuzzSocks(Input input);
 void fuzzStomp(Input input);
 void fuzzTls(Input input);
@@ -52,12 +54,14 @@ constexpr Target kTargets[] = {
     {"http_request", fuzzHttpRequest},
     {"http_response", fuzzHttpResponse},
     {"json", fuzzJson},
+    {"lz4", fuzzLz4},
     {"mqtt", fuzzMqtt},
     {"pem", fuzzPem},
     {"proxy", fuzzProxy},
     {"query_string", fuzzQueryString},
     {"redis", fuzzRedis},
     {"resolver_files", fuzzResolverFiles},
+    {"snappy", fuzzSnappy},
     {"socks", fuzzSocks},
     {"stomp", fuzzStomp},
     {"tls", fuzzTls},

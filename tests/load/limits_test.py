@@ -26,6 +26,10 @@ class Flood(NamedTuple):
 TEXT = b"a" * 60_000
 GZIP_HEAD = b"\x1f\x8b\x08" + bytes(7)
 ZEROS = wire.deflated_zeros(8 * MIB)
+BROTLI_BOMB = wire.brotli_zeros(1000)
+ZSTD_HEAD, ZSTD_ZEROS = b"\x28\xb5\x2f\xfd\0\x70", b"\2\0\x10\0" * 1000  # The largest window, and runs of 128 KiB.
+SNAPPY_HEAD = b"\xff\6\0\0sNaPpY"
+SNAPPY_ZEROS = wire.snappy_chunk(0, b"\x81\xfa\3\0\0" + b"\xfe\1\0" * 1012)
 CALM = rb"\x07\0\0\0\0\0.{4}\0\0\0\x0b"  # GOAWAY with ENHANCE_YOUR_CALM.
 UPLOAD = wire.PREFACE + http2_request(1, END_HEADERS, b"POST", b"/echo")
 OPEN_HEADERS = wire.PREFACE + http2_request(1, END_STREAM)
@@ -46,6 +50,17 @@ FLOODS = {
     "varint length": Flood("varint", b"\xff\xff\xff\xff\x07", TEXT, b"TooLongFrameException"),
     "undecoded bytes": Flood("hoard", b"", TEXT, b"TooLongFrameException", peak_mib=160),
     "zlib inflation": Flood("zlib", GZIP_HEAD, ZEROS, b"DecompressionException"),
+    "Brotli inflation": Flood("brotli", BROTLI_BOMB, TEXT, b"limit of 67108864", peak_mib=48),
+    "Brotli window": Flood("brotli", b"\x11\x1e", TEXT, b"WINDOW_BITS"),
+    "Zstandard inflation": Flood("zstd", ZSTD_HEAD, ZSTD_ZEROS, b"limit of 67108864", peak_mib=48),
+    "Zstandard window": Flood("zstd", ZSTD_HEAD[:-1] + b"\x88", ZSTD_ZEROS, b"limit of 16777216"),
+    "LZ4 inflation": Flood("lz4", b"", wire.lz4_zeros(16 * MIB), b"limit of 1048576", peak_mib=48),
+    "LZ4 block": Flood("lz4", wire.lz4_head(MIB, 16 * MIB + 1), TEXT, b"limit of 16777216"),
+    "LZ4 data": Flood("lz4", wire.lz4_head(1 << 30, MIB), TEXT, b"cannot have 1073741824"),
+    "Snappy inflation": Flood("snappy", SNAPPY_HEAD, SNAPPY_ZEROS * 20, b"inflates past the limit of 65536"),
+    "Snappy chunk": Flood("snappy", SNAPPY_HEAD + b"\0\xff\xff\xff", TEXT, b"limit of 131072"),
+    "Snappy stored chunk": Flood("snappy", SNAPPY_HEAD + b"\1\xff\xff\xff", TEXT, b"over the limit of 65536"),
+    "Snappy block": Flood("snappy", SNAPPY_HEAD, wire.snappy_chunk(0, b"\xff\xff\xff\x7f"), b"over the limit of 65536"),
     "JSON value": Flood("json", b"", b"[" * 60_000, b"limit of 1048576 bytes"),
     "MQTT packet": Flood("mqtt", b"\x30\xff\xff\xff\x7f", TEXT, b"limit of 8092"),
     "MQTT length": Flood("mqtt", b"\x30", b"\x80" * 60_000, b"more than 4 bytes"),
@@ -76,6 +91,13 @@ FLOODS = {
         post("/", CHUNKED, "Content-Encoding: gzip") + chunk(GZIP_HEAD),
         chunk(ZEROS),
         b"DecompressionException",
+        peak_mib=160,
+    ),
+    "HTTP inflation of br": Flood(
+        "http",
+        post("/", CHUNKED, "Content-Encoding: br") + chunk(BROTLI_BOMB),
+        chunk(TEXT),
+        b"limit of 67108864",
         peak_mib=160,
     ),
     "form parts": Flood("form", PARTS, chunk(FILE + TEXT + b"\r\n"), b" 413 .*maxFields"),

@@ -10,7 +10,11 @@
 #include "netty_cpp/examples/common/example.h"
 #include "netty_cpp/examples/http/hello_handler.h"
 #include "netty_cpp/examples/upload/upload_handler.h"
+#include "netty_cpp/handler/codec/compression/brotli_decoder.h"
+#include "netty_cpp/handler/codec/compression/lz4_frame_decoder.h"
+#include "netty_cpp/handler/codec/compression/snappy_frame_decoder.h"
 #include "netty_cpp/handler/codec/compression/zlib_decoder.h"
+#include "netty_cpp/handler/codec/compression/zstd_decoder.h"
 #include "netty_cpp/handler/codec/delimiter_based_frame_decoder.h"
 #include "netty_cpp/handler/codec/http/http_content_decompressor.h"
 #include "netty_cpp/handler/codec/http/http_object_aggregator.h"
@@ -154,6 +158,15 @@ void addHandlers(ChannelPipeline& p, std::string_view protocol, const Shared& sh
     p.addLast(make<Hoarder>(), make<Discard>());
   } else if (protocol == "zlib") {
     p.addLast(make<ZlibDecoder>(ZlibWrapper::kGzip, kMaxMessage), make<Discard>());
+  } else if (protocol == "brotli") {
+    p.addLast(make<BrotliDecoder>(), make<Discard>());
+  } else if (protocol == "zstd") {
+    p.addLast(make<ZstdDecoder>(), make<Discard>());
+  } else if (protocol == "lz4") {
+    // The bombs have no checksums, and one read cannot hold enough of them to pass the default limit.
+    p.addLast(make<Lz4FrameDecoder>(false, DecompressionLimits{.maxAllocation = kMaxMessage}), make<Discard>());
+  } else if (protocol == "snappy") {
+    p.addLast(make<SnappyFrameDecoder>(false, DecompressionLimits{.maxAllocation = 65536}), make<Discard>());
   } else if (protocol == "http") {
     p.addLast(make<HttpServerCodec>(), make<HttpContentDecompressor>(), make<example::HelloHandler>());
   } else if (protocol == "aggregated") {

@@ -23,6 +23,32 @@ def chunk(data: bytes) -> bytes:
     return b"%x\r\n%s\r\n" % (len(data), data)
 
 
+def brotli_zeros(blocks: int) -> bytes:
+    """A Brotli stream with the largest window, and that many meta-blocks of 16 MiB. Each is a literal and a copy."""
+    # A field is a value and its width. A prefix code with one symbol takes no bits where it is used.
+    header = [(0, 1), (2, 2), ((1 << 24) - 1, 24), (0, 1), (0, 3), (0, 6), (0, 2), (0, 2)]
+    codes = [(1, 4), (0, 8), (1, 4), (399, 10), (1, 4), (16, 6)]
+    command = [((1 << 24) - 1 - 2118, 24), (0, 1)]
+    bits = size = 0
+    for value, width in [(15, 4), *(header + codes + command) * blocks, (3, 2)]:
+        bits, size = bits | value << size, size + width
+    return bits.to_bytes((size + 7) // 8, "little")
+
+
+def lz4_head(data_size: int, size: int) -> bytes:
+    return b"LZ4Block\x2f" + struct.pack("<III", data_size, size, 0)
+
+
+def lz4_zeros(size: int) -> bytes:
+    full, rest = divmod(size - 32, 255)
+    data = b"\x1f\0\1\0" + b"\xff" * full + bytes([rest, 0xC0]) + bytes(12)
+    return lz4_head(len(data), size) + data
+
+
+def snappy_chunk(kind: int, data: bytes) -> bytes:
+    return struct.pack("<II", (4 + len(data)) << 8 | kind, 0) + data
+
+
 def deflated_zeros(size: int) -> bytes:
     """Raw DEFLATE blocks that do not end their stream, so they can be repeated."""
     deflater = zlib.compressobj(wbits=-15)

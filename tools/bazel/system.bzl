@@ -38,16 +38,22 @@ _REPOSITORIES = {
         {"absl/" + target: _ABSEIL_MODULES.get(target, "absl_" + target.split(":")[1]) for target in _ABSEIL_TARGETS},
     ),
     "asio": ("libasio-dev", [], {":asio": ""}),
+    "boost.crc": ("libboost-dev", [], {":boost.crc": ""}),
+    "brotli": ("libbrotli-dev", ["brotli"], {":brotlidec": "libbrotlidec", ":brotlienc": "libbrotlienc"}),
     "c-ares": ("libc-ares-dev", _ARES_HEADERS, {":ares": "libcares"}),
     "fmt": ("libfmt-dev", ["fmt"], {":fmt": "fmt"}),
     "google_benchmark": ("libbenchmark-dev", ["benchmark"], {":benchmark": "benchmark"}),
     "googletest": ("libgmock-dev", ["gmock", "gtest"], {":gtest": "gmock", ":gtest_main": "gmock_main"}),
     "libkqueue": ("libkqueue", ["sys"], {":libkqueue": "libkqueue"}),
     "liburing": ("liburing-dev", ["liburing", "liburing.h"], {":liburing": "liburing"}),
+    "lz4": ("liblz4-dev", ["lz4.h", "lz4hc.h"], {":lz4_hc": "liblz4"}),
     "nghttp2": ("libnghttp2-dev", ["nghttp2"], {":nghttp2": "libnghttp2"}),
     "openssl": ("libssl-dev", ["openssl"], {":crypto": "libcrypto", ":ssl": "libssl libcrypto"}),
     "protobuf": ("libprotobuf-dev", ["google"], {":protobuf": "protobuf", ":protobuf_lite": "protobuf-lite"}),
+    "snappy": ("libsnappy-dev", ["snappy.h", "snappy-stubs-public.h"], {":snappy": "snappy"}),
+    "xxhash": ("libxxhash-dev", ["xxhash.h"], {":xxhash": "libxxhash"}),
     "zlib": ("zlib1g-dev", ["zconf.h", "zlib.h"], {":zlib": "zlib"}),
+    "zstd": ("libzstd-dev", ["zstd.h", "zstd_errors.h"], {":zstd": "libzstd"}),
 }
 
 # Repository name: (Debian package, the program that its root package exports).

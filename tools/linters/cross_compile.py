@@ -23,10 +23,15 @@ _SYSTEMS = {"macOS": "aarch64-macos", "FreeBSD": "x86_64-freebsd"}
 _LIBRARIES = {
     "absl_base": ["absl"],
     "fmt": ["fmt"],
+    "libbrotlidec": ["brotli"],
     "libcares": ["ares.h", "ares_build.h", "ares_rules.h", "ares_version.h"],
+    "liblz4": ["lz4.h", "lz4hc.h"],
     "libnghttp2": ["nghttp2"],
     "libssl": ["openssl"],
+    "libxxhash": ["xxhash.h"],
+    "libzstd": ["zstd.h", "zstd_errors.h"],
     "protobuf": ["google"],
+    "snappy": ["boost", "snappy.h", "snappy-stubs-public.h"],  # Boost has no module of its own.
     "zlib": ["zconf.h", "zlib.h"],
 }
 # Nearly every source of these folders includes these headers.

@@ -10,36 +10,24 @@
 #include <cstdint>
 #include <string_view>
 
-#include "netty_cpp/handler/codec/compression/compression_exceptions.h"
-#include "netty_cpp/handler/codec/compression/internal/decompressing_handler.h"
-#include "netty_cpp/handler/codec/compression/internal/inflater.h"
+#include "netty_cpp/handler/codec/compression/internal/stream_decoder.h"
+#include "netty_cpp/handler/codec/compression/zlib_wrapper.h"
 
 namespace netty {
 
-class ZlibDecoder : public internal::DecompressingHandler {
+class ZlibDecoder : public internal::StreamDecoder {
  public:
   static constexpr int32_t kDefaultMaxAllocation = internal::kDefaultMaxInflatedSize;
 
   explicit ZlibDecoder(ZlibWrapper wrapper = ZlibWrapper::kZlib, int32_t maxAllocation = kDefaultMaxAllocation)
       : ZlibDecoder(wrapper, false, maxAllocation) {}
   // With `decompressConcatenated`, one gzip stream may follow another.
-  ZlibDecoder(ZlibWrapper wrapper, bool decompressConcatenated, int32_t maxAllocation = kDefaultMaxAllocation)
-      : ZlibDecoder({wrapper, decompressConcatenated}, maxAllocation) {}
+  ZlibDecoder(ZlibWrapper wrapper, bool decompressConcatenated, int32_t maxAllocation = kDefaultMaxAllocation);
   // For kZlib with a preset dictionary.
-  explicit ZlibDecoder(std::string_view dictionary, int32_t maxAllocation = kDefaultMaxAllocation)
-      : ZlibDecoder({ZlibWrapper::kZlib, false, dictionary}, maxAllocation) {}
+  explicit ZlibDecoder(std::string_view dictionary, int32_t maxAllocation = kDefaultMaxAllocation);
 
   // The stream has ended, or failed.
-  bool isClosed() const { return hasFailed() || inflater_.isFinished(); }
-
- private:
-  ZlibDecoder(internal::Inflater inflater, int32_t maxAllocation);
-
-  void accept(ChannelHandlerContext& ctx, Message& msg) final;
-  Message wrap(Message& source, ByteBuf piece, bool isLast) final;
-
-  internal::Inflater inflater_;
-  const int32_t maxAllocation_;
+  bool isClosed() const { return hasEnded(); }
 };
 
 using JdkZlibDecoder = ZlibDecoder;

@@ -5,8 +5,9 @@
 #include <utility>
 
 #include "absl/strings/numbers.h"
+#include "netty_cpp/handler/codec/compression/internal/content_codings.h"
+#include "netty_cpp/handler/codec/compression/internal/optional_codings.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
-#include "netty_cpp/handler/codec/http/http_header_values.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/transport/unix/default_file_region.h"
@@ -19,46 +20,71 @@ using namespace internal::http;
 namespace {
 
 // From what follows a coding's semicolon. One that is malformed refuses the coding.
-double weightOf(std::string_view parameter) {
+double parseWeight(std::string_view parameter) {
   if (parameter.empty()) return 1;
   double weight = 0;
   const bool isWeight = AsciiString::contentEqualsIgnoreCase(takeElement(parameter, '='), "q");
   return isWeight && absl::SimpleAtod(std::string(parameter), &weight) && weight > 0 ? weight : 0;
 }
 
+std::vector<CompressionOptions> everyCoding(int32_t level = 6, int32_t windowBits = 15, int32_t memLevel = 8) {
+  std::vector<CompressionOptions> codings = {StandardCompressionOptions::gzip(level, windowBits, memLevel),
+                                             StandardCompressionOptions::deflate(level, windowBits, memLevel)};
+  if (internal::brotliCoding() != nullptr) codings.push_back(StandardCompressionOptions::brotli());
+  if (internal::zstdCoding() != nullptr) codings.push_back(StandardCompressionOptions::zstd());
+  if (internal::snappyCoding() != nullptr) codings.push_back(StandardCompressionOptions::snappy());
+  return codings;
+}
+
 }  // namespace
 
 HttpContentCompressor::HttpContentCompressor(int32_t compressionLevel, int32_t windowBits, int32_t memLevel,
                                              int32_t contentSizeThreshold)
-    : HttpContentCompressor(contentSizeThreshold,
-                            StandardCompressionOptions::gzip(compressionLevel, windowBits, memLevel),
-                            StandardCompressionOptions::deflate(compressionLevel, windowBits, memLevel)) {}
+    : HttpContentCompressor(contentSizeThreshold, everyCoding(compressionLevel, windowBits, memLevel)) {}
 
-HttpContentCompressor::HttpContentCompressor(std::initializer_list<CompressionOptions> codings,
-                                             int32_t contentSizeThreshold)
-    : threshold_(internal::checkAtLeast(0, contentSizeThreshold, "contentSizeThreshold")) {
-  for (const CompressionOptions& coding : codings) {
-    const bool isGzip = coding.wrapper() == ZlibWrapper::kGzip;
-    if (!isGzip && coding.wrapper() != ZlibWrapper::kZlib) throw IllegalArgumentException("HTTP takes gzip or deflate");
-    (isGzip ? gzip_ : deflate_) = coding;
-  }
+HttpContentCompressor::HttpContentCompressor(int32_t contentSizeThreshold, std::vector<CompressionOptions> codings)
+    : codings_(codings.empty() ? everyCoding() : std::move(codings)),
+      threshold_(internal::checkAtLeast(0, contentSizeThreshold, "contentSizeThreshold")) {
+  for (const CompressionOptions& coding : codings_) internal::codingNameOf(coding);  // It refuses what has no name.
 }
 
-std::optional<ZlibWrapper> HttpContentCompressor::determineWrapper(std::string_view acceptEncoding) {
-  std::optional<double> gzip, deflate;
+const CompressionOptions* HttpContentCompressor::find(std::string_view name) const {
+  const auto found = std::ranges::find(codings_.rbegin(), codings_.rend(), name, internal::codingNameOf);
+  return found != codings_.rend() ? &*found : nullptr;
+}
+
+double HttpContentCompressor::weightOf(std::string_view name, std::string_view acceptEncoding) const {
+  if (find(name) == nullptr) return 0;
+  std::optional<double> own;
   double others = 0;
   while (!acceptEncoding.empty()) {
     std::string_view offer = takeElement(acceptEncoding);
     const std::string_view coding = takeElement(offer, ';');
-    const auto is = [&](std::string_view name) { return AsciiString::contentEqualsIgnoreCase(coding, name); };
-    if (is("gzip") || is("x-gzip")) gzip = weightOf(offer);
-    if (is("deflate")) deflate = weightOf(offer);
-    if (is("*")) others = weightOf(offer);
+    const auto is = [&](std::string_view other) { return AsciiString::contentEqualsIgnoreCase(coding, other); };
+    if (is(name) || (name == "gzip" && is("x-gzip"))) own = parseWeight(offer);
+    if (is("*")) others = parseWeight(offer);
   }
-  if (!gzip_) gzip = 0;
-  if (!deflate_) deflate = 0;
-  if (std::max(gzip.value_or(others), deflate.value_or(others)) == 0) return std::nullopt;
-  return gzip.value_or(others) >= deflate.value_or(others) ? ZlibWrapper::kGzip : ZlibWrapper::kZlib;
+  return own.value_or(others);
+}
+
+std::optional<ZlibWrapper> HttpContentCompressor::determineWrapper(std::string_view acceptEncoding) {
+  const double gzip = weightOf("gzip", acceptEncoding), deflate = weightOf("deflate", acceptEncoding);
+  if (std::max(gzip, deflate) == 0) return std::nullopt;
+  return gzip >= deflate ? ZlibWrapper::kGzip : ZlibWrapper::kZlib;
+}
+
+std::optional<std::string> HttpContentCompressor::determineEncoding(std::string_view acceptEncoding) {
+  std::optional<std::string> best;
+  if (const std::optional<ZlibWrapper> wrapper = determineWrapper(acceptEncoding))
+    best = wrapper == ZlibWrapper::kGzip ? "gzip" : "deflate";
+  double highest = best ? weightOf(*best, acceptEncoding) : 0;
+  for (const std::string_view name : {"snappy", "zstd", "br"}) {
+    if (const double weight = weightOf(name, acceptEncoding); weight > 0 && weight >= highest) {
+      best = name;
+      highest = weight;
+    }
+  }
+  return best;
 }
 
 void HttpContentCompressor::decode(ChannelHandlerContext& ctx, HttpRequest& request, MessageList& out) {
@@ -67,13 +93,14 @@ void HttpContentCompressor::decode(ChannelHandlerContext& ctx, HttpRequest& requ
     accepted.append(list).append(",");
   const bool canBeCompressed = request.method() != HttpMethod::kHead && request.method() != HttpMethod::kConnect &&
                                request.protocolVersion() >= HttpVersion::kHttp11;
-  unanswered_.push_back(canBeCompressed ? determineWrapper(accepted) : std::nullopt);
+  const std::optional<std::string> name = canBeCompressed ? determineEncoding(accepted) : std::nullopt;
+  unanswered_.push_back(name ? find(*name) : nullptr);
   out.add(request);
 }
 
 void HttpContentCompressor::encode(ChannelHandlerContext& ctx, Message& msg, MessageList& out) {
   if (auto* response = msg.as<HttpResponse>()) return out.add(encodeHead(ctx, *response));
-  out.add(deflater_ ? encodeBody(ctx, msg) : std::move(msg));
+  out.add(compressor_ ? encodeBody(ctx, msg) : std::move(msg));
 }
 
 bool HttpContentCompressor::isWorthCompressing(const HttpResponse& response) const {
@@ -86,17 +113,16 @@ bool HttpContentCompressor::isWorthCompressing(const HttpResponse& response) con
 }
 
 Ref<HttpResponse> HttpContentCompressor::encodeHead(ChannelHandlerContext& ctx, HttpResponse& response) {
-  if (deflater_) throw EncoderException("a response was written before the LastHttpContent of the previous one");
+  if (compressor_) throw EncoderException("a response was written before the LastHttpContent of the previous one");
   if (response.status().isInterim() || unanswered_.empty()) return response;
-  const std::optional<ZlibWrapper> wrapper = unanswered_.front();
+  const CompressionOptions* coding = unanswered_.front();
   unanswered_.pop_front();
-  const std::optional<CompressionOptions>& coding = wrapper == ZlibWrapper::kGzip ? gzip_ : deflate_;
-  if (!wrapper || !coding || !isWorthCompressing(response)) return response;
+  if (coding == nullptr || !isWorthCompressing(response)) return response;
 
   Ref<HttpResponse> encoded;
-  internal::Deflater deflater(*coding);
+  std::unique_ptr<internal::Compressor> compressor = internal::compressorFor(*coding);
   if (const auto* full = response.as<FullHttpResponse>()) {
-    ByteBuf body = deflater.finish(ctx.alloc(), full->content().readableView());
+    ByteBuf body = compressor->finish(ctx.alloc(), full->content().readableView());
     const int32_t length = body.readableBytes();
     encoded = *full->replace(std::move(body)).as<HttpResponse>();
     if (!HttpUtil::isTransferEncodingChunked(response)) HttpUtil::setContentLength(*encoded, length);
@@ -104,11 +130,10 @@ Ref<HttpResponse> HttpContentCompressor::encodeHead(ChannelHandlerContext& ctx, 
     encoded = make<DefaultHttpResponse>(response.protocolVersion(), response.status());
     encoded->headers() = response.headers();
     HttpUtil::setTransferEncodingChunked(*encoded, true);
-    deflater_ = std::move(deflater);
+    compressor_ = std::move(compressor);
   }
   HttpHeaders& headers = encoded->headers();
-  headers.add(HttpHeaderNames::kContentEncoding,
-              wrapper == ZlibWrapper::kGzip ? HttpHeaderValues::kGzip : HttpHeaderValues::kDeflate);
+  headers.add(HttpHeaderNames::kContentEncoding, internal::codingNameOf(*coding));
   // Or a cache would give this to a client that cannot read it.
   if (!headers.containsValue(HttpHeaderNames::kVary, HttpHeaderNames::kAcceptEncoding, true)) {
     headers.add(HttpHeaderNames::kVary, HttpHeaderNames::kAcceptEncoding);
@@ -119,12 +144,12 @@ Ref<HttpResponse> HttpContentCompressor::encodeHead(ChannelHandlerContext& ctx, 
 Message HttpContentCompressor::encodeBody(ChannelHandlerContext& ctx, Message& msg) {
   if (msg.is<FileRegion>()) throw EncoderException("a FileRegion cannot be compressed; use HttpChunkedInput");
   if (const auto* last = msg.as<LastHttpContent>()) {
-    return last->replace(std::exchange(deflater_, std::nullopt)->finish(ctx.alloc(), last->content().readableView()));
+    return last->replace(std::exchange(compressor_, nullptr)->finish(ctx.alloc(), last->content().readableView()));
   }
   const auto* content = msg.as<HttpContent>();
   const ByteBuf* bytes = content != nullptr ? &content->content() : msg.as<ByteBuf>();
   if (bytes == nullptr || !bytes->isReadable()) return std::move(msg);
-  return make<DefaultHttpContent>(deflater_->deflate(ctx.alloc(), bytes->readableView()));
+  return make<DefaultHttpContent>(compressor_->compress(ctx.alloc(), bytes->readableView()));
 }
 
 }  // namespace netty

@@ -2,6 +2,9 @@
 // Transfer-Encoding names such a coding, it undoes that one instead. Such a message becomes chunked, unless it is a
 // FullHttpMessage. The handler goes between the codec and an HttpObjectAggregator.
 //
+// It also inflates br, zstd and snappy if the program depends on their targets in //handler/codec/compression. Their
+// windows may have 16 MiB.
+//
 // Content comes in pieces of at most 64 KiB, and only while the channel would read. A FullHttpMessage stays whole, and
 // is inflated over several turns of the loop. decompressing_handler.h has the rules.
 //

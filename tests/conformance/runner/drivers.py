@@ -17,6 +17,7 @@ from .scenario import HERE, ROOT, ConformanceError, Family, Scenario, Trace
 RELEASES = ["4.1.48", "4.2.7"]
 # The jars of 4.2.7 that we have lack these codecs, so those of 4.1.48 run on each release that brings none.
 OLDER_JARS = [f"/usr/share/java/netty-codec-{name}.jar" for name in ("haproxy", "mqtt", "redis", "stomp")]
+LZ4_JAR = "/usr/share/java/lz4-java.jar"
 PATIENCE_SECONDS = 30
 # Starts a trace line that says the scenario could not be run. Two such traces never count as agreeing.
 BROKEN = "broken:"
@@ -78,7 +79,7 @@ def can_run(netty: str, family: Family) -> bool:
 def start_java(netty: str, families: list[Family], classes: Path) -> Driver:
     """`netty` is one of RELEASES, or a class path."""
     classpath = output_of(ROOT / "tools/netty_jars", netty) if netty in RELEASES else netty
-    classpath = ":".join([classpath, *OLDER_JARS])
+    classpath = ":".join([classpath, *OLDER_JARS, LZ4_JAR])
     pattern = "**/*.java" if any(family.needs_netty_42 for family in families) else "*.java"
     sources = sorted(map(str, (HERE / "java").glob(pattern)))
     command = ["javac", "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-cp", classpath, "-d", str(classes)]

@@ -1,4 +1,6 @@
 // Calls into each optional library, and uses constants before main(). It prints the TLS library's name if all is well.
+#include "netty_cpp/handler/codec/compression/brotli.h"
+#include "netty_cpp/handler/codec/compression/zstd.h"
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http/http_content_compressor.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
@@ -22,6 +24,9 @@ const std::string kFacts = fmt::format("{} {} {} {} {}", kUser.name(), kResponse
                                        ChannelOption::kSoBacklog.name(), NetUtil::kLocalhost);
 
 int main() {
+  // The program names no class of these targets, and must have them all the same.
+  Brotli::ensureAvailability();
+  Zstd::ensureAvailability();
   EmbeddedChannel http2(Http2FrameCodecBuilder::forClient().build());
   EmbeddedChannel tls(SslContextBuilder::forClient().build()->newHandler(http2.alloc(), "localhost", 443));
   const EmbeddedChannel others(make<HttpContentCompressor>(), make<ProtobufEncoder>());

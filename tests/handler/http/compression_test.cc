@@ -3,7 +3,9 @@
 #include <map>
 
 #include "netty_cpp/concurrent/turn_budget.h"
+#include "netty_cpp/handler/codec/compression/brotli.h"
 #include "netty_cpp/handler/codec/compression/zlib_codec_factory.h"
+#include "netty_cpp/handler/codec/compression/zstd.h"
 #include "netty_cpp/handler/codec/http/http_content_compressor.h"
 #include "netty_cpp/handler/codec/http/http_content_decompressor.h"
 #include "netty_cpp/tests/handler/http/http_probe.h"
@@ -91,6 +93,12 @@ TEST(ZlibTest, RefusesCorruptDataAndBadSettings) {
   EXPECT_THROW(make<ZlibEncoder>(10), IllegalArgumentException);
   EXPECT_THROW(make<ZlibEncoder>(kZlibOrNone), IllegalArgumentException);
   EXPECT_THROW(make<HttpContentCompressor>(6, 16), IllegalArgumentException);
+}
+
+TEST(ZlibTest, AProgramWithoutTheOtherCodingsIsToldTheirTargets) {
+  EXPECT_FALSE(Brotli::isAvailable() || Zstd::isAvailable());
+  EXPECT_THAT(thrownBy(Brotli::ensureAvailability), EndsWith("depend on //handler/codec/compression:brotli"));
+  EXPECT_THAT(thrownBy([] { StandardCompressionOptions::zstd(); }), EndsWith("compression:zstd"));
 }
 
 std::string encodedPut(const std::string& coding, const std::string& body) {

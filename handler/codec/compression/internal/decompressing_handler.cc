@@ -191,8 +191,11 @@ void DecompressingHandler::inflate(ChannelHandlerContext& ctx) {
 
 void DecompressingHandler::fail(ChannelHandlerContext& ctx, const Throwable& cause) {
   failed_ = true;
+  Message sound;
+  if (work_ && allowance_ >= 0 && work_->hasSoundOutput()) sound = wrap(source_, work_->takeOutput(), false);
   work_.reset();
   source_.reset();
+  if (sound) deliver(ctx, std::move(sound));
   onFailure(ctx, cause, allowance_ < 0);
   ctx.fireExceptionCaught(cause);
 }

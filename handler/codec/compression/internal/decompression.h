@@ -31,6 +31,10 @@ class Decompression {
   bool isDone() const { return done_; }
   bool hasFullPiece() const { return shape_ == Shape::kPieces && outputSize() == kPieceSize; }
   bool isAmidWhole() const { return shape_ == Shape::kWhole && output_.isValid(); }
+  // After a step that has thrown: whether there are pieces from before the fault that are still worth passing on.
+  bool hasSoundOutput() const {
+    return shape_ == Shape::kPieces && outputSize() > 0 && decompressor_.keepsOutputOnFailure();
+  }
   // After a step.
   ByteBuf takeOutput();
 

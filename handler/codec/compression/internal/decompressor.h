@@ -6,11 +6,17 @@
 #include <string_view>
 
 #include "netty_cpp/buffer/byte_buf.h"
+#include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty::internal {
 
 // The default limit on what one message or buffer may inflate to.
 inline constexpr int32_t kDefaultMaxInflatedSize = 64 * 1024 * 1024;
+// The default limit on the output that a decompressor keeps. Every Brotli stream fits, and so does what Zstandard makes
+// at its ordinary levels.
+inline constexpr int32_t kDefaultMaxWindowSize = 16 * 1024 * 1024;
+
+inline int32_t checkMaxWindowSize(int32_t size) { return checkInRange(1 << 10, 1 << 30, size, "maxWindowSize"); }
 
 class Decompressor {
  public:
@@ -25,6 +31,8 @@ class Decompressor {
   virtual bool hasBegun() const = 0;
   // Whether the input so far ends with the end of a stream.
   virtual bool isFinished() const = 0;
+  // Whether what it has added before it throws is sound, because it checks each block before it adds any of that.
+  virtual bool keepsOutputOnFailure() const { return false; }
 };
 
 }  // namespace netty::internal

@@ -28,7 +28,7 @@ Deflater::Deflater(const CompressionOptions& options, std::string_view dictionar
     checkDeflate(*stream_, deflateSetDictionary(stream_.get(), zlibBytes(dictionary), dictionary.size()));
 }
 
-ByteBuf Deflater::deflate(ByteBufAllocator& alloc, std::string_view input) { return run(alloc, input, Z_SYNC_FLUSH); }
+ByteBuf Deflater::compress(ByteBufAllocator& alloc, std::string_view input) { return run(alloc, input, Z_SYNC_FLUSH); }
 
 ByteBuf Deflater::finish(ByteBufAllocator& alloc, std::string_view input) { return run(alloc, input, Z_FINISH); }
 

@@ -1,24 +1,23 @@
-// Deflater: one zlib stream that compresses, for the handlers of this library. Internal.
+// Deflater, the Compressor for zlib's formats. Internal.
 #pragma once
 
 #include <cstdint>
 #include <memory>
 #include <string_view>
 
-#include "netty_cpp/buffer/byte_buf_allocator.h"
 #include "netty_cpp/handler/codec/compression/compression_options.h"
+#include "netty_cpp/handler/codec/compression/internal/compressor.h"
 
 struct z_stream_s;
 
 namespace netty::internal {
 
-class Deflater {
+class Deflater final : public Compressor {
  public:
   explicit Deflater(const CompressionOptions& options, std::string_view dictionary = {});
 
-  // All of `input` can be recovered from what these give. After finish(), neither may be called.
-  ByteBuf deflate(ByteBufAllocator& alloc, std::string_view input);
-  ByteBuf finish(ByteBufAllocator& alloc, std::string_view input = {});
+  ByteBuf compress(ByteBufAllocator& alloc, std::string_view input) override;
+  ByteBuf finish(ByteBufAllocator& alloc, std::string_view input) override;
 
  private:
   struct End {

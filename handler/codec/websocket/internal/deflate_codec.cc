@@ -90,7 +90,7 @@ void FrameDeflater::write(ChannelHandlerContext& ctx, Message msg, const Channel
 
 ByteBuf FrameDeflater::deflate(ByteBufAllocator& alloc, const WebSocketFrame& frame) {
   if (!deflater_) deflater_.emplace(CompressionOptions(ZlibWrapper::kNone, compressionLevel_, terms_.windowBits));
-  ByteBuf content = deflater_->deflate(alloc, frame.content().readableView());
+  ByteBuf content = deflater_->compress(alloc, frame.content().readableView());
   if (!endsUnit(frame, terms_)) return content;
   if (content.isReadable()) {
     content.writerIndex(content.writerIndex() - static_cast<int32_t>(kFlushTail.size()));
