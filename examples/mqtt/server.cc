@@ -149,7 +149,7 @@ class SessionHandler : public SimpleChannelInboundHandler<MqttMessage> {
     if (qos == MqttQoS::kAtLeastOnce) answer(ctx, MqttMessageBuilders::pubAck().packetId(header.packetId()).build());
   }
 
-  bool publish(const std::string& topic, std::string_view payload, MqttQoS qos, bool retain,
+  bool publish(std::string_view topic, std::string_view payload, MqttQoS qos, bool retain,
                const MqttProperties& properties) {
     const auto publication = make<Publication>();
     publication->topic = topic;

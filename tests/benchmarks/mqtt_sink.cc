@@ -16,11 +16,11 @@ class MqttSink final : public ChannelInboundHandlerAdapter {
   void channelRead(ChannelHandlerContext& ctx, Message msg) override {
     const auto& publish = msg.cast<MqttPublishMessage>();
     const ByteBuf& payload = publish.payload();
-    sum_ += std::ssize(publish.variableHeader().topicName()) + payload.readableBytes() +
+    sum_ += publish.variableHeader().topicName().length() + payload.readableBytes() +
             payload.getUnsignedByte(payload.writerIndex() - 1);
     if (publish.fixedHeader().qosLevel() == MqttQoS::kAtMostOnce) return;
     const auto id = MqttMessageIdVariableHeader::from(static_cast<int32_t>(std::exchange(sum_, 0) % 0xFFFF + 1));
-    ctx.write(make<MqttPubAckMessage>(MqttFixedHeader(MqttMessageType::kPuback), id));
+    ctx.write(make<MqttPubAckMessage>(MqttFixedHeader(MqttMessageType::kPuback), id), ctx.voidPromise());
   }
   void channelReadComplete(ChannelHandlerContext& ctx) override { ctx.flush(); }
   void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override {

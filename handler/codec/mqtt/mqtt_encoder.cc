@@ -50,7 +50,7 @@ class PacketWriter {
   static int32_t roomForPublish(const MqttMessage& msg) {
     constexpr int32_t kLengthsAndId = 8;
     const auto& header = msg.variableHeader().cast<MqttPublishVariableHeader>();
-    return kLengthsAndId + checkedLength(std::ssize(header.topicName()) + header.properties().encodedSize() +
+    return kLengthsAndId + checkedLength(int64_t{header.topicName().length()} + header.properties().encodedSize() +
                                          msg.payload().cast<ByteBuf>().readableBytes());
   }
 

@@ -8,6 +8,7 @@
 
 #include "netty_cpp/handler/codec/mqtt/mqtt_codes.h"
 #include "netty_cpp/handler/codec/mqtt/mqtt_properties.h"
+#include "netty_cpp/util/ascii_string.h"
 
 namespace netty {
 
@@ -101,14 +102,15 @@ class MqttPublishVariableHeader {
   MqttPublishVariableHeader(std::string_view topicName, int32_t packetId, MqttProperties properties = {})
       : topicName_(topicName), properties_(std::move(properties)), packetId_(packetId) {}
 
-  const std::string& topicName() const { return topicName_; }
+  // It is UTF-8, and converts to std::string_view. Unlike a std::string, it takes nothing from the heap.
+  const AsciiString& topicName() const { return topicName_; }
   // At QoS 0 it is not sent, and is decoded as -1.
   int32_t packetId() const { return packetId_; }
   const MqttProperties& properties() const { return properties_; }
   std::string toString() const;
 
  private:
-  std::string topicName_;
+  AsciiString topicName_;
   MqttProperties properties_;
   int32_t packetId_;
 };
