@@ -6,7 +6,7 @@ from selenium.webdriver.chrome.service import Service
 
 
 class BrowserTest(InteropTest):
-    def start_browser(self) -> webdriver.Chrome:
+    def start_browser(self, *flags: str) -> webdriver.Chrome:
         options = webdriver.ChromeOptions()
         options.ignore_local_proxy_environment_variables()
         for flag in [
@@ -17,6 +17,7 @@ class BrowserTest(InteropTest):
             # These keep it on loopback.
             "--no-proxy-server",
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            *flags,
         ]:
             options.add_argument(flag)  # type: ignore[no-untyped-call]
         browser = webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options)

@@ -51,6 +51,7 @@ def free_port() -> int:
 class InteropTest(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.servers: dict[str, subprocess.Popen[bytes]] = {}  # By HOST:PORT, for a test that sends one a signal.
 
     def output_of(self, *command: str | Path, stdin: bytes = b"", status: int = 0) -> bytes:
         result = subprocess.run(command, input=stdin, capture_output=True, timeout=PATIENCE_SECONDS)
@@ -73,6 +74,7 @@ class InteropTest(unittest.TestCase):
         assert server.stdout is not None
         line = server.stdout.readline().decode()
         self.assertRegex(line, "^listening on ")
+        self.servers[line.split()[-1]] = server
         return line.split()[-1]
 
     def start_nginx(self, directives: str = "", listen_options: str = "") -> str:
@@ -100,6 +102,7 @@ class InteropTest(unittest.TestCase):
             server = subprocess.Popen(command, stdout=output, stderr=output)
         self.addCleanup(server.wait, PATIENCE_SECONDS)
         self.addCleanup(server.terminate)
+        self.servers[f"127.0.0.1:{port}"] = server
         deadline = time.monotonic() + PATIENCE_SECONDS
         while server.poll() is None and time.monotonic() < deadline:
             with contextlib.suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):

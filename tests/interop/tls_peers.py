@@ -12,12 +12,12 @@ class TlsInteropTest(InteropTest):
         self.cert, self.key = self.new_certificate("server")
         self.identity = [f"--cert={self.cert}", f"--key={self.key}"]
 
-    def new_certificate(self, name: str) -> tuple[str, str]:
-        """The paths of a self-signed certificate for 127.0.0.1, and of its key."""
+    def new_certificate(self, name: str, host: str = "IP:127.0.0.1") -> tuple[str, str]:
+        """The paths of a self-signed certificate, and of its key."""
         cert, key = str(self.folder / f"{name}.pem"), str(self.folder / f"{name}.key")
         self.output_of(
             *f"openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN={name}".split(),
-            *("-addext", "subjectAltName=IP:127.0.0.1", "-out", cert, "-keyout", key),
+            *("-addext", f"subjectAltName={host}", "-out", cert, "-keyout", key),
         )
         return cert, key
 
