@@ -43,9 +43,10 @@ class Lz4Compressor final : public BlockCompressor {
   void writeBlock(std::string_view block, ByteBuf& out) override {
     const auto size = static_cast<int32_t>(block.size());
     char* const data = reinterpret_cast<char*>(out.writableSpan().data()) + kLz4HeaderSize;
+    const std::span<const char> source = block;
     // These give 0 if the data does not shrink, and then it is stored.
-    const int packed = high_ ? LZ4_compress_HC(block.data(), data, size, size - 1, LZ4HC_CLEVEL_DEFAULT)
-                             : LZ4_compress_default(block.data(), data, size, size - 1);
+    const int packed = high_ ? LZ4_compress_HC(source.data(), data, size, size - 1, LZ4HC_CLEVEL_DEFAULT)
+                             : LZ4_compress_default(source.data(), data, size, size - 1);
     writeHeader(out, packed > 0 ? kLz4Compressed : kLz4Stored, packed > 0 ? packed : size, size, lz4ChecksumOf(block));
     packed > 0 ? out.writerIndex(out.writerIndex() + packed) : out.writeBytes(block);
   }
