@@ -93,13 +93,16 @@ class BrotliDecompressor final : public Decompressor {
     if (state_) {
       BrotliCursor at(input, out, room);
       const BrotliDecoderResult result = BrotliDecoderDecompressStream(state_.get(), &at.inputLeft, &at.nextInput,
-                                                                       &at.roomLeft, &at.nextOutput, nullptr);
+                                                                       &at.roomLeft, &at.nextOutput, &outputSize_);
       if (result == BROTLI_DECODER_RESULT_ERROR) {
         throw DecompressionException(fmt::format("cannot decompress Brotli: error {}",
                                                  BrotliDecoderErrorString(BrotliDecoderGetErrorCode(state_.get()))));
       }
       at.commit(input, out);
       finished_ = result == BROTLI_DECODER_RESULT_SUCCESS;
+      // While the library holds output back, it may have filled all of the window already.
+      const bool mayBeFull = result == BROTLI_DECODER_RESULT_NEEDS_MORE_OUTPUT;
+      noteWindowInUse(finished_ ? 0 : std::min(mayBeFull ? window_ : static_cast<int64_t>(outputSize_), window_));
     }
     if (!finished_) return;
     state_.reset();
@@ -110,15 +113,18 @@ class BrotliDecompressor final : public Decompressor {
 
  private:
   void begin(uint8_t first) {
-    if (const int32_t window = 1 << brotliWindowBitsOf(first); window > maxWindowSize_) {
+    window_ = int64_t{1} << brotliWindowBitsOf(first);
+    if (window_ > maxWindowSize_) {
       throw DecompressionException(
-          fmt::format("a Brotli window of {} bytes is over the limit of {}", window, maxWindowSize_));
+          fmt::format("a Brotli window of {} bytes is over the limit of {}", window_, maxWindowSize_));
     }
     state_.reset(BrotliDecoderCreateInstance(nullptr, nullptr, nullptr));
     if (!state_) throw std::bad_alloc();
   }
 
   const int32_t maxWindowSize_;
+  int64_t window_ = 0;
+  size_t outputSize_ = 0;
   bool finished_ = false;
   // From the stream's first byte to its last.
   std::unique_ptr<BrotliDecoderState, void (*)(BrotliDecoderState*)> state_ = {nullptr, BrotliDecoderDestroyInstance};

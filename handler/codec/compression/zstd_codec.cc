@@ -1,6 +1,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include <algorithm>
 #include <bit>
 #include <memory>
 #include <new>
@@ -77,6 +78,9 @@ class ZstdDecompressor final : public Decompressor {
     }
     input.remove_prefix(from.pos);
     out.writerIndex(out.writerIndex() + static_cast<int32_t>(to.pos));
+    // The library reserves the whole window at once, but touches only what it fills.
+    outputSize_ += to.pos;
+    noteWindowInUse(static_cast<int64_t>(std::min(outputSize_, ZSTD_sizeof_DCtx(context_.get()))));
   }
   bool hasBegun() const override { return context_ != nullptr; }
   bool isFinished() const override { return hasBegun() && !inFrame_; }
@@ -93,6 +97,7 @@ class ZstdDecompressor final : public Decompressor {
   }
 
   const int maxWindowLog_;
+  size_t outputSize_ = 0;
   bool inFrame_ = false;
   bool mayHoldOutput_ = false;
   std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context_ = {nullptr, ZSTD_freeDCtx};

@@ -9,6 +9,7 @@
 #include "netty_cpp/handler/codec/http/http_response.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
+#include "netty_cpp/handler/codec/internal/stream_channel.h"
 #include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
@@ -37,13 +38,13 @@ void HttpContentDecompressor::accept(ChannelHandlerContext& ctx, Message& msg) {
   if (!msg.is<HttpObject>()) return;
   if (hasFailed()) return msg.reset();
   auto* head = msg.as<HttpMessage>();
-  if (head != nullptr) begin(*head);
+  if (head != nullptr) begin(ctx.channel(), *head);
   if (const auto* content = msg.as<HttpContent>(); content != nullptr && decompressor_) {
     decompress(*decompressor_, content->content(), head != nullptr ? Shape::kWhole : Shape::kPieces);
   }
 }
 
-void HttpContentDecompressor::begin(HttpMessage& head) {
+void HttpContentDecompressor::begin(Channel& channel, HttpMessage& head) {
   decompressor_.reset();
   // A transfer coding lies outside any content coding, so it is the one to undo if there are both.
   std::vector<std::string> codings = codingsOf(head, HttpHeaderNames::kTransferEncoding);
@@ -53,6 +54,7 @@ void HttpContentDecompressor::begin(HttpMessage& head) {
   if (codings.size() != 1 || head.decoderResult().isFailure()) return;
   decompressor_ = internal::decompressorFor(codings.front(), strict_);
   if (!decompressor_) return;
+  if (channel.is<internal::StreamChannel>()) decompressor_->countWindowFor(*channel.parent());
   allow(maxInflatedSize_);
   head.headers().remove(header).remove(HttpHeaderNames::kContentLength);
   // A request that says nothing has no body, so where it is forwarded its content would be taken for another request.

@@ -3,7 +3,7 @@
 // FullHttpMessage. The handler goes between the codec and an HttpObjectAggregator.
 //
 // It also inflates br, zstd and snappy if the program depends on their targets in //handler/codec/compression. Their
-// windows may have 16 MiB.
+// windows may have 16 MiB each, and 128 MiB for all the streams of a connection.
 //
 // Content comes in pieces of at most 64 KiB, and only while the channel would read. A FullHttpMessage stays whole, and
 // is inflated over several turns of the loop. decompressing_handler.h has the rules.
@@ -33,7 +33,7 @@ class HttpContentDecompressor : public internal::DecompressingHandler {
  private:
   void accept(ChannelHandlerContext& ctx, Message& msg) final;
   Message wrap(Message& source, ByteBuf piece, bool isLast) final;
-  void begin(HttpMessage& head);
+  void begin(Channel& channel, HttpMessage& head);
 
   const bool strict_;
   const int64_t maxInflatedSize_;

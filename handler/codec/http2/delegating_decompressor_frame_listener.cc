@@ -42,18 +42,19 @@ DelegatingDecompressorFrameListener::DelegatingDecompressorFrameListener(Ref<Htt
 
 void DelegatingDecompressorFrameListener::onHeadersRead(ChannelHandlerContext& ctx, int32_t streamId,
                                                         Http2Headers& headers, int32_t padding, bool endOfStream) {
-  noteHeaders(streamId, headers, endOfStream);
+  noteHeaders(ctx, streamId, headers, endOfStream);
   listener_->onHeadersRead(ctx, streamId, headers, padding, endOfStream);
 }
 
 void DelegatingDecompressorFrameListener::onHeadersRead(ChannelHandlerContext& ctx, int32_t streamId,
                                                         Http2Headers& headers, int32_t streamDependency, int16_t weight,
                                                         bool exclusive, int32_t padding, bool endOfStream) {
-  noteHeaders(streamId, headers, endOfStream);
+  noteHeaders(ctx, streamId, headers, endOfStream);
   listener_->onHeadersRead(ctx, streamId, headers, streamDependency, weight, exclusive, padding, endOfStream);
 }
 
-void DelegatingDecompressorFrameListener::noteHeaders(int32_t streamId, Http2Headers& headers, bool endOfStream) {
+void DelegatingDecompressorFrameListener::noteHeaders(ChannelHandlerContext& ctx, int32_t streamId,
+                                                      Http2Headers& headers, bool endOfStream) {
   const Ref<Http2Stream> stream = connection_->stream(streamId);
   if (!stream) throw IllegalStateException("the listener and the handler must be given the same Http2Connection");
   if (const Ref<Body>* body = stream->getProperty(bodyKey_)) return (*body)->checkEnd(streamId);
@@ -61,6 +62,7 @@ void DelegatingDecompressorFrameListener::noteHeaders(int32_t streamId, Http2Hea
   if (endOfStream || !stream->isHeadersReceived() || codings.size() != 1) return;
   std::unique_ptr<internal::Decompressor> decompressor = internal::decompressorFor(codings.front(), /*strict=*/false);
   if (!decompressor) return;
+  decompressor->countWindowFor(ctx.channel());
   stream->setProperty(bodyKey_, make<Body>(std::move(decompressor), maxInflatedSize_));
   headers.remove("content-encoding").remove("content-length");
 }

@@ -30,7 +30,7 @@ class DelegatingDecompressorFrameListener : public Http2FrameListenerDecorator {
  private:
   struct Body;
 
-  void noteHeaders(int32_t streamId, Http2Headers& headers, bool endOfStream);
+  void noteHeaders(ChannelHandlerContext& ctx, int32_t streamId, Http2Headers& headers, bool endOfStream);
   void inflate(ChannelHandlerContext& ctx, Http2Stream& stream, Body& body, bool endOfStream);
 
   const Ref<Http2Connection> connection_;

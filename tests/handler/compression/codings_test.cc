@@ -14,6 +14,9 @@
 #include "netty_cpp/handler/codec/http/http_content_decompressor.h"
 #include "netty_cpp/handler/codec/http2/delegating_decompressor_frame_listener.h"
 #include "netty_cpp/handler/codec/http2/http2_connection_handler_builder.h"
+#include "netty_cpp/handler/codec/http2/http2_frame_codec_builder.h"
+#include "netty_cpp/handler/codec/http2/http2_multiplex_handler.h"
+#include "netty_cpp/handler/codec/http2/http2_stream_frame_to_http_object_codec.h"
 #include "netty_cpp/tests/handler/http/http_probe.h"
 #include "netty_cpp/tests/handler/http2/raw_frames.h"
 #include "netty_cpp/tests/support/raw_socket.h"
@@ -281,6 +284,38 @@ TEST(HttpCodingsTest, Http2InflatesThemToo) {
                                 frame(kData, kEndStream, 1, compressed(coding.encoder(), "hello"))));
     EXPECT_EQ(listener->text, "hello");
   }
+}
+
+TEST(HttpCodingsTest, TheStreamsOfAConnectionShareALimitOnWindows) {
+  // Each body may have filled a window of 16 MiB, and stays open because nobody reads more than its first piece.
+  const std::string bomb =
+      compressed(make<BrotliEncoder>(BrotliOptions(2, 24, BrotliMode::kGeneric)), std::string(1 << 20, 'x'));
+  struct Counter final : ChannelInboundHandlerAdapter {
+    bool isSharable() const override { return true; }
+    void channelRead(ChannelHandlerContext& ctx, Message msg) override {
+      if (msg.is<HttpContent>()) ctx.channel().config().setAutoRead(false);
+    }
+    void exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cause) override {
+      faults.emplace_back(cause.what());
+      ctx.close();
+    }
+    std::vector<std::string> faults;
+  };
+  const auto counter = make<Counter>();
+  EmbeddedChannel server(Http2FrameCodecBuilder::forServer().build(), make<Http2MultiplexHandler>([&](Channel& stream) {
+                           stream.pipeline().addLast(make<Http2StreamFrameToHttpObjectCodec>(true),
+                                                     make<HttpContentDecompressor>(), counter);
+                         }));
+  server.writeInbound(bytesOf("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + frame(kSettings, 0, 0)));
+  const std::string head = field(":method", "PUT") + field(":scheme", "http") + field(":path", "/") +
+                           field(":authority", "h") + field("content-encoding", "br");
+  for (int32_t id = 1; id <= 17; id += 2) {
+    EXPECT_EQ(counter->faults.size(), 0) << id;
+    server.writeInbound(bytesOf(frame(kHeaders, kEndHeaders, id, head) + frame(kData, 0, id, bomb)));
+  }
+  EXPECT_EQ(counter->faults,
+            std::vector<std::string>{
+                "the windows of the connection's compressed bodies are over the limit of 134217728 bytes"});
 }
 
 }  // namespace
