@@ -1,11 +1,13 @@
 #include "netty_cpp/transport/bootstrap/drain.h"
 
+#include <algorithm>
 #include <atomic>
 #include <memory>
 #include <vector>
 
 #include "netty_cpp/concurrent/event_executor_chooser.h"
 #include "netty_cpp/concurrent/global_event_executor.h"
+#include "netty_cpp/transport/bootstrap/internal/drain_deadline.h"
 #include "netty_cpp/transport/bootstrap/internal/lingering_close.h"
 #include "netty_cpp/transport/internal/channel_timer.h"
 #include "netty_cpp/transport/server_channel.h"
@@ -22,13 +24,22 @@ struct Progress {
   std::atomic<int32_t> cut = 0;
 };
 
-void drainUntil(Channel& channel, Duration timeout, const std::shared_ptr<Progress>& progress, bool isConnection) {
+void cutConnection(Channel& connection, const std::shared_ptr<Progress>& progress) {
+  if (!connection.unsafe().isOutputClosed()) ++progress->cut;
+}
+
+void cutCarrier(Channel& carrier, const std::shared_ptr<Progress>& progress) {
+  carrier.pipeline().fireUserEventTriggered(internal::DrainDeadline{{progress, &progress->cut}});
+}
+
+void drainUntil(Channel& channel, Duration timeout, const std::shared_ptr<Progress>& progress,
+                void (*beforeCut)(Channel&, const std::shared_ptr<Progress>&)) {
   ScheduledFuture deadline;
   try {
     deadline = internal::scheduleFor(
         channel,
-        [&channel, progress, isConnection] {
-          if (isConnection && !channel.unsafe().isOutputClosed()) ++progress->cut;
+        [&channel, progress, beforeCut] {
+          beforeCut(channel, progress);
           channel.unsafe().closeForcibly(channel.voidPromise());
         },
         timeout);
@@ -42,23 +53,14 @@ void drainUntil(Channel& channel, Duration timeout, const std::shared_ptr<Progre
   });
 }
 
-// Gives whether there were any.
-bool drainConnectionsOf(const Channel& server, EventLoop& loop, Duration timeout,
-                        const std::shared_ptr<Progress>& progress) {
-  bool hasAny = false;
-  for (const Ref<Channel>& channel : loop.channels()) {
-    if (channel->parent().get() != &server || !channel->isOpen()) continue;
-    hasAny = true;
-    drainUntil(*channel, timeout, progress, true);
-  }
-  return hasAny;
-}
-
-// A datagram channel carries the packets of its connections, so it closes after them.
+// A datagram channel carries the packets of its connections, so its codec drains them, and closes it after the last.
 void drainCarrier(Channel& carrier, Duration timeout, const std::shared_ptr<Progress>& progress) {
   carrier.unsafe().invokeLater([&carrier, timeout, progress] {
-    const bool hasConnections = drainConnectionsOf(carrier, carrier.eventLoop(), timeout, progress);
-    drainUntil(carrier, timeout, progress, false);
+    const auto isConnection = [&](const Ref<Channel>& each) {
+      return each->parent().get() == &carrier && each->isOpen();
+    };
+    const bool hasConnections = std::ranges::any_of(carrier.eventLoop().channels(), isConnection);
+    drainUntil(carrier, timeout, progress, cutCarrier);
     if (!hasConnections) carrier.close();
   });
 }
@@ -105,7 +107,10 @@ Future<int32_t> drainGracefully(Channel& server, EventLoopGroup& childGroup, Dur
       loop->executeCleanup([loop, server = Ref(closed.channel()), timeout, progress] {
         afterTurns(loop, kTurnsToRead, [loop, server, timeout, progress] {
           if (!loop->inEventLoop()) return;  // The loop has ended, so this task runs on its caller.
-          drainConnectionsOf(*server, *loop.as<EventLoop>(), timeout, progress);
+          for (const Ref<Channel>& channel : loop.as<EventLoop>()->channels()) {
+            if (channel->parent() == server && channel->isOpen())
+              drainUntil(*channel, timeout, progress, cutConnection);
+          }
         });
       });
     }

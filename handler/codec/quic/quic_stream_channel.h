@@ -91,6 +91,8 @@ class QuicStreamChannel : public virtual Channel {
   virtual bool isInputShutdown() const = 0;
   virtual bool isOutputShutdown() const = 0;
   bool isShutdown() const { return isInputShutdown() && isOutputShutdown(); }
+  // Whether the output has been shut down because the peer asked us to stop sending.
+  virtual bool isStoppedByPeer() const = 0;
 
   // Flushes, and sends FIN after the writes that have reached the channel. Call it from the listener of a write that a
   // handler may hold, such as a ChunkedInput.

@@ -198,7 +198,10 @@ TEST_F(QuicConnectionTest, ClientThatAwaitsAnAnswerOutlastsTheIdleTimeout) {
 }
 
 TEST_F(QuicConnectionTest, ErrorCodeAndReasonReachThePeer) {
-  serverCodec.streamHandler([](QuicStreamChannel& stream) { stream.connection().close(true, 77, bufferOf("enough")); });
+  serverCodec.streamHandler([this](QuicStreamChannel& stream) {
+    const auto close = [&stream](ChannelHandlerContext&) { stream.connection().close(true, 77, bufferOf("enough")); };
+    stream.pipeline().addLast(make<Recorder>(onServerStream, Recorder::Hooks{{"read", close}}));
+  });
   listen();
   const Future<std::string> answer = exchange(*connect(), bufferOf("a"));
   ASSERT_EQ(outcomeOf(answer), "QuicClosedChannelException");
@@ -206,6 +209,7 @@ TEST_F(QuicConnectionTest, ErrorCodeAndReasonReachThePeer) {
   EXPECT_TRUE(event.isApplicationClose());
   EXPECT_EQ(event.error(), 77);
   EXPECT_EQ(event.reason(), "enough");
+  onServerStream.await("exception:QuicClosedChannelException");
 }
 
 TEST_F(QuicConnectionTest, ServerThatHasForgottenAConnectionResetsIt) {
@@ -233,11 +237,16 @@ TEST_F(QuicConnectionTest, QlogIsWrittenOnRequest) {
 
 TEST_F(QuicConnectionTest, DrainCutsWhatIsOpenAtItsTimeout) {
   listen();
+  addRelay();
   const Ref<QuicChannel> client = connect();
-  serverConnection();
+  // The server's data is never acknowledged, and its last word must still go out.
+  const Ref<QuicStreamChannel> stream =
+      serverConnection()->createStream(QuicStreamType::kUnidirectional, nullptr).get();
+  relay->isCutTowardsServer = true;
+  stream->writeAndFlush(bufferOf("a")).sync();
   EXPECT_EQ(drainGracefully(*serverUdp, *serverLoops, 50ms).get(), 1);
   EXPECT_FALSE(serverUdp->isOpen());
-  onClient.await("inactive");
+  onClient.await("event:QuicConnectionCloseEvent");
 }
 
 #ifdef __linux__

@@ -229,6 +229,32 @@ TEST_F(Http3Test, FloodOfResetsEndsTheConnection) {
   EXPECT_EQ(codeIn(exchange(*raw, Unpooled::emptyBuffer())), codeOf(kH3ExcessiveLoad));
 }
 
+TEST_F(Http3Test, FloodOfCancelledWholeRequestsEndsTheConnection) {
+  serverCodec.initialMaxStreamsBidirectional(201);
+  answerByHand();
+  listen();
+  const Ref<QuicChannel> raw = connect();
+  std::vector<Ref<QuicStreamChannel>> requests(201);
+  for (Ref<QuicStreamChannel>& request : requests) {
+    request = raw->createStream(QuicStreamType::kBidirectional, nullptr).get();
+    request->writeAndFlush(make<QuicStreamFrame>(bufferOf(kRawGet), true));
+  }
+  onServerStream.await("end", 201);
+  for (const Ref<QuicStreamChannel>& request : requests) request->shutdownInput(codeOf(kH3RequestCancelled));
+  onServer.await("exception:Http3Exception");
+}
+
+TEST_F(Http3Test, MessageWhoseTrailersAreRefusedDoesNotArriveAsWhole) {
+  answerByHand();
+  listen();
+  const Ref<QuicChannel> client = connectHttp3();
+  onControl.await("readComplete");
+  const Ref<FullHttpRequest> request = requestOf(HttpMethod::kPost, "/", bufferOf("body"));
+  request->trailingHeaders().add("sum", std::string(9000, '1'));
+  EXPECT_EQ(outcomeOf(send(*client, request)), "IllegalArgumentException");
+  EXPECT_EQ(onServerStream.await("reset"), "reset");
+}
+
 TEST_F(Http3Test, ClientThatNeverFinishesItsHeadersIsIdle) {
   idleTimeout = 300ms;
   listen();

@@ -57,7 +57,7 @@ void Relay::channelRead0(ChannelHandlerContext& /*ctx*/, DatagramPacket& packet)
   const bool isFromServer = packet.sender() == server;
   if (!isFromServer) client_ = packet.sender();
   if (isFromServer && packet.content().getUnsignedByte(packet.content().readerIndex()) >> 4 == 0xf) ++retries;
-  if (isCut || (isFromServer && isCutTowardsClient)) return;
+  if (isCut || (isFromServer ? isCutTowardsClient : isCutTowardsServer)) return;
   const auto next = make<DatagramPacket>(bufferOf(packet.content().readableView()), isFromServer ? client_ : server);
   Channel& out = *channels[isFromServer ? 0 : towardsServer.load()];
   Ref<DatagramPacket>& held = held_[isFromServer ? 1 : 0];

@@ -39,7 +39,7 @@ class Relay final : public SimpleChannelInboundHandler<DatagramPacket> {
 
   std::atomic<size_t> towardsServer = 0;  // The channel from which the server hears the client.
   std::atomic<bool> isCut = false;
-  std::atomic<bool> isCutTowardsClient = false;
+  std::atomic<bool> isCutTowardsClient = false, isCutTowardsServer = false;
   std::atomic<int64_t> dropped = 0, reordered = 0, repeated = 0, retries = 0;
 
  private:

@@ -70,6 +70,51 @@ TEST_F(QuicStreamTest, CloseAfterTheLastWriteEndsTheStream) {
   EXPECT_EQ(exchange(*connect(), bufferOf("a")).get().size(), 2 << 20);
 }
 
+TEST_F(QuicStreamTest, CancelledWriteDoesNotSpoilTheEnd) {
+  serverCodec.streamHandler([](Channel& stream) {
+    stream.write(bufferOf("dropped")).cancel();
+    stream.writeAndFlush(bufferOf("kept"));
+    stream.close();
+  });
+  listen();
+  EXPECT_EQ(exchange(*connect(), bufferOf("a")).get(), "kept");
+}
+
+TEST_F(QuicStreamTest, WritePastTheLimitDoesNotLookLikeAnEnd) {
+  serverCodec.streamOption(ChannelOption::kMaxPendingWriteBytes, 1000).streamHandler([this](Channel& stream) {
+    stream.writeAndFlush(bufferOf("start"));
+    onServerStream.watch("write", stream.writeAndFlush(patternOf(2000)));
+  });
+  listen();
+  EXPECT_EQ(outcomeOf(exchange(*connect(), bufferOf("a"))), "QuicStreamResetException");
+  onServerStream.await("write:WriteBufferOverflowException");
+}
+
+TEST_F(QuicStreamTest, UnidirectionalStreamThatOnlyResetsGivesItsCreditBack) {
+  serverCodec.initialMaxStreamsUnidirectional(1);
+  listenPassively();
+  const Ref<QuicChannel> client = connect();
+  onClient.await("event:QuicStreamLimitChangedEvent");
+  for (int32_t count = 1; count <= 3; ++count) {
+    open(*client, QuicStreamType::kUnidirectional)->shutdownOutput(7);
+    onClient.await("event:QuicStreamLimitChangedEvent", count + 1);
+  }
+  EXPECT_EQ(onServerStream.count("exception:QuicStreamResetException"), 3);
+}
+
+TEST_F(QuicStreamTest, ConnectionHoldsOnlySoMuchThatIsNotAcknowledged) {
+  constexpr int32_t kStreams = 300, kEach = 64 * 1024;
+  serverCodec.initialMaxData(1 << 30).initialMaxStreamsBidirectional(kStreams);
+  listen();
+  addRelay();
+  const Ref<QuicChannel> client = connect();
+  relay->isCut = true;
+  const ByteBuf bytes = patternOf(kEach);
+  for (int32_t i = 0; i < kStreams; ++i) onClientStream.watch("write", open(*client)->writeAndFlush(bytes.slice()));
+  clientLoops->submit([] {}).sync();
+  EXPECT_EQ(onClientStream.count("write:ok"), (16 << 20) / kEach);
+}
+
 TEST_F(QuicStreamTest, CloseWithQueuedWritesDoesNotLookLikeAnEnd) {
   serverCodec.streamHandler([](Channel& stream) {
     stream.writeAndFlush(patternOf(2 << 20));

@@ -14,8 +14,11 @@ void Http3RequestCodec::handlerAdded(ChannelHandlerContext& ctx) {
 }
 
 void Http3RequestCodec::handlerRemoved0(ChannelHandlerContext& /*ctx*/) {
-  if (std::exchange(ctx_, nullptr) != nullptr)
-    session_->removeRequest(std::exchange(stream_, nullptr)->streamId(), isBusy_);
+  if (std::exchange(ctx_, nullptr) == nullptr) return;
+  const QuicStreamChannel& stream = *std::exchange(stream_, nullptr);
+  // That is how a client cancels a request which it has sent whole.
+  if (stream.isStoppedByPeer() && !hasGivenUp_) session_->noteReset();
+  session_->removeRequest(stream.streamId(), isBusy_);
 }
 
 void Http3RequestCodec::decode(ChannelHandlerContext& /*ctx*/, ByteBuf& in, MessageList& out) {
@@ -114,16 +117,30 @@ void Http3RequestCodec::writeHeaders(const Http3Headers& headers, const ChannelP
   }
   const bool isRequest = !session_->isServer() && written_ == Http3Stage::kBeforeHead;
   if (isRequest && !session_->allowsNewRequest()) {
-    throw Http3Exception(Http3ErrorCode::kH3RequestRejected, "the connection is going away, and takes no new request");
+    return refuseHeaders(
+        Http3Exception(Http3ErrorCode::kH3RequestRejected, "the connection is going away, and takes no new request"),
+        promise);
   }
   if (const int64_t size = Http3Qpack::sizeOf(headers), limit = session_->peerMaxFieldSectionSize(); size > limit) {
-    throw IllegalArgumentException(fmt::format("the headers have {} bytes, over the peer's limit of {}", size, limit));
+    return refuseHeaders(
+        IllegalArgumentException(fmt::format("the headers have {} bytes, over the peer's limit of {}", size, limit)),
+        promise);
   }
   if (!promise.setUncancellable()) return;
   ByteBuf frame = session_->qpack().encode(headers, ctx_->alloc());
   if (isRequest) reader_.noteRequest(headers);
   written_ = stageAfter(written_, headers);
   send(std::move(frame), {}, promise);
+}
+
+// The rest of the message may be on its way already, and must not pass for all of it.
+void Http3RequestCodec::refuseHeaders(const Throwable& cause, const ChannelPromise& promise) {
+  ChannelHandlerContext& ctx = *ctx_;
+  giveUp(Http3ErrorCode::kH3RequestCancelled);
+  // A write of several frames reports only its first failure, which may be that of the close.
+  if (!promise.isVoid()) promise.tryFailure(cause);
+  ctx.fireExceptionCaught(cause);
+  ctx.close();
 }
 
 void Http3RequestCodec::writeData(const ByteBuf& content, const ChannelPromise& promise) {

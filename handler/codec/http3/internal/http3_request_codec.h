@@ -28,6 +28,7 @@ class Http3RequestCodec final : public ByteToMessageDecoder {
   void writeHeaders(const Http3Headers& headers, const ChannelPromise& promise);
   void writeData(const ByteBuf& content, const ChannelPromise& promise);
   void send(Message first, Message second, const ChannelPromise& promise);
+  void refuseHeaders(const Throwable& cause, const ChannelPromise& promise);
   void refuseInput(const Throwable& fault);
   void giveUp(Http3ErrorCode error);
 

@@ -32,7 +32,7 @@ Message pathEventOf(const ngtcp2_path& native) {
   return Event(path.local(), path.remote());
 }
 
-// The user data is null only if there was no memory for the stream, and the connection has failed then.
+// But for a close, the user data is null only if there was no memory for the stream. The connection has failed then.
 QuicStream& streamOf(void* userData) {
   return userData != nullptr ? *static_cast<QuicStream*>(userData) : throw std::bad_alloc();
 }
@@ -172,7 +172,9 @@ void QuicCallbacks::addStreams(ngtcp2_callbacks& on) {
                [&](QuicSession& self) { self.streams_.peerReset(streamOf(stream), static_cast<int64_t>(error)); });
   };
   on.stream_close = [](ngtcp2_conn*, uint32_t, int64_t, uint64_t, void* session, void* stream) {
-    return run(session, [stream](QuicSession& self) { self.streams_.closed(streamOf(stream)); });
+    return run(session, [stream](QuicSession& self) {
+      stream != nullptr ? self.streams_.closed(streamOf(stream)) : self.streams_.orphanClosed();
+    });
   };
   on.extend_max_local_streams_bidi = on.extend_max_local_streams_uni = [](ngtcp2_conn*, uint64_t, void* session) {
     return run(session, [](QuicSession& self) { self.streamLimitGrew_ = true; });

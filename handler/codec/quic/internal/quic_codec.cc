@@ -2,7 +2,7 @@
 
 #include "netty_cpp/handler/codec/internal/joined_promise.h"
 #include "netty_cpp/handler/codec/quic/internal/quic_connection_channel.h"
-#include "netty_cpp/transport/internal/handler_timer.h"
+#include "netty_cpp/transport/bootstrap/internal/drain_deadline.h"
 #include "netty_cpp/transport/socket/datagram_channel_option.h"
 #include "netty_cpp/util/internal_logger.h"
 
@@ -192,6 +192,14 @@ void QuicCodec::exceptionCaught(ChannelHandlerContext& ctx, const Throwable& cau
 }
 
 void QuicCodec::userEventTriggered(ChannelHandlerContext& ctx, Message event) {
+  if (const auto* deadline = event.as<DrainDeadline>()) {
+    *deadline->cut += liveSessions_;
+    for (const Ref<QuicConnection>& connection : all()) {
+      if (const Ref channel(connection->channel()); channel) channel->unsafe().close(channel->voidPromise());
+      connection->stopLingering();
+    }
+    return;
+  }
   if (event.is<ChannelDrainEvent>()) {
     isDraining_ = true;
     for (const Ref<QuicConnection>& connection : all()) {

@@ -34,6 +34,10 @@ class QuicConnection final : public ReferenceCounted {
   void serve();
   // Ends the connection at once, and tells the peer nothing.
   void abandon(const Throwable& cause);
+  // Gives up what has not been delivered, and tells the peer.
+  void stopLingering() {
+    if (state_ == State::kLingering) end(farewell_);
+  }
 
   // For the channels. Something has changed that may need a packet.
   void sendSoon();

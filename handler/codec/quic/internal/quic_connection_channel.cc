@@ -225,7 +225,13 @@ ChannelFuture QuicConnectionChannel::close(bool applicationClose, int64_t error,
   auto step = [this, promise,
                farewell = QuicFarewell{applicationClose, checkVarint(error, "an error code"),
                                        std::string(reason.readableView().substr(0, kLongestReason))}] {
-    if (!farewell_) farewell_ = farewell;
+    if (!farewell_) {
+      farewell_ = farewell;
+      if (isActive() && !isNoError(farewell.isOfApplication, farewell.error)) {
+        const QuicConnectionCloseEvent told(farewell.isOfApplication, farewell.error, farewell.reason);
+        failStreams(QuicClosedChannelException("we have closed the connection with " + told.toString()));
+      }
+    }
     close(promise);
   };
   eventLoop().inEventLoop() ? step() : unsafe().invokeLater(std::move(step));
@@ -256,9 +262,7 @@ void QuicConnectionChannel::connectionEnded(const QuicEnding& ending) {
                                  ? ending.cause
                                  : QuicClosedChannelException(
                                        std::string("the connection has failed: ") + ending.cause.what(), ending.cause);
-      for (const Ref<QuicStreamChild>& child : childrenOf(*connection_)) {
-        if (child->isRegistered()) child->connectionFailed(told);
-      }
+      failStreams(told);
     }
     if (byPeer != nullptr && isOpen()) pipeline().fireUserEventTriggered(*byPeer);
     if (ending.farewell && isOpen()) pipeline().fireExceptionCaught(ending.cause);
@@ -266,6 +270,12 @@ void QuicConnectionChannel::connectionEnded(const QuicEnding& ending) {
     pipeline().fireExceptionCaught(Throwable::current());  // A handler's executor has shut down.
   }
   unsafe().close(voidPromise());
+}
+
+void QuicConnectionChannel::failStreams(const Throwable& cause) {
+  for (const Ref<QuicStreamChild>& child : childrenOf(*connection_)) {
+    if (child->isRegistered()) child->connectionFailed(cause);
+  }
 }
 
 void QuicConnectionChannel::failHandshake(const QuicEnding& ending) {

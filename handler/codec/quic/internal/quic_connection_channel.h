@@ -73,6 +73,7 @@ class QuicConnectionChannel final : public AbstractChannel, public QuicChannel {
   void countAllowedStreams();
   void takeStreamNews();
   void deliverDatagrams();
+  void failStreams(const Throwable& cause);
   void failHandshake(const QuicEnding& ending);
   bool isNoError(bool isOfApplication, int64_t error) const;
   template <class T>

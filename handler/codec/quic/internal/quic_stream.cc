@@ -15,6 +15,7 @@ void QuicSendBuffer::append(std::span<const std::byte> bytes, ByteBufAllocator& 
     const size_t count = std::min<size_t>(bytes.size(), chunks_.back().writableBytes());
     chunks_.back().writeBytes(bytes.first(count));
     bytes = bytes.subspan(count);
+    size_ += static_cast<int64_t>(count);
     unsent_ += static_cast<int64_t>(count);
   }
 }
@@ -35,6 +36,7 @@ void QuicSendBuffer::noteAcknowledged(int64_t size) {
   while (size > 0 && !chunks_.empty()) {
     const auto count = static_cast<int32_t>(std::min<int64_t>(size, chunks_.front().readableBytes()));
     size -= count;
+    size_ -= count;
     if (!chunks_.front().skipBytes(count).isReadable()) chunks_.takeFront();
   }
 }

@@ -25,13 +25,18 @@ class QuicSendBuffer {
   void noteAcknowledged(int64_t size);
   // The bytes that have been sent stay, since ngtcp2 may still point at them.
   void giveUpUnsent() { unsent_ = 0; }
-  void clear() { chunks_.clear(); }
+  void clear() {
+    chunks_.clear();
+    size_ = 0;
+  }
 
+  int64_t size() const { return size_; }
   int64_t unsent() const { return unsent_; }
   bool isEmpty() const { return chunks_.empty(); }
 
  private:
   PooledQueue<ByteBuf> chunks_;
+  int64_t size_ = 0;
   int64_t unsent_ = 0;  // These are the last bytes of the last chunks.
 };
 

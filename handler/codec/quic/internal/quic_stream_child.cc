@@ -24,6 +24,7 @@ void QuicStreamChild::takeNews() {
     pipeline().fireExceptionCaught(QuicStreamResetException(*stream_->resetCode));
   }
   if (stream_->output == QuicStream::Output::kStopped && !outputEnded_ && isOpen()) {
+    stoppedByPeer_ = true;
     unsafe().shutdownOutput(newPromise(), ChannelOutputShutdownException("the peer has asked us to stop sending"));
   }
   if (isOpen()) unsafe().forceFlush();
@@ -65,14 +66,13 @@ void QuicStreamChild::filterOutboundMessage(Message& msg) {
   if (!isLocal_ && type() == QuicStreamType::kUnidirectional) {
     throw UnsupportedOperationException("only the peer can write to a unidirectional stream that it has opened");
   }
-  if (const auto* bytes = msg.as<ByteBuf>()) return void(queuedBytes_ += bytes->readableBytes());
+  if (msg.is<ByteBuf>()) return;
   const auto* frame = msg.as<QuicStreamFrame>();
   if (frame == nullptr) {
     throw UnsupportedMessageTypeException(
         "a QUIC stream writes ByteBufs and QuicStreamFrames, and no encoder turned this " + typeName(msg.type()) +
         " into one");
   }
-  queuedBytes_ += frame->content().readableBytes();
   if (!frame->hasFin()) {
     msg = frame->content().slice();
   } else if (frame->refCnt() > 1) {
@@ -91,7 +91,6 @@ Throwable QuicStreamChild::doWrite(ChannelOutboundBuffer& in) {
     // The write stays queued, and fails when the news or the close comes.
     if (!outputEnded_ && (stream_->output != QuicStream::Output::kOpen || stream_->isClosedInQuic)) break;
     const int32_t taken = streams().queue(*stream_, bytes.readableSpan(), in.totalPendingWriteBytes());
-    queuedBytes_ -= taken;
     const int32_t left = bytes.skipBytes(taken).readableBytes();
     if (left == 0 && hasFin) {
       streams().queueFin(*stream_);
@@ -123,7 +122,7 @@ ChannelFuture QuicStreamChild::runOnLoop(Step step) {
 
 ChannelFuture QuicStreamChild::shutdownOutput() {
   return runOnLoop([this](const ChannelPromise& promise) {
-    if (!outputEnded_ && (queuedBytes_ > 0 || stream_->output != QuicStream::Output::kOpen)) {
+    if (!outputEnded_ && (lacksBytes() || stream_->output != QuicStream::Output::kOpen)) {
       unsafe().write(QuicStreamFrame::emptyFin(), promise);
       return unsafe().flush();
     }
@@ -178,12 +177,24 @@ void QuicStreamChild::connectionClosed() {
   stopAwaitingReader();
 }
 
+// The buffer's total would not do, since it still has a write whose listener is running.
+bool QuicStreamChild::lacksBytes() {
+  ChannelOutboundBuffer& queued = unsafe().pendingWrites();
+  // A limit that has refused a write has no room even for nothing.
+  bool lacks = queued.hasUnflushed() || !unsafe().writeLimit().hasRoomFor(queued, 0);
+  queued.forEachFlushedMessage([&](Message& msg) {
+    lacks = lacks || ChannelOutboundBuffer::knownSizeOf(msg) != 0;
+    return !lacks;
+  });
+  return lacks;
+}
+
 void QuicStreamChild::closeStream() {
   const absl::Cleanup release = [this] { streams().release(*stream_); };
   if (isCutOff_) return;
   const std::optional<int64_t> error = config_.getCloseErrorCode();
   if (!outputEnded_)
-    error || queuedBytes_ > 0 ? streams().resetOutput(*stream_, error.value_or(0)) : streams().queueFin(*stream_);
+    error || lacksBytes() ? streams().resetOutput(*stream_, error.value_or(0)) : streams().queueFin(*stream_);
   streams().stopInput(*stream_, error.value_or(0));
   connection_->sendSoon();
 }

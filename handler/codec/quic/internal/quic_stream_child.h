@@ -19,6 +19,7 @@ class QuicStreamChild final : public StreamChannel, public QuicStreamChannel {
   bool isLocalCreated() const override { return isLocal_; }
   bool isInputShutdown() const override { return inputEnded_ || !isOpen(); }
   bool isOutputShutdown() const override { return outputEnded_ || !isOpen(); }
+  bool isStoppedByPeer() const override { return stoppedByPeer_; }
   ChannelFuture shutdownOutput() override;
   ChannelFuture shutdownOutput(int64_t error) override;
   ChannelFuture shutdownInput(int64_t error) override;
@@ -48,17 +49,18 @@ class QuicStreamChild final : public StreamChannel, public QuicStreamChannel {
   template <class Step>
   ChannelFuture runOnLoop(Step step);
   void endIfBothHave();
+  // Whether something has been written that the stream has not taken.
+  bool lacksBytes();
 
   QuicChannel& parent_;  // The base keeps it alive.
   const Ref<QuicConnection> connection_;
   const Ref<QuicStream> stream_;
   QuicStreamChannelConfig config_{*this};
-  // The outbound buffer's own count would still have a write whose listener is running.
-  int64_t queuedBytes_ = 0;
   std::atomic<QuicStreamPriority> priority_;
   const bool isLocal_;
   std::atomic<bool> inputEnded_;
   std::atomic<bool> outputEnded_;
+  std::atomic<bool> stoppedByPeer_ = false;
   bool owesInputShutdown_ = false;
   bool isCutOff_ = false;
 };

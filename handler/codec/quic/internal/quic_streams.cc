@@ -11,6 +11,10 @@ using Output = QuicStream::Output;
 
 // A stream takes this much ahead of what has been sent, and asks for more when half of it is left.
 constexpr int64_t kMostUnsent = 64 * 1024;
+// A peer that leaves an early packet unacknowledged keeps all the later bytes of its stream here.
+constexpr int64_t kMostHeld = 16 << 20;
+// Past this many, a peer loses the credit for such a stream. See peerReset().
+constexpr int32_t kMostOrphans = 1024;
 constexpr int32_t kLargestInputPiece = 64 * 1024;
 
 bool isBidirectional(const QuicStream& stream) { return ngtcp2_is_bidi_stream(stream.id) != 0; }
@@ -106,6 +110,11 @@ void QuicStreams::peerReset(QuicStream& stream, int64_t error) {
   stream.resetCode = error;
   dropInput(stream);
   addNews(stream);
+  // ngtcp2 1.22 never closes a unidirectional stream whose first frame is its reset, and keeps its record of it.
+  if (isBidirectional(stream) || orphans_ >= kMostOrphans) return;
+  ++orphans_;
+  ngtcp2_conn_set_stream_user_data(connection_, stream.id, nullptr);
+  closed(stream);
 }
 
 ByteBuf QuicStreams::takeInput(QuicStream& stream) {
@@ -136,8 +145,8 @@ int64_t QuicStreams::roomOf(const QuicStream& stream) const {
   if (stream.isClosedInQuic || stream.output != Output::kOpen) return 0;
   const auto ofStream = static_cast<int64_t>(ngtcp2_conn_get_max_stream_data_left(connection_, stream.id));
   const auto ofConnection = static_cast<int64_t>(ngtcp2_conn_get_max_data_left(connection_));
-  return std::max<int64_t>(
-      0, std::min(std::min(ofStream, kMostUnsent) - stream.sendBuffer.unsent(), ofConnection - unsent_));
+  const int64_t ownRoom = std::min(ofStream, kMostUnsent) - stream.sendBuffer.unsent();
+  return std::max<int64_t>(0, std::min({ownRoom, ofConnection - unsent_, kMostHeld - held_}));
 }
 
 int32_t QuicStreams::queue(QuicStream& stream, std::span<const std::byte> bytes, int64_t expected) {
@@ -145,7 +154,10 @@ int32_t QuicStreams::queue(QuicStream& stream, std::span<const std::byte> bytes,
   if (size > 0) {
     const int64_t before = stream.sendBuffer.unsent();
     // If the allocator throws half way, the count must still cover what has been appended.
-    const absl::Cleanup count = [&] { unsent_ += stream.sendBuffer.unsent() - before; };
+    const absl::Cleanup count = [&] {
+      unsent_ += stream.sendBuffer.unsent() - before;
+      held_ += stream.sendBuffer.unsent() - before;
+    };
     stream.sendBuffer.append(bytes.first(size), *alloc_, expected);
     makeReady(stream);
   }
@@ -226,13 +238,16 @@ void QuicStreams::wakeWriters() {
 }
 
 void QuicStreams::acknowledged(QuicStream& stream, int64_t size) {
+  held_ -= stream.sendBuffer.size();
   stream.sendBuffer.noteAcknowledged(size);
+  held_ += stream.sendBuffer.size();
   acknowledged_ += size;
 }
 
 void QuicStreams::closed(QuicStream& stream) {
   stream.isClosedInQuic = true;
   if (stream.output < Output::kFinSent) noteStopped(stream);
+  held_ -= stream.sendBuffer.size();
   stream.sendBuffer.clear();
   forgetIfDone(stream);
 }

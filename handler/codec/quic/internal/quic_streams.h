@@ -39,6 +39,8 @@ class QuicStreams {
   void peerReset(QuicStream& stream, int64_t error);
   void acknowledged(QuicStream& stream, int64_t size);
   void closed(QuicStream& stream);
+  // ngtcp2 has closed a stream that peerReset() has let go of.
+  void orphanClosed() { --orphans_; }
 
   // For the writing of packets. Null if no stream has anything to send.
   QuicStream* nextToSend();
@@ -72,7 +74,9 @@ class QuicStreams {
   std::map<uint8_t, PooledQueue<Ref<QuicStream>>> ready_;  // By urgency.
   PooledQueue<Ref<QuicStream>>* sending_ = nullptr;        // The queue of the stream that nextToSend() gave.
   int64_t unsent_ = 0;
+  int64_t held_ = 0;  // In all send buffers.
   int64_t acknowledged_ = 0;
+  int32_t orphans_ = 0;
   int32_t ownBidirectional_ = 0;
 };
 
