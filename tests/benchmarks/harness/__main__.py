@@ -16,7 +16,7 @@ from .process import BenchmarkError
 from .results import Results
 from .servers import SERVERS, JavaServer, NativeServer
 from .settings import Settings
-from .tls import TLS_LIBRARIES
+from .tls import QUIC_TLS, TLS_LIBRARIES
 from .toolchain import JavaNetty, Program, Toolchain, build, compile_java, install
 from .verdicts import judge
 from .workloads import WORKLOADS
@@ -35,7 +35,9 @@ def names_from(known: Collection[str]) -> Callable[[str], list[str]]:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tests/benchmarks/run", description=__doc__)
     add = parser.add_argument
-    add("--workloads", type=names_from(WORKLOADS), default=list(WORKLOADS), help=f"some of {', '.join(WORKLOADS)}")
+    usual = [title for title, workload in WORKLOADS.items() if not workload.build_flags]
+    workloads = f"some of {', '.join(WORKLOADS)} (default: all but those of HTTP/3, which need micromamba)"
+    add("--workloads", type=names_from(WORKLOADS), default=usual, help=workloads)
     add("--servers", type=names_from(SERVERS), help=f"some of {', '.join(SERVERS)} (default: each workload's own)")
     add("--netty-classpath", help="Java Netty's jars, as tools/netty_jars prints them (default: Debian's)")
     add("--all-java", action="store_true", help="race each of Java's transports, allocators and collectors (slow)")
@@ -76,7 +78,9 @@ def build_for(plan: dict[str, list[str]], scratch: Path) -> dict[Program, str]:
     groups = {"build"}
     for title, names in plan.items():
         workload = WORKLOADS[title]
-        programs.update(map(Program, workload.measure.targets))
+        programs.update(Program(label, workload.build_flags) for label in workload.measure.targets)
+        if workload.build_flags:
+            groups.add(QUIC_TLS.install_group)
         for server in (SERVERS[name] for name in names):
             programs.update(server.programs(workload.protocol))
             if isinstance(server, NativeServer):

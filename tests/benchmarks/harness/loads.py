@@ -17,6 +17,7 @@ from typing import ClassVar
 from .process import PATIENCE_SECONDS, BenchmarkError, Child, Server, spawn
 from .scripts import BODY, HELLO, Script
 from .settings import Settings
+from .tls import QUIC_TLS
 from .toolchain import Program
 
 _URL = "http://127.0.0.1:{}/plaintext"
@@ -86,6 +87,27 @@ class Scripted:
             with spawn(f"the load on {server.child.name}", command, settings.load_cpu) as load:
                 load.read_line()
                 yield lambda seconds: _drive(load, seconds, self.batch)
+
+
+@dataclass(frozen=True)
+class Http3Load:
+    """http3_load.cc describes the fields."""
+
+    connections: int
+    streams: int
+    body_bytes: int = 0
+    batch: int = 1  # The messages that each request counts as.
+    targets: ClassVar[tuple[str, ...]] = ("//tests/benchmarks:http3_load",)
+
+    @contextmanager
+    def connect(self, server: Server, settings: Settings) -> Iterator[Turn]:
+        program = settings.tools.paths[Program(self.targets[0], QUIC_TLS.build_flags)]
+        numbers = [server.port, self.connections, self.streams, self.body_bytes]
+        with spawn(f"the load on {server.child.name}", [program, *map(str, numbers)], settings.load_cpu) as load:
+            load.read_line()
+            yield lambda seconds: _drive(load, seconds, self.batch)
+            # There is no kernel to tell the server that the load has gone, so the load closes its connections itself.
+            load.read_rest()
 
 
 class OwnLoad:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from .http2_loads import H2load, Http2Visitors
-from .loads import OwnLoad, Scripted, Turn, Wrk
+from .loads import Http3Load, OwnLoad, Scripted, Turn, Wrk
 from .process import BenchmarkError, Launcher, Server, count_syscalls, spawn
 from .results import BYTES, CPU, LISTEN, OPERATION, P99, RATE, RESIDENT, USER, Result, Results, Sample
 from .settings import Settings
@@ -42,7 +42,7 @@ def _meter(server: Server, turn: Turn, seconds: float) -> Sample:
 class Race:
     """Every server under the same load, on new connections in each turn."""
 
-    load: Scripted | OwnLoad | Wrk | H2load
+    load: Scripted | OwnLoad | Wrk | H2load | Http3Load
     share: float = 1  # Of the rounds.
     lead: str = CPU
 

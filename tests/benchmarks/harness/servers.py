@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from .packaged import PACKAGED_SERVERS, PackagedServer
-from .process import Launcher, serve
-from .tls import SYSTEM_TLS, TLS_LIBRARIES, TlsLibrary, certificate
+from .process import BenchmarkError, Launcher, serve
+from .tls import QUIC_TLS, SYSTEM_TLS, TLS_LIBRARIES, TlsLibrary, certificate
 from .toolchain import JavaNetty, Program, Toolchain
 from .upstream import UPSTREAM, before_upstream
 
@@ -34,14 +34,15 @@ class NativeServer:
         return True
 
     def programs(self, protocol: str) -> list[Program]:
-        return [Program(self.protocols[protocol][0], self.tls.build_flags)] + [UPSTREAM] * (protocol == "gateway")
+        flags = (QUIC_TLS if protocol == "http3" else self.tls).build_flags
+        return [Program(self.protocols[protocol][0], flags)] + [UPSTREAM] * (protocol == "gateway")
 
     def launcher(self, name: str, protocol: str, tools: Toolchain) -> Launcher:
         command = [tools.paths[self.programs(protocol)[0]], *self.protocols[protocol][1:]]
         if protocol == "gateway":
             flag = "--upstream=http://127.0.0.1:{}"
             return before_upstream(tools, lambda port: partial(serve, name, [*command, flag.format(port)]))
-        if protocol in OVER_TLS:
+        if protocol in (*OVER_TLS, "http3"):
             command += [f"--{flag}={path}" for flag, path in zip(("cert", "key"), certificate(tools.scratch))]
         return partial(serve, name, command, environment=self.tls.environment_for(command[0]))
 
@@ -50,7 +51,11 @@ class NativeServer:
 class JavaServer:
     transport: str
     flags: tuple[str, ...]
-    protocols: tuple[str, ...] = (*EXAMPLES, *OVER_TLS, "mqtt", "multipart", "handoff")
+
+    @property
+    def protocols(self) -> tuple[str, ...]:
+        # Netty's QUIC comes with segmentation offload for epoll alone.
+        return (*EXAMPLES, *OVER_TLS, "mqtt", "multipart", "handoff", *["http3"] * (self.transport == "epoll"))
 
     def can_run(self, java: JavaNetty | None) -> bool:
         return java is not None and self.transport in java.transports
@@ -60,8 +65,13 @@ class JavaServer:
 
     def launcher(self, name: str, protocol: str, tools: Toolchain) -> Launcher:
         assert tools.java is not None
-        identity = certificate(tools.scratch) if protocol in OVER_TLS else ()
-        arguments = [OVER_TLS.get(protocol, protocol), self.transport, *identity]
+        if protocol != "http3":
+            identity = certificate(tools.scratch) if protocol in OVER_TLS else ()
+            arguments = ["NettyServer", OVER_TLS.get(protocol, protocol), self.transport, *identity]
+        elif tools.java.has_http3:
+            arguments = ["Http3Server", *certificate(tools.scratch)]
+        else:
+            raise BenchmarkError("Java Netty has no HTTP/3 on this class path; see --netty-classpath")
         return partial(serve, name, ["java", *self.flags, *tools.java.arguments, *arguments])
 
 
@@ -69,6 +79,7 @@ def _library(transport: str, tls: TlsLibrary) -> NativeServer:
     flags = ("--host=127.0.0.1", "--port=0", "--threads=1", f"--transport={transport}")
     plain: dict[str, tuple[str, ...]] = {name: (f"//examples/{name}:server", *flags) for name in EXAMPLES}
     plain["gateway"] = ("//examples/gateway:server", *flags)
+    plain["http3"] = ("//examples/http3:server", *flags)
     plain["mqtt"] = ("//tests/benchmarks:mqtt_sink", *flags)
     plain["multipart"] = ("//tests/benchmarks:form_server", *flags)
     plain["handoff"] = ("//tests/benchmarks:handoff", transport)

@@ -36,6 +36,8 @@ TLS_LIBRARIES = {
     ),
     "boringssl": TlsLibrary("BoringSSL", "+boringssl", "boringssl", build_flags=("--config=boringssl",)),
 }
+# HTTP/3 runs on this one alone, whatever --tls says.
+QUIC_TLS = TlsLibrary("OpenSSL 3.5", install_group="quic", build_flags=("--config=quic",))
 
 
 @functools.cache

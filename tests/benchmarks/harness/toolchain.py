@@ -33,11 +33,12 @@ JVM_FLAGS = [
 
 @dataclass(frozen=True)
 class JavaNetty:
-    arguments: list[str]  # Of the command `java`.
+    arguments: list[str]  # Of the command `java`, up to the name of a class.
     version: str
     runtime: str
     tls_provider: str
     transports: list[str]
+    has_http3: bool
 
 
 @dataclass(frozen=True)
@@ -81,9 +82,12 @@ def compile_java(classpath: str | None, scratch: Path) -> JavaNetty:
     classpath = classpath or output_of(ROOT / "tools/netty_jars")
     classpath += f":{MQTT_JAR}"
     sources = sorted((ROOT / "tests/benchmarks/java").glob("*.java"))
+    if has_http3 := "netty-codec-http3" in classpath:
+        sources.append(ROOT / "tests/benchmarks/java/http3/Http3Server.java")
     javac = subprocess.run(["javac", "-cp", classpath, "-d", scratch, *sources], capture_output=True, text=True)
     if javac.returncode != 0:
         raise BenchmarkError(f"is Netty on the class path {classpath!r}? javac says: {javac.stderr.splitlines()[0]}")
-    arguments = [*JVM_FLAGS, "-cp", f"{classpath}:{scratch}", "NettyServer"]
-    version, tls_provider, *transports = output_of("java", *arguments, "describe").splitlines()
-    return JavaNetty(arguments, version, output_of("java", "--version").splitlines()[0], tls_provider, transports)
+    arguments = [*JVM_FLAGS, "-cp", f"{classpath}:{scratch}"]
+    version, tls_provider, *transports = output_of("java", *arguments, "NettyServer", "describe").splitlines()
+    runtime = output_of("java", "--version").splitlines()[0]
+    return JavaNetty(arguments, version, runtime, tls_provider, transports, has_http3)

@@ -48,6 +48,8 @@ _LEADS = {
     "http2": (CPU, _at_least(2)),
     "http2_tls": (CPU, _at_least(2)),
     "grpc": (CPU, _at_least(1.75)),
+    "http3": (CPU, _at_least(1.5)),
+    "http3_bulk": (CPU, _at_least(1.5)),
     "websocket": (CPU, _at_least(2)),
     "mqtt": (CPU, _at_least(1.5)),
     "tls": (CPU, _at_least(1.15)),

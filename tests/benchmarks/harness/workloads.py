@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from . import scripts
 from .http2_loads import H2load, Http2Visitors
-from .loads import OwnLoad, Scripted, Wrk
+from .loads import Http3Load, OwnLoad, Scripted, Wrk
 from .measure import Crowds, Idle, Method, Micro, Race, Starts
 from .packaged import PACKAGED_SERVERS
 from .results import P99
 from .servers import OVER_TLS, SERVERS, JavaServer, NativeServer
-from .tls import TlsLibrary
+from .tls import QUIC_TLS, TlsLibrary
 
 _OURS = ("cpp-epoll", "cpp-io_uring")
 _JAVA = ("java-epoll", "java-epoll+pooled", "java-io_uring")
@@ -23,6 +23,11 @@ class Workload:
     protocol: str  # Empty if it has no server.
     measure: Method
     usual: tuple[str, ...] = _PEERS  # Its servers, if they speak its protocol, unless --servers names others.
+
+    @property
+    def build_flags(self) -> tuple[str, ...]:
+        """Those of its load. A workload that needs any runs only on request."""
+        return QUIC_TLS.build_flags if self.protocol == "http3" else ()
 
     def usual_servers(self, usable: list[str], libraries: list[TlsLibrary], all_java: bool) -> list[str]:
         """Over TLS, a server that is built here runs once on each of the libraries."""
@@ -74,6 +79,12 @@ WORKLOADS = {
         "h2load, 8 connections of 32 streams: headers, 1 KiB each way, and trailers",
         "grpc",
         Race(H2load(8, streams=32, requests_for_a_second=200_000, grpc=True), share=0.3),
+    ),
+    "http3": Workload("8 connections of 32 streams, GETs over HTTP/3", "http3", Race(Http3Load(8, 32), share=0.7)),
+    "http3_bulk": Workload(
+        "4 connections, POSTs of 1 MiB that are echoed over HTTP/3; a message is 64 KiB each way",
+        "http3",
+        Race(Http3Load(4, 1, body_bytes=1 << 20, batch=16), share=0.7),
     ),
     "websocket": Workload(
         "16 connections, round trips of 32 text messages of 64 B",
