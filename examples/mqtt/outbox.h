@@ -75,7 +75,11 @@ class Outbox : public netty::ChannelInboundHandlerAdapter {
     ctx_->executor().execute([ctx = ctx_, reason] { ctx->fireUserEventTriggered(reason); });
   }
 
-  // These two are for the channel's own loop.
+  // These three are for the channel's own loop. The first dismisses the subscriber once it has been sent everything.
+  void drain() {
+    isDraining_ = true;
+    finishDrain();
+  }
   void acknowledge(int32_t packetId) {
     unacknowledged_.erase(packetId);
     sendSoon();
@@ -100,7 +104,16 @@ class Outbox : public netty::ChannelInboundHandlerAdapter {
     ctx_->executor().execute([self = netty::Ref(*this)] {
       while (const std::optional<Delivery> delivery = self->takeNext()) self->send(*delivery);
       self->ctx_->flush();
+      self->finishDrain();
     });
+  }
+
+  void finishDrain() {
+    if (const std::lock_guard lock(mutex_); !waiting_.empty() || !std::exchange(isDraining_, false)) return;
+    ctx_->writeAndFlush(netty::Unpooled::emptyBuffer())
+        .addListener([self = netty::Ref(*this)](const netty::ChannelFuture& sent) {
+          if (sent.isSuccess()) self->dismiss(Reason::kServerShuttingDown);
+        });
   }
 
   std::optional<Delivery> takeNext() {
@@ -155,6 +168,7 @@ class Outbox : public netty::ChannelInboundHandlerAdapter {
   // Only the channel's loop uses these.
   std::set<int32_t> unacknowledged_;
   int32_t lastId_ = 0;
+  bool isDraining_ = false;
   // The mutex guards the rest.
   std::mutex mutex_;
   std::deque<Delivery> waiting_;

@@ -46,6 +46,8 @@ class SessionHandler : public SimpleChannelInboundHandler<MqttMessage> {
       case MqttMessageType::kConnect:
         return onConnect(ctx, msg.cast<MqttConnectMessage>());
       case MqttMessageType::kPublish:
+        // While the broker drains, it could acknowledge a message whose subscribers have gone.
+        if (ctx.channel().isDraining()) return;
         return onPublish(ctx, msg.cast<MqttPublishMessage>());
       case MqttMessageType::kPuback:
         return outbox_->acknowledge(msg.cast<MqttPubAckMessage>().variableHeader().messageId());
@@ -68,7 +70,7 @@ class SessionHandler : public SimpleChannelInboundHandler<MqttMessage> {
   void userEventTriggered(ChannelHandlerContext& ctx, Message event) override {
     if (const Reason* reason = event.as<Reason>()) end(ctx, *reason);
     if (event.is<IdleStateEvent>()) end(ctx, Reason::kKeepAliveTimeout);
-    if (event.is<ChannelDrainEvent>()) end(ctx, Reason::kServerShuttingDown);
+    if (event.is<ChannelDrainEvent>()) isConnected() ? outbox_->drain() : end(ctx, Reason::kServerShuttingDown);
   }
 
   void channelInactive(ChannelHandlerContext& ctx) override { leave(); }

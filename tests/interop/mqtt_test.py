@@ -46,6 +46,14 @@ class OurBrokerTest(MqttTest):
                 expected = "a/é/c 1 0 first\nb/1/2 1 0 ".encode() + payload + b"\nb 0 0 \n"
                 self.assertTrue(subscriber.stdout.read() == expected)
 
+    def test_a_drain_delivers_the_backlog(self):
+        # The subscriber stalls, since nobody reads its output yet.
+        subscriber = self.subscribe("mqttv311", 150, "-t", "slow", "-q", "1")
+        line = b"x" * 100_000 + b"\n"
+        self.publish("mqttv311", "-t", "slow", "-q", "1", "-m", line.strip().decode(), "--repeat", "150")
+        self.servers[f"127.0.0.1:{self.port}"].terminate()
+        self.assertTrue(subscriber.stdout.read() == line * 150)
+
     def test_retained_messages_are_replaced_and_removed(self):
         for version in VERSIONS:
             with self.subTest(version):
