@@ -150,6 +150,8 @@ bool ChunkedWriteHandler::writeChunk(ChannelHandlerContext& ctx, ChunkedInput& i
     length = input.length();
   } catch (...) {
     failFirst(Throwable::current());
+    // The peer would otherwise wait for the rest, or take the next write for it.
+    ctx.channel().unsafe().closeForcibly(ctx.channel().voidPromise());
     return true;
   }
   if (!chunk && !isLast) return false;

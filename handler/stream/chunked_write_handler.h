@@ -3,7 +3,8 @@
 //   ctx.writeAndFlush(make<ChunkedFile>("video.mkv"));
 //
 // Other messages keep their place in the order. The write's promise completes with the last chunk; cancelling it stops
-// the transfer. What is still waiting fails if the channel or its output closes, or if the handler is removed.
+// the transfer. An input that throws fails its write and closes the channel, so that a cut transfer never looks whole.
+// What is still waiting fails if the channel or its output closes, or if the handler is removed.
 // Waiting messages count against the water marks; an input counts only its overhead. A long transfer lets the loop's
 // other channels have their turns.
 #pragma once

@@ -97,8 +97,8 @@ TEST_F(ChunkedWriteHandlerTest, WaitsForResumeTransfer) {
 }
 
 TEST_F(ChunkedWriteHandlerTest, ClosesTheInputOnceHoweverItEnds) {
-  const Ref<Letters> inputs[] = {make<Letters>("a!"), make<Letters>("b"), make<Letters>("cd"), make<Letters>("e")};
-  const ChannelFuture failing = channel.write(inputs[0]);
+  const Ref<Letters> inputs[] = {make<Letters>("a"), make<Letters>("b"), make<Letters>("cd"), make<Letters>("e")};
+  const ChannelFuture whole = channel.write(inputs[0]);
   channel.write(inputs[1]).cancel();
   const ChannelFuture interrupted = channel.write(inputs[2]);
   const ChannelFuture waiting = channel.write(inputs[3]);
@@ -107,10 +107,20 @@ TEST_F(ChunkedWriteHandlerTest, ClosesTheInputOnceHoweverItEnds) {
   };
   channel.flush();
   EXPECT_EQ(channel.take(), ">a flush >c flush inactive");
-  EXPECT_STREQ(failing.cause().what(), "bang");
+  EXPECT_TRUE(whole.isSuccess());
   EXPECT_TRUE(interrupted.cause().is<ClosedChannelException>());
   EXPECT_TRUE(waiting.cause().is<ClosedChannelException>());
   for (const auto& input : inputs) EXPECT_EQ(input->closes, 1) << input->ready;
+}
+
+TEST_F(ChunkedWriteHandlerTest, NothingFollowsAnInputThatThrows) {
+  const auto input = make<Letters>("a!");
+  const ChannelFuture failing = channel.write(input);
+  const ChannelFuture next = channel.writeAndFlush("end");
+  EXPECT_STREQ(failing.cause().what(), "bang");
+  EXPECT_TRUE(next.cause().is<ClosedChannelException>());
+  EXPECT_EQ(channel.outboundMessages().size(), 1U);
+  EXPECT_EQ(input->closes, 1);
 }
 
 TEST_F(ChunkedWriteHandlerTest, RemovalFailsWhatIsWaiting) {
@@ -126,7 +136,8 @@ TEST_F(ChunkedWriteHandlerTest, BadSourcesNameTheCause) {
   EXPECT_EQ(channel.writeAndFlush(make<ChunkedFile>(path, 0, 9, 8)).cause().what(),
             path + " has no byte 7, but should reach 9");
   const auto unopened = make<ChunkedStream>(std::make_unique<std::ifstream>(path + ".absent"));
-  EXPECT_STREQ(channel.writeAndFlush(unopened).cause().what(), "the stream failed after 0 bytes");
+  Probed other{make<ChunkedWriteHandler>()};
+  EXPECT_STREQ(other.writeAndFlush(unopened).cause().what(), "the stream failed after 0 bytes");
 }
 
 }  // namespace

@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "absl/strings/numbers.h"
+#include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/handler/codec/compression/internal/content_codings.h"
 #include "netty_cpp/handler/codec/compression/internal/optional_codings.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_util.h"
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
+#include "netty_cpp/transport/bootstrap/graceful_close.h"
 #include "netty_cpp/transport/unix/default_file_region.h"
 #include "netty_cpp/util/internal/argument_checks.h"
 
@@ -129,6 +131,9 @@ Ref<HttpResponse> HttpContentCompressor::encodeHead(ChannelHandlerContext& ctx, 
   } else {
     encoded = make<DefaultHttpResponse>(response.protocolVersion(), response.status());
     encoded->headers() = response.headers();
+    meter_ = HttpUtil::isTransferEncodingChunked(response)
+                 ? internal::HttpBodyMeter()
+                 : internal::HttpBodyMeter(response.headers(), internal::HttpBodyRule::kDeclaredOrUntilClose);
     HttpUtil::setTransferEncodingChunked(*encoded, true);
     compressor_ = std::move(compressor);
   }
@@ -143,11 +148,18 @@ Ref<HttpResponse> HttpContentCompressor::encodeHead(ChannelHandlerContext& ctx, 
 
 Message HttpContentCompressor::encodeBody(ChannelHandlerContext& ctx, Message& msg) {
   if (msg.is<FileRegion>()) throw EncoderException("a FileRegion cannot be compressed; use HttpChunkedInput");
-  if (const auto* last = msg.as<LastHttpContent>()) {
-    return last->replace(std::exchange(compressor_, nullptr)->finish(ctx.alloc(), last->content().readableView()));
-  }
   const auto* content = msg.as<HttpContent>();
   const ByteBuf* bytes = content != nullptr ? &content->content() : msg.as<ByteBuf>();
+  const auto* last = msg.as<LastHttpContent>();
+  if (const int32_t size = bytes != nullptr ? bytes->readableBytes() : 0;
+      (size > 0 || last != nullptr) && !meter_.admits(size, last != nullptr)) {
+    // The compressed stream stays unfinished, which tells the peer.
+    ctx.writeAndFlush(Unpooled::emptyBuffer()).addListener(kCloseGracefully);
+    meter_.refuse();
+  }
+  if (last != nullptr) {
+    return last->replace(std::exchange(compressor_, nullptr)->finish(ctx.alloc(), last->content().readableView()));
+  }
   if (bytes == nullptr || !bytes->isReadable()) return std::move(msg);
   return make<DefaultHttpContent>(compressor_->compress(ctx.alloc(), bytes->readableView()));
 }

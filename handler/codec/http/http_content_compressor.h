@@ -20,6 +20,7 @@
 #include "netty_cpp/handler/codec/compression/internal/compressor.h"
 #include "netty_cpp/handler/codec/http/full_http_response.h"
 #include "netty_cpp/handler/codec/http/http_request.h"
+#include "netty_cpp/handler/codec/http/internal/http_body_meter.h"
 #include "netty_cpp/handler/codec/message_to_message_codec.h"
 
 namespace netty {
@@ -64,6 +65,7 @@ class HttpContentCompressor : public MessageToMessageCodec<HttpRequest, Message>
   const int32_t threshold_;
   std::deque<const CompressionOptions*> unanswered_;  // Each request's coding, or null.
   std::unique_ptr<internal::Compressor> compressor_;  // During a compressed body.
+  internal::HttpBodyMeter meter_;                     // For the length that the compressed body no longer has.
 };
 
 }  // namespace netty

@@ -349,6 +349,18 @@ TEST(HttpCompressorTest, WholeAndStreamedResponsesRoundTrip) {
   EXPECT_EQ(client.feed(server.send(last)), "three$|T: 1");
 }
 
+TEST(HttpCompressorTest, ABodyThatEndsShortOfItsLengthGetsNoEnd) {
+  HttpProbe server(make<HttpServerCodec>(), make<HttpContentCompressor>());
+  server.feed(accepting("gzip"));
+  const auto head = make<DefaultHttpResponse>(HttpVersion::kHttp11, HttpResponseStatus::kOk);
+  head->headers().add("Content-Length", "5");
+  server.send(head);
+  server.send(bytesOf("cut"));
+  EXPECT_THROW(server.send(LastHttpContent::emptyLastContent()), EncoderException);
+  EXPECT_EQ(server.sent(), "");
+  EXPECT_FALSE(server.isOpen());
+}
+
 TEST(HttpCompressorTest, LeavesSomeResponsesAlone) {
   HttpProbe server(make<HttpServerCodec>(), make<HttpContentCompressor>(6, 15, 8, 5));
   server.feed(accepting("gzip", "HEAD / HTTP/1.1") + accepting("gzip", "GET / HTTP/1.0") +

@@ -52,7 +52,7 @@ def shaper(random: Random) -> list[str]:
 
 
 def chunked(random: Random) -> list[str]:
-    def listed() -> str:  # A gap is never last, nor does an input throw: see `input-ends`.
+    def listed() -> str:  # A gap is never last, nor does an input throw: see `input-ends` and `failed-input`.
         return ",".join(random.choices(["a", "bc", "?,d"], [3, 3, 1], k=random.randint(0, 4)))
 
     steps = ["add valve", *(f"add {kind}" for kind in random.sample(["chunked", "idle 0 100 0", "logging"], 3))]
