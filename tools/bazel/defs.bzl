@@ -34,7 +34,7 @@ def _joined(name, srcs, testonly):
     )
     return select({"//tools/bazel:sources_joined": [name + ".joined.cc"], "//conditions:default": srcs})
 
-def _declare(rule, name, copts, coroutines = False, **kwargs):
+def _declare(rule, name, copts, coroutines = False, joined = True, **kwargs):
     """Declares a target. Inside this repository, clang compiles the sources of one that uses coroutines."""
     deps = kwargs.get("deps", [])
     if coroutines or type(deps) == "list" and "//transport/coroutine" in deps:
@@ -54,7 +54,7 @@ def _declare(rule, name, copts, coroutines = False, **kwargs):
             **{key: kwargs[key] for key in ("deps", "hdrs", "include_prefix") if key in kwargs}
         )
         kwargs["srcs"] = select({"//tools/bazel:coroutines_by_clang": [objects], "//conditions:default": kwargs["srcs"]})
-    elif "srcs" in kwargs:
+    elif joined and "srcs" in kwargs:
         kwargs["srcs"] = _joined(name, kwargs["srcs"], rule == cc_test or kwargs.get("testonly", False))
     rule(name = name, copts = _WARNINGS + copts, **kwargs)
 
