@@ -303,7 +303,8 @@ class Http2Family final : public Family {
     const auto codec = make<HttpServerCodec>();
     const auto upgrade =
         multiplexer ? make<Http2ServerUpgradeCodec>(handler_, multiplexer) : make<Http2ServerUpgradeCodec>(handler_);
-    const auto upgrader = make<HttpServerUpgradeHandler>(codec, [upgrade](std::string_view) { return upgrade; }, 100);
+    const auto upgrader = make<HttpServerUpgradeHandler>(
+        codec, [upgrade](std::string_view) { return Ref<Http2ServerUpgradeCodec>(upgrade); }, 100);
     channel_.pipeline().addLast(make<CleartextHttp2ServerUpgradeHandler>(codec, upgrader, handler_));
   }
 
