@@ -391,7 +391,7 @@ TEST(ByteBufOutputStreamTest, AppendsInStepWithItsBufferAndLosesNothingInSilence
   ByteBufOutputStream out(buf.writeBytes(">"));
   (out << "n=" << 42).put('\xff');
   buf.writeByte('!');
-  out << std::endl;
+  out << '\n' << std::flush;
   EXPECT_EQ(buf.readableView(), ">n=42\xff!\n");
   EXPECT_EQ(out.writtenBytes(), 7);
   EXPECT_EQ(out.tellp(), 7);

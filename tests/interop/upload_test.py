@@ -94,7 +94,9 @@ class ProcessTest(UploadTest):
     def setUp(self):
         super().setUp()
         command = [example("upload/server"), "--port=0", f"--root={self.root}"]
-        self.server = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        # Freed memory must not count as resident under AddressSanitizer.
+        environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=1"}
+        self.server = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment))
         self.addCleanup(self.server.kill)
         self.address = self.server.stdout.readline().split()[-1]
         self.proc = Path(f"/proc/{self.server.pid}")

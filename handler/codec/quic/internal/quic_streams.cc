@@ -150,7 +150,7 @@ int64_t QuicStreams::roomOf(const QuicStream& stream) const {
 }
 
 int32_t QuicStreams::queue(QuicStream& stream, std::span<const std::byte> bytes, int64_t expected) {
-  const auto size = static_cast<int32_t>(std::min(std::ssize(bytes), roomOf(stream)));
+  const auto size = static_cast<int32_t>(std::min<int64_t>(std::ssize(bytes), roomOf(stream)));
   if (size > 0) {
     const int64_t before = stream.sendBuffer.unsent();
     // If the allocator throws half way, the count must still cover what has been appended.
