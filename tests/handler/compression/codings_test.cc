@@ -200,8 +200,8 @@ TEST(CodingsTest, BrotliKnowsEachWindowAndEndsWhenItIsRemoved) {
 
 TEST(CodingsTest, ZstandardSkipsWhatItMayAndRefusesHugeWindowsAndOldFormats) {
   const std::string hi = compressed(make<ZstdEncoder>(), "hi");
-  for (const size_t cut : {1, 100})
-    EXPECT_EQ(inflated(make<ZstdDecoder>(), hi + "\x5a\x2a\x4d\x18\x02\0\0\0--"s + hi, cut), "hihi");
+  const std::string aroundSkippable = hi + "\x5a\x2a\x4d\x18\x02\0\0\0--"s + hi;
+  for (const size_t cut : {1, 100}) EXPECT_EQ(inflated(make<ZstdDecoder>(), aroundSkippable, cut), "hihi");
   EXPECT_EQ(faultOf(make<ZstdDecoder>(), "\x28\xb5\x2f\xfd\0\x70"s), "nothing");
   EXPECT_THAT(faultOf(make<ZstdDecoder>(), "\x28\xb5\x2f\xfd\0\x71"s), HasSubstr("limit of 16777216"));
   EXPECT_THAT(faultOf(make<ZstdDecoder>(), hi + "\x27\xb5\x2f\xfd\0\x88"s), HasSubstr("not a Zstandard frame"));

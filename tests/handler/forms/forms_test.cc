@@ -268,9 +268,9 @@ TEST_F(FormFilesTest, AnEncodedFormDecodesToWhatItWasWhateverItsNames) {
     EmbeddedChannel server(make<HttpServerCodec>(), make<HttpObjectAggregator>(1 << 20));
     server.writeInbound(bytesOf(bytes));
     const HttpPostRequestDecoder decoder(*server.readInbound<FullHttpRequest>());
-    EXPECT_TRUE(entriesOf(decoder) == name + "=a b&=\r\n--;" +
-                                          (multipart ? "f<" + filename + ">=" + noise + ";f<file>=" + noise + ";"
-                                                     : "f=" + filename + ";f=file;"));
+    const std::string files =
+        multipart ? fmt::format("f<{0}>={1};f<file>={1};", filename, noise) : fmt::format("f={};f=file;", filename);
+    EXPECT_TRUE(entriesOf(decoder) == fmt::format("{}=a b&=\r\n--;{}", name, files));
     EXPECT_EQ(decoder.getBodyHttpDatas("F").size(), 2U);
   }
   EXPECT_TRUE(read(path) == noise);
