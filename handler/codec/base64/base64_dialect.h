@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty {
 
 enum class Base64Dialect : uint8_t {

@@ -3,6 +3,8 @@
 
 #include <ngtcp2/ngtcp2.h>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 struct QuicCallbacks {

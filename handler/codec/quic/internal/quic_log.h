@@ -6,6 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 class QuicLog {

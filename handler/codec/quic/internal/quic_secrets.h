@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "netty_cpp/util/requirements.h"
+
 namespace netty::internal {
 
 // Both use OpenSSL's generator, and throw SSLException if it fails.
