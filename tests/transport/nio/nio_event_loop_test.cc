@@ -101,10 +101,12 @@ TEST_F(NioEventLoopTest, AnIdleLoopBlocksUntilItsNearestTimer) {
 TEST_F(NioEventLoopTest, WithTasksWaitingItDoesNotBlockOrWakeItself) {
   std::vector<Duration> timeouts;
   Latch done;
-  int left = 1000;
   int wakeups = 0;
+  // How many tasks fit in a turn depends on the processor, so the chain goes on until it has seen enough turns. It
+  // gives up on a loop that never selects.
+  int left = 1'000'000;
   std::function<void()> chain = [&] {
-    if (--left > 0) return loop().execute(chain);
+    if (timeouts.size() < 10 && --left > 0) return loop().execute(chain);
     spy->script = nullptr;
     wakeups = spy->wakeups - wakeups;
     done.countDown();
