@@ -46,4 +46,5 @@
 #include "netty_cpp/util/format.h"
 #include "netty_cpp/util/internal_logger.h"
 #include "netty_cpp/util/net_util.h"
+#include "netty_cpp/util/version.h"
 // IWYU pragma: end_exports

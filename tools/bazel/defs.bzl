@@ -3,7 +3,8 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load(":clang_objects.bzl", "clang_objects")
 
-_WARNINGS = select({
+# A target's options come after the build's, so the library keeps its exceptions in a build with -fno-exceptions.
+_COPTS = ["-fexceptions"] + select({
     "//tools/bazel:strict_warnings_on": [
         "-Wall",
         "-Wextra",
@@ -42,7 +43,7 @@ def _declare(rule, name, copts, coroutines = False, joined = True, **kwargs):
         clang_objects(
             name = objects,
             srcs = kwargs["srcs"],
-            copts = _WARNINGS + copts,
+            copts = _COPTS + copts,
             headers = name + ".headers",
             testonly = rule == cc_test or kwargs.get("testonly", False),
             tags = ["manual"],
@@ -56,14 +57,14 @@ def _declare(rule, name, copts, coroutines = False, joined = True, **kwargs):
         kwargs["srcs"] = select({"//tools/bazel:coroutines_by_clang": [objects], "//conditions:default": kwargs["srcs"]})
     elif joined and "srcs" in kwargs:
         kwargs["srcs"] = _joined(name, kwargs["srcs"], rule == cc_test or kwargs.get("testonly", False))
-    rule(name = name, copts = _WARNINGS + copts, **kwargs)
+    rule(name = name, copts = _COPTS + copts, **kwargs)
 
 def netty_cc_library(name, copts = [], visibility = ["//visibility:private"], **kwargs):
     """A library whose headers are included as "netty_cpp/PACKAGE/HEADER".
 
     Args:
       name: The target's name.
-      copts: Added after the project's warnings.
+      copts: Added after the project's own.
       visibility: Private unless given.
       **kwargs: Passed to cc_library.
     """
