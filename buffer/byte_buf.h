@@ -130,6 +130,12 @@ class ByteBuf : public internal::AbstractByteBuf<ByteBuf> {
   std::byte* data_ = nullptr;
 };
 
+// Like ==, it looks at the readable bytes.
+template <class H>
+H AbslHashValue(H state, const ByteBuf& buf) {
+  return H::combine(std::move(state), buf.readableView());
+}
+
 }  // namespace netty
 
 template <>

@@ -145,4 +145,10 @@ class CompositeByteBuf : public internal::AbstractByteBuf<CompositeByteBuf> {
   int32_t maxNumComponents_ = 0;
 };
 
+// Equal composites may be cut in different places, so this joins the bytes.
+template <class H>
+H AbslHashValue(H state, const CompositeByteBuf& buf) {
+  return H::combine(std::move(state), buf.join());
+}
+
 }  // namespace netty

@@ -11,7 +11,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <type_traits>
 #include <utility>
 
 #include "netty_cpp/transport/channel_config.h"
@@ -34,8 +33,8 @@ class Channel : public ReferenceCounted, public AttributeMap, public ChannelOutb
   ChannelPipeline& pipeline() noexcept { return pipeline_; }
   virtual ChannelConfig& config() = 0;
   // Short for those of config().
-  template <class T>
-  bool setOption(const ChannelOptionKey<T>& option, std::type_identity_t<T> value) {
+  template <class Key>
+  bool setOption(const Key& option, typename Key::Argument value) {
     return config().setOption(option, std::move(value));
   }
   template <class T>

@@ -102,7 +102,7 @@ ChannelConfig& ChannelConfig::setRecvByteBufAllocator(Ref<RecvByteBufAllocator> 
   return *this;
 }
 
-ChannelConfig& ChannelConfig::setConnectTimeoutMillis(int32_t millis) {
+ChannelConfig& ChannelConfig::setConnectTimeoutMillis(InMillis<int32_t> millis) {
   connectTimeoutMillis_ = atLeast(0, millis, Option::kConnectTimeoutMillis);
   return *this;
 }

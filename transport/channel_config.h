@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <type_traits>
 
 #include "netty_cpp/transport/channel_option.h"
+#include "netty_cpp/util/durations.h"
 #include "netty_cpp/util/internal/byte_mutex.h"
 
 namespace netty {
@@ -22,8 +22,8 @@ class ChannelConfig {
 
   // False, or nothing, if this kind of channel has no such option. Setters throw IllegalArgumentException for a value
   // that is out of range, and ChannelException if the system refuses.
-  template <class T>
-  bool setOption(const ChannelOptionKey<T>& option, std::type_identity_t<T> value) {
+  template <class Key>
+  bool setOption(const Key& option, typename Key::Argument value) {
     return setOptionValue(option.name(), option.wrap(std::move(value)));
   }
   template <class T>
@@ -57,7 +57,7 @@ class ChannelConfig {
 
   // 30,000 by default; 0 waits as long as the system does.
   int32_t getConnectTimeoutMillis() const { return connectTimeoutMillis_; }
-  ChannelConfig& setConnectTimeoutMillis(int32_t millis);
+  ChannelConfig& setConnectTimeoutMillis(InMillis<int32_t> millis);
 
   // How many reads, and how many writes, a channel gets before others have their turn. 16 by default.
   int32_t getMaxMessagesPerRead() const { return maxMessagesPerRead_; }

@@ -14,6 +14,7 @@
 #include "netty_cpp/transport/message.h"
 #include "netty_cpp/transport/recv_byte_buf_allocator.h"
 #include "netty_cpp/transport/write_buffer_water_mark.h"
+#include "netty_cpp/util/durations.h"
 
 namespace netty {
 
@@ -21,6 +22,8 @@ namespace netty {
 template <class T>
 class ChannelOptionKey {
  public:
+  using Argument = T;  // What the functions that set this option take.
+
   constexpr explicit ChannelOptionKey(std::string_view name) : name_(name) {}
   constexpr std::string_view name() const { return name_; }
 
@@ -37,14 +40,24 @@ class ChannelOptionKey {
   std::string_view name_;
 };
 
+// An option that is a number of some unit of time. It may also be set to a duration.
+template <class Period>
+class ChannelTimeOptionKey : public ChannelOptionKey<int32_t> {
+ public:
+  using Argument = TimeCount<int32_t, Period>;
+  using ChannelOptionKey::ChannelOptionKey;
+};
+
 struct ChannelOption {
   template <class T>
   using Key = ChannelOptionKey<T>;
+  using MillisKey = ChannelTimeOptionKey<std::milli>;
+  using SecondsKey = ChannelTimeOptionKey<std::ratio<1>>;
 
   // Every channel. ChannelConfig gives the defaults.
   static constexpr Key<std::reference_wrapper<ByteBufAllocator>> kAllocator{"ALLOCATOR"};
   static constexpr Key<Ref<RecvByteBufAllocator>> kRcvbufAllocator{"RCVBUF_ALLOCATOR"};
-  static constexpr Key<int32_t> kConnectTimeoutMillis{"CONNECT_TIMEOUT_MILLIS"};
+  static constexpr MillisKey kConnectTimeoutMillis{"CONNECT_TIMEOUT_MILLIS"};
   static constexpr Key<int32_t> kMaxMessagesPerRead{"MAX_MESSAGES_PER_READ"};
   static constexpr Key<int32_t> kWriteSpinCount{"WRITE_SPIN_COUNT"};
   static constexpr Key<WriteBufferWaterMark> kWriteBufferWaterMark{"WRITE_BUFFER_WATER_MARK"};
@@ -55,14 +68,14 @@ struct ChannelOption {
 
   // Connections.
   static constexpr Key<bool> kAllowHalfClosure{"ALLOW_HALF_CLOSURE"};
-  static constexpr Key<int32_t> kCloseFlushTimeoutMillis{"CLOSE_FLUSH_TIMEOUT_MILLIS"};
+  static constexpr MillisKey kCloseFlushTimeoutMillis{"CLOSE_FLUSH_TIMEOUT_MILLIS"};
 
   // Sockets, as in socket(7), ip(7) and tcp(7).
   static constexpr Key<bool> kSoKeepalive{"SO_KEEPALIVE"};
   static constexpr Key<int32_t> kSoSndbuf{"SO_SNDBUF"};
   static constexpr Key<int32_t> kSoRcvbuf{"SO_RCVBUF"};
   static constexpr Key<bool> kSoReuseaddr{"SO_REUSEADDR"};
-  static constexpr Key<int32_t> kSoLinger{"SO_LINGER"};  // Seconds; negative turns it off.
+  static constexpr SecondsKey kSoLinger{"SO_LINGER"};  // A negative time turns it off.
   static constexpr Key<int32_t> kSoBacklog{"SO_BACKLOG"};
   static constexpr Key<int32_t> kIpTos{"IP_TOS"};
   static constexpr Key<bool> kTcpNodelay{"TCP_NODELAY"};  // On by default.

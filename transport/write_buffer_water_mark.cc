@@ -12,4 +12,8 @@ WriteBufferWaterMark::WriteBufferWaterMark(int32_t low, int32_t high) : low_(low
   }
 }
 
+std::string WriteBufferWaterMark::toString() const {
+  return fmt::format("WriteBufferWaterMark(low: {}, high: {})", low_, high_);
+}
+
 }  // namespace netty

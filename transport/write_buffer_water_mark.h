@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <utility>
 
-#include "netty_cpp/util/requirements.h"
+#include "netty_cpp/util/formatting.h"
 
 namespace netty {
 
@@ -15,7 +17,12 @@ class alignas(8) WriteBufferWaterMark {  // Aligned so that it can be atomic wit
 
   constexpr int32_t low() const { return low_; }
   constexpr int32_t high() const { return high_; }
+  std::string toString() const;
   bool operator==(const WriteBufferWaterMark&) const = default;
+  template <class H>
+  friend H AbslHashValue(H state, const WriteBufferWaterMark& marks) {
+    return H::combine(std::move(state), marks.low_, marks.high_);
+  }
 
  private:
   int32_t low_ = 32 * 1024;

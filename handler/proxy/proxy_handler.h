@@ -12,6 +12,7 @@
 // Re-entrancy: later handlers may do anything, and may remove it once they have had the event.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <optional>
@@ -23,6 +24,7 @@
 #include "netty_cpp/transport/channel_duplex_handler.h"
 #include "netty_cpp/transport/channel_exceptions.h"
 #include "netty_cpp/transport/pending_write_queue.h"
+#include "netty_cpp/util/durations.h"
 
 namespace netty {
 
@@ -68,7 +70,7 @@ class ProxyHandler : public ChannelDuplexHandler {
 
   // The time for the handshake, from channelActive(). It is 10,000 by default, and 0 or less means no limit.
   int64_t connectTimeoutMillis() const { return timeoutMillis_; }
-  void setConnectTimeoutMillis(int64_t millis) { timeoutMillis_ = millis > 0 ? millis : 0; }
+  void setConnectTimeoutMillis(InMillis<int64_t> millis) { timeoutMillis_ = std::max<int64_t>(millis, 0); }
 
   bool isSharable() const final { return false; }
   void handlerAdded(ChannelHandlerContext& ctx) final;

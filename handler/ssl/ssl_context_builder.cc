@@ -76,7 +76,7 @@ SslContextBuilder& SslContextBuilder::sessionCacheSize(int64_t sessions) {
   return *this;
 }
 
-SslContextBuilder& SslContextBuilder::sessionTimeout(int64_t seconds) {
+SslContextBuilder& SslContextBuilder::sessionTimeout(InSeconds<int64_t> seconds) {
   if (seconds < 0 || seconds > INT32_MAX) throw IllegalArgumentException("sessionTimeout must be from 0 to 2^31 - 1");
   settings_.sessionTimeout = seconds;
   return *this;

@@ -17,6 +17,7 @@
 #include "netty_cpp/handler/ssl/pem_source.h"
 #include "netty_cpp/handler/ssl/ssl_context.h"
 #include "netty_cpp/handler/ssl/trust_callback.h"
+#include "netty_cpp/util/durations.h"
 
 namespace netty {
 
@@ -115,7 +116,7 @@ class SslContextBuilder {
   SslContextBuilder& startTls(bool startTls);
   // 0 means the default: 20,480 sessions, and the TLS library's lifetime.
   SslContextBuilder& sessionCacheSize(int64_t sessions);
-  SslContextBuilder& sessionTimeout(int64_t seconds);
+  SslContextBuilder& sessionTimeout(InSeconds<int64_t> seconds);
   // For servers. Without tickets, a session is resumed only from the context's own cache.
   SslContextBuilder& sessionTickets(bool on);
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include "netty_cpp/util/formatting.h"
 
@@ -23,6 +24,10 @@ class IdleStateEvent {
     return std::string("IdleStateEvent(") + kNames[static_cast<int>(state_)] + (first_ ? ", first)" : ")");
   }
   bool operator==(const IdleStateEvent&) const = default;
+  template <class H>
+  friend H AbslHashValue(H state, const IdleStateEvent& event) {
+    return H::combine(std::move(state), event.state_, event.first_);
+  }
 
  private:
   IdleState state_;

@@ -55,6 +55,10 @@ class AsciiString {
 
   bool operator==(const AsciiString& other) const noexcept { return text_ == other.text_; }
   bool operator==(std::string_view other) const noexcept { return text_ == other; }
+  template <class H>
+  friend H AbslHashValue(H state, const AsciiString& text) {
+    return H::combine(std::move(state), text.text_);
+  }
   bool contentEqualsIgnoreCase(std::string_view other) const noexcept { return contentEqualsIgnoreCase(text_, other); }
   static bool contentEqualsIgnoreCase(std::string_view a, std::string_view b) noexcept {
     if (a.size() != b.size()) return false;

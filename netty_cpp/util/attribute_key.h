@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <typeinfo>
+#include <utility>
 
 #include "netty_cpp/util/formatting.h"
 
@@ -42,6 +43,10 @@ class AttributeKey {
   int32_t id() const { return info_->id; }
   std::string toString() const { return name(); }
   bool operator==(const AttributeKey&) const = default;
+  template <class H>
+  friend H AbslHashValue(H state, const AttributeKey& key) {
+    return H::combine(std::move(state), key.info_);
+  }
 
  private:
   AttributeKey(std::string_view name, Info::Existing existing)

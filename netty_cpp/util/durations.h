@@ -1,20 +1,34 @@
-// Duration, the parameter type for a length of time.
+// The parameter types for a length of time. Each takes any std::chrono duration, and an absl::Duration.
 #pragma once
 
 #include <chrono>
+#include <concepts>
+#include <cstdint>
+#include <limits>
 #include <ratio>
 
 #include "netty_cpp/util/requirements.h"
 
 namespace netty {
+namespace internal {
 
-// Nanoseconds that any std::chrono duration converts to, saturating: hours::max() means "never", not a negative number.
+// Argument-dependent look-up finds Abseil's conversion, so only the files that use an absl::Duration need its header.
+template <class T>
+concept AbseilDuration = requires(const T& duration) {
+  { ToChronoNanoseconds(duration) } -> std::same_as<std::chrono::nanoseconds>;
+};
+
+}  // namespace internal
+
+// Nanoseconds, which saturate: hours::max() and absl::InfiniteDuration() mean "never", not a negative number.
 class Duration : public std::chrono::nanoseconds {
  public:
   constexpr Duration() noexcept : std::chrono::nanoseconds(0) {}
   template <class Rep, class Period>
   constexpr Duration(std::chrono::duration<Rep, Period> duration) noexcept
       : std::chrono::nanoseconds(saturate(duration)) {}
+  template <internal::AbseilDuration Abseil>
+  Duration(const Abseil& duration) noexcept : Duration(ToChronoNanoseconds(duration)) {}
 
  private:
   template <class Rep, class Period>
@@ -26,5 +40,36 @@ class Duration : public std::chrono::nanoseconds {
     return std::chrono::ceil<std::chrono::nanoseconds>(duration);
   }
 };
+
+// For a time that Netty takes as a number of some unit. It takes that number, or a duration. A duration is rounded away
+// from zero, because zero often means "no limit", and it saturates.
+template <class Rep, class Period>
+class TimeCount {
+ public:
+  template <class Number>
+    requires std::convertible_to<const Number&, Rep>
+  constexpr TimeCount(const Number& count) : count_(static_cast<Rep>(count)) {}
+  template <class Time>
+    requires(!std::same_as<Time, TimeCount> && std::convertible_to<const Time&, Duration>)
+  constexpr TimeCount(const Time& time) : count_(countOf(time)) {}
+
+  constexpr operator Rep() const { return count_; }
+
+ private:
+  static constexpr Rep countOf(Duration time) {
+    constexpr int64_t kUnit = std::ratio_divide<Period, std::nano>::num;
+    constexpr int64_t kMost = std::numeric_limits<Rep>::max();
+    const int64_t rest = time.count() % kUnit;
+    const int64_t count = time.count() / kUnit + (rest > 0 ? 1 : rest < 0 ? -1 : 0);
+    return static_cast<Rep>(count > kMost ? kMost : count < -kMost ? -kMost : count);
+  }
+
+  Rep count_;
+};
+
+template <class Rep>
+using InMillis = TimeCount<Rep, std::milli>;
+template <class Rep>
+using InSeconds = TimeCount<Rep, std::ratio<1>>;
 
 }  // namespace netty

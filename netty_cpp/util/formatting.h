@@ -1,4 +1,5 @@
-// Makes every type of this library that has toString(), and a Ref to one, printable with fmt and with ostreams.
+// Makes every type of this library that has toString(), and a Ref to one, printable with fmt, with ostreams, and with
+// Abseil's StrCat(), StrFormat() and logging.
 #pragma once
 
 #include <concepts>
@@ -37,6 +38,16 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
 template <class Traits, netty_internal_lookup::Printable T>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const Ref<T>& ref) {
   return ref ? out << *ref : out << "null";
+}
+
+template <class Sink, netty_internal_lookup::Printable T>
+void AbslStringify(Sink& sink, const T& value) {
+  sink.Append(std::string(value.toString()));
+}
+
+template <class Sink, netty_internal_lookup::Printable T>
+void AbslStringify(Sink& sink, const Ref<T>& ref) {
+  sink.Append(ref ? std::string(ref->toString()) : std::string("null"));
 }
 
 }  // namespace netty

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "netty_cpp/util/internal/log_text.h"
 #include "netty_cpp/util/internal/mutex.h"
 #include "netty_cpp/util/internal/system.h"
 
@@ -42,18 +43,9 @@ std::string timeNow() {
 
 void writeToStandardError(InternalLogLevel level, std::string_view logger, std::string_view message) {
   constexpr std::string_view kLevelNames[] = {"TRACE", "DEBUG", "INFO", "WARN", "ERROR"};
-  std::string line = fmt::format("{} {} ", timeNow(), kLevelNames[static_cast<size_t>(level)]);
-  for (const char c : fmt::format("[{}] {}: {}", internal::nameOfCurrentThread(), logger, message)) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (c == '\n') {
-      line += "\n    ";
-    } else if (byte < 0x20 || byte == 0x7f) {
-      line += fmt::format("\\x{:02x}", byte);
-    } else {
-      line += c;
-    }
-  }
-  line += '\n';
+  const std::string text = fmt::format("[{}] {}: {}", internal::nameOfCurrentThread(), logger, message);
+  const std::string line =
+      fmt::format("{} {} {}\n", timeNow(), kLevelNames[static_cast<size_t>(level)], internal::escapedForLog(text));
   std::fwrite(line.data(), 1, line.size(), stderr);
 }
 

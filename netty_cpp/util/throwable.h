@@ -84,6 +84,10 @@ class Throwable {
   explicit operator bool() const noexcept { return static_cast<bool>(state_); }
   // Identity: true for copies of one handle.
   bool operator==(const Throwable& other) const noexcept = default;
+  template <class H>
+  friend H AbslHashValue(H state, const Throwable& throwable) {
+    return H::combine(std::move(state), throwable.state_);
+  }
 
   // The pointer is valid as long as this handle.
   template <class T>

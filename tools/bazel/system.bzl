@@ -6,6 +6,7 @@ Bazel evaluates a repository only when a target needs it, so a library that is n
 _ABSEIL_TARGETS = [
     "base:config",
     "base:core_headers",
+    "base:log_severity",
     "cleanup:cleanup",
     "container:btree",
     "container:flat_hash_map",
@@ -16,8 +17,17 @@ _ABSEIL_TARGETS = [
     "flags:flag",
     "flags:parse",
     "flags:usage",
+    "hash:hash",
+    "log:absl_log",
+    "log:log_entry",
+    "log:log_sink",
+    "log:log_sink_registry",
     "status:status",
+    "status:statusor",
+    "strings:cord",
+    "strings:str_format",
     "strings:strings",
+    "time:time",
 ]
 
 # The Abseil targets whose pkg-config module is not absl_NAME.
@@ -121,6 +131,8 @@ def _system_library_impl(ctx):
     packages = {"": _LOAD + _HEADERS.format(includes = repr(["include"] if folders else []))}
     for label, modules in targets.items():
         package, name = label.split(":")
+        if package == "absl/log" and ctx.execute(["pkg-config", modules]).return_code != 0:
+            continue  # Abseil has had logging only since 20230125.
         library = _LIBRARY.format(name = repr(name), linkopts = repr(_link_flags(ctx, modules)))
         packages[package] = packages.get(package, _LOAD) + library
     if ctx.attr.library in _PROGRAMS:

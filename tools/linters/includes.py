@@ -45,6 +45,8 @@ _ABSEIL_TARGETS = {
     "absl/base/thread_annotations.h": "base:core_headers",
     "absl/container/btree_": "container:btree",
     "absl/flags/usage_config.h": "flags:config",
+    "absl/strings/cord.h": "strings:cord",
+    "absl/strings/str_format.h": "strings:str_format",
     "absl/strings/": "strings:strings",
 }
 

@@ -12,7 +12,7 @@ from sources import LIBRARY, ROOT, find_header, includes, package_of
 
 _ROWS = [
     ["netty_cpp/util"],
-    ["netty_cpp/concurrent", "buffer", "netty_cpp/util/throw_stacks"],
+    ["netty_cpp/concurrent", "buffer", "netty_cpp/util/absl_log_sink", "netty_cpp/util/throw_stacks"],
     # With transport/internal, this is the one knot: a channel, its pipeline and its loop need each other.
     ["transport"],
     ["transport/unix"],

@@ -10,7 +10,6 @@
 #include <functional>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -110,8 +109,8 @@ class AbstractBootstrap : public internal::BootstrapBase {
   }
 
   // An option that the channel refuses is logged.
-  template <class T>
-  B& option(const ChannelOptionKey<T>& option, std::type_identity_t<T> value) {
+  template <class Key>
+  B& option(const Key& option, typename Key::Argument value) {
     settings_.setOption(option.name(), option.wrap(std::move(value)));
     return self();
   }

@@ -2,7 +2,6 @@
 // and threads; handler(), option() and attr() are for the server channel itself.
 #pragma once
 
-#include <type_traits>
 #include <utility>
 
 #include "netty_cpp/transport/bootstrap/abstract_bootstrap.h"
@@ -22,8 +21,8 @@ class ServerBootstrap final : public AbstractBootstrap<ServerBootstrap, ServerCh
     childHandler_ = internal::toHandler(std::forward<H>(handler));
     return *this;
   }
-  template <class T>
-  ServerBootstrap& childOption(const ChannelOptionKey<T>& option, std::type_identity_t<T> value) {
+  template <class Key>
+  ServerBootstrap& childOption(const Key& option, typename Key::Argument value) {
     childSettings_.setOption(option.name(), option.wrap(std::move(value)));
     return *this;
   }

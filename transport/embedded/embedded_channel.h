@@ -110,8 +110,8 @@ class EmbeddedChannel {
   SocketAddress remoteAddress() const { return channel().remoteAddress(); }
   Channel::Unsafe& unsafe() const { return channel().unsafe(); }
   std::string toString() const { return channel().toString(); }
-  template <class T>
-  bool setOption(const ChannelOptionKey<T>& option, std::type_identity_t<T> value) const {
+  template <class Key>
+  bool setOption(const Key& option, typename Key::Argument value) const {
     return channel_->setOption(option, std::move(value));
   }
   template <class T>

@@ -47,15 +47,15 @@ DuplexChannelConfig& DuplexChannelConfig::setAllowHalfClosure(bool allow) {
   return *this;
 }
 
-DuplexChannelConfig& DuplexChannelConfig::setCloseFlushTimeoutMillis(int32_t millis) {
-  closeFlushTimeoutMillis_ = internal::checkAtLeast(0, millis, "CLOSE_FLUSH_TIMEOUT_MILLIS");
+DuplexChannelConfig& DuplexChannelConfig::setCloseFlushTimeoutMillis(InMillis<int32_t> millis) {
+  closeFlushTimeoutMillis_ = internal::checkAtLeast<int32_t>(0, millis, "CLOSE_FLUSH_TIMEOUT_MILLIS");
   return *this;
 }
 
-DuplexChannelConfig& DuplexChannelConfig::setSoLinger(int32_t seconds) {
-  const linger value{.l_onoff = seconds >= 0 ? 1 : 0, .l_linger = std::max(seconds, 0)};
+DuplexChannelConfig& DuplexChannelConfig::setSoLinger(InSeconds<int32_t> seconds) {
+  const linger value{.l_onoff = seconds >= 0 ? 1 : 0, .l_linger = std::max<int32_t>(seconds, 0)};
   socket().setOption(SOL_SOCKET, internal::os::kLingerOption, "SO_LINGER", value);
-  soLinger_ = std::max(seconds, -1);
+  soLinger_ = std::max<int32_t>(seconds, -1);
   return *this;
 }
 

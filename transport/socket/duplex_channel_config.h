@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "netty_cpp/transport/socket/internal/socket_config.h"
+#include "netty_cpp/util/durations.h"
 
 namespace netty {
 
@@ -22,7 +23,7 @@ class DuplexChannelConfig : public internal::SocketConfig {
 
   // How long that close waits for writes which make no progress. 30,000 by default; 0 closes at once.
   int32_t getCloseFlushTimeoutMillis() const { return closeFlushTimeoutMillis_; }
-  DuplexChannelConfig& setCloseFlushTimeoutMillis(int32_t millis);
+  DuplexChannelConfig& setCloseFlushTimeoutMillis(InMillis<int32_t> millis);
 
   // Linux doubles the size that it is given.
   int32_t getSendBufferSize() const { return get(ChannelOption::kSoSndbuf); }
@@ -31,7 +32,7 @@ class DuplexChannelConfig : public internal::SocketConfig {
   // How many seconds a close waits, on another thread, for unsent bytes. 0 resets the connection; -1, the default,
   // leaves them to the system.
   int32_t getSoLinger() const { return soLinger_; }
-  DuplexChannelConfig& setSoLinger(int32_t seconds);
+  DuplexChannelConfig& setSoLinger(InSeconds<int32_t> seconds);
 
  private:
   std::atomic<int32_t> soLinger_ = -1;

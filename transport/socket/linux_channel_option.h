@@ -17,16 +17,16 @@ struct LinuxChannelOption : UnixChannelOption {
   static constexpr Key<bool> kUdpGro = DatagramChannelOption::kUdpGro;
 
   // Servers.
-  static constexpr Key<int32_t> kTcpFastopen{"TCP_FASTOPEN"};         // The length of its queue.
-  static constexpr Key<int32_t> kTcpDeferAccept{"TCP_DEFER_ACCEPT"};  // Seconds.
+  static constexpr Key<int32_t> kTcpFastopen{"TCP_FASTOPEN"};  // The length of its queue.
+  static constexpr SecondsKey kTcpDeferAccept{"TCP_DEFER_ACCEPT"};
 
   // Connections.
   static constexpr Key<bool> kTcpCork{"TCP_CORK"};
   static constexpr Key<bool> kTcpQuickack{"TCP_QUICKACK"};
-  static constexpr Key<int32_t> kTcpKeepidle{"TCP_KEEPIDLE"};    // Seconds.
-  static constexpr Key<int32_t> kTcpKeepintvl{"TCP_KEEPINTVL"};  // Seconds.
+  static constexpr SecondsKey kTcpKeepidle{"TCP_KEEPIDLE"};
+  static constexpr SecondsKey kTcpKeepintvl{"TCP_KEEPINTVL"};
   static constexpr Key<int32_t> kTcpKeepcnt{"TCP_KEEPCNT"};
-  static constexpr Key<int32_t> kTcpUserTimeout{"TCP_USER_TIMEOUT"};  // Milliseconds.
+  static constexpr MillisKey kTcpUserTimeout{"TCP_USER_TIMEOUT"};
   static constexpr Key<int32_t> kTcpNotsentLowat{"TCP_NOTSENT_LOWAT"};
 };
 

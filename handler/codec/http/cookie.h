@@ -5,8 +5,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
-#include "netty_cpp/util/requirements.h"
+#include "netty_cpp/util/durations.h"
+#include "netty_cpp/util/formatting.h"
 
 namespace netty {
 
@@ -32,7 +34,7 @@ class Cookie {
   void setPath(std::string_view path) { path_ = path; }
   // In seconds. Zero or less deletes the cookie.
   int64_t maxAge() const { return maxAge_; }
-  void setMaxAge(int64_t maxAge) { maxAge_ = maxAge; }
+  void setMaxAge(InSeconds<int64_t> maxAge) { maxAge_ = maxAge; }
   bool isSecure() const { return secure_; }
   void setSecure(bool secure) { secure_ = secure; }
   bool isHttpOnly() const { return httpOnly_; }
@@ -43,7 +45,13 @@ class Cookie {
   void setPartitioned(bool partitioned) { partitioned_ = partitioned; }
 
   // Compares every field.
+  // For logs. It leaves out the value, which is often a secret.
+  std::string toString() const;
   bool operator==(const Cookie&) const = default;
+  template <class H>
+  friend H AbslHashValue(H state, const Cookie& cookie) {
+    return H::combine(std::move(state), cookie.name_, cookie.value_, cookie.domain_, cookie.path_);
+  }
 
  private:
   std::string name_;

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include "netty_cpp/handler/codec/http/internal/http_syntax.h"
 #include "netty_cpp/util/ascii_string.h"
@@ -100,6 +101,10 @@ class HttpHeaderName {
   // Case counts, as it does between strings.
   constexpr bool operator==(const HttpHeaderName& other) const { return text_ == other.text_; }
   constexpr bool operator==(std::string_view text) const { return text_ == text; }
+  template <class H>
+  friend H AbslHashValue(H state, const HttpHeaderName& name) {
+    return H::combine(std::move(state), name.text_);
+  }
 
   // For HttpHeaders.
   constexpr internal::http::NameSummary summary() const { return {bit_}; }

@@ -25,6 +25,10 @@ class HttpMethod {
   bool operator==(const HttpMethod& other) const {
     return name_.view().data() == other.name_.view().data() || name_ == other.name_;
   }
+  template <class H>
+  friend H AbslHashValue(H state, const HttpMethod& method) {
+    return H::combine(std::move(state), method.name_);
+  }
 
  private:
   constexpr explicit HttpMethod(AsciiString&& name) : name_(std::move(name)) {}

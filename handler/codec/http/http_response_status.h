@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "netty_cpp/util/ascii_string.h"
 
@@ -56,6 +57,10 @@ class HttpResponseStatus {
   std::string toString() const;
 
   bool operator==(const HttpResponseStatus& other) const { return code_ == other.code_; }
+  template <class H>
+  friend H AbslHashValue(H state, const HttpResponseStatus& status) {
+    return H::combine(std::move(state), status.code_);
+  }
 
   // For the library's encoder.
   internal::StatusCodeText codeText() const { return codeText_; }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "netty_cpp/util/ascii_string.h"
 
@@ -18,6 +19,10 @@ class HttpScheme {
   std::string toString() const { return std::string(name_); }
 
   constexpr bool operator==(const HttpScheme&) const = default;
+  template <class H>
+  friend H AbslHashValue(H state, const HttpScheme& scheme) {
+    return H::combine(std::move(state), scheme.name_);
+  }
 
  private:
   constexpr HttpScheme(std::string_view name, int32_t port) : name_(name), port_(port) {}

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "netty_cpp/util/formatting.h"
 
@@ -27,6 +28,10 @@ class HttpVersion {
 
   bool operator==(const HttpVersion& other) const { return view() == other.view(); }
   auto operator<=>(const HttpVersion&) const = default;
+  template <class H>
+  friend H AbslHashValue(H state, const HttpVersion& version) {
+    return H::combine(std::move(state), version.view());
+  }
 
  private:
   constexpr HttpVersion(char majorDigit, char minorDigit)

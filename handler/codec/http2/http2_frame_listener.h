@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <utility>
 
 #include "netty_cpp/handler/codec/http2/http2_connection.h"
@@ -40,7 +41,12 @@ class Http2Flags {
   constexpr Http2Flags& paddingPresent(bool on) { return setFlag(on, kPadded); }
   constexpr Http2Flags& priorityPresent(bool on) { return setFlag(on, kPriority); }
 
+  std::string toString() const { return "Http2Flags(" + std::to_string(value_) + ")"; }
   constexpr bool operator==(const Http2Flags&) const = default;
+  template <class H>
+  friend H AbslHashValue(H state, const Http2Flags& flags) {
+    return H::combine(std::move(state), flags.value_);
+  }
 
  private:
   uint8_t value_;

@@ -6,7 +6,6 @@
 // It is a value that keeps the connection valid. Once it is set up, any threads may call open().
 #pragma once
 
-#include <type_traits>
 #include <utility>
 
 #include "netty_cpp/handler/codec/http2/http2_stream_channel.h"
@@ -24,8 +23,8 @@ class Http2StreamChannelBootstrap {
     handler_ = internal::toHandler(std::forward<H>(handler));
     return *this;
   }
-  template <class T>
-  Http2StreamChannelBootstrap& option(const ChannelOptionKey<T>& option, std::type_identity_t<T> value) {
+  template <class Key>
+  Http2StreamChannelBootstrap& option(const Key& option, typename Key::Argument value) {
     settings_.setOption(option.name(), option.wrap(std::move(value)));
     return *this;
   }

@@ -16,6 +16,7 @@
 
 #include "netty_cpp/buffer/unpooled.h"
 #include "netty_cpp/handler/codec/mqtt/mqtt_messages.h"
+#include "netty_cpp/util/durations.h"
 #include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty {
@@ -62,7 +63,7 @@ class MqttMessageBuilders {
     ConnectBuilder& protocolVersion(MqttVersion version) { return set(version_, version); }
     ConnectBuilder& clientId(std::string clientId) { return set(clientId_, std::move(clientId)); }
     ConnectBuilder& cleanSession(bool cleanSession) { return set(cleanSession_, cleanSession); }
-    ConnectBuilder& keepAlive(int32_t seconds) { return set(keepAlive_, seconds); }
+    ConnectBuilder& keepAlive(InSeconds<int32_t> seconds) { return set(keepAlive_, int32_t{seconds}); }
     ConnectBuilder& willFlag(bool willFlag) { return set(willFlag_, willFlag); }
     ConnectBuilder& willQoS(MqttQoS qos) { return set(willQos_, qos); }
     ConnectBuilder& willTopic(std::optional<std::string> topic) { return set(willTopic_, std::move(topic)); }
@@ -107,7 +108,7 @@ class MqttMessageBuilders {
    public:
     ConnAckPropertiesBuilder() { retainAvailable(false).topicAliasMaximum(0); }
 
-    Self& sessionExpiryInterval(int64_t seconds) { return number(P::kSessionExpiryInterval, seconds); }
+    Self& sessionExpiryInterval(InSeconds<int64_t> seconds) { return number(P::kSessionExpiryInterval, seconds); }
     Self& receiveMaximum(int32_t value) {
       return number(P::kReceiveMaximum, internal::checkAtLeast(1, value, "receiveMaximum"));
     }
@@ -127,7 +128,7 @@ class MqttMessageBuilders {
     Self& wildcardSubscriptionAvailable(bool value) { return number(P::kWildcardSubscriptionAvailable, value); }
     Self& subscriptionIdentifiersAvailable(bool value) { return number(P::kSubscriptionIdentifierAvailable, value); }
     Self& sharedSubscriptionAvailable(bool value) { return number(P::kSharedSubscriptionAvailable, value); }
-    Self& serverKeepAlive(int32_t seconds) { return number(P::kServerKeepAlive, seconds); }
+    Self& serverKeepAlive(InSeconds<int32_t> seconds) { return number(P::kServerKeepAlive, seconds); }
     Self& responseInformation(std::string value) { return text(P::kResponseInformation, std::move(value)); }
     Self& serverReference(std::string host) { return text(P::kServerReference, std::move(host)); }
     Self& authenticationMethod(std::string name) { return text(P::kAuthenticationMethod, std::move(name)); }

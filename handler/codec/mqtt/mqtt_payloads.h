@@ -67,6 +67,11 @@ class MqttSubscriptionOption {
   bool isRetainAsPublished() const { return retainAsPublished_; }
   RetainedHandlingPolicy retainHandling() const { return retainHandling_; }
   bool operator==(const MqttSubscriptionOption&) const = default;
+  template <class H>
+  friend H AbslHashValue(H state, const MqttSubscriptionOption& option) {
+    return H::combine(std::move(state), option.qos_, option.noLocal_, option.retainAsPublished_,
+                      option.retainHandling_);
+  }
   std::string toString() const;
 
  private:

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "netty_cpp/handler/ssl/ssl_context_builder.h"
+#include "netty_cpp/util/durations.h"
 
 namespace netty {
 
@@ -80,7 +81,7 @@ class QuicSslContextBuilder {
   }
   QuicSslContextBuilder& clientAuth(ClientAuth clientAuth) { return after(tls_.clientAuth(clientAuth)); }
   QuicSslContextBuilder& sessionCacheSize(int64_t sessions) { return after(tls_.sessionCacheSize(sessions)); }
-  QuicSslContextBuilder& sessionTimeout(int64_t seconds) { return after(tls_.sessionTimeout(seconds)); }
+  QuicSslContextBuilder& sessionTimeout(InSeconds<int64_t> seconds) { return after(tls_.sessionTimeout(seconds)); }
   QuicSslContextBuilder& keylog(KeyLog log) { return after(tls_.keyLog(std::move(log))); }
 
   // Throws IllegalArgumentException, which names the file or the setting that is wrong and the cause.

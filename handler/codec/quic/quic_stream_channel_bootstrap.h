@@ -2,7 +2,6 @@
 // that keeps the connection valid. Once it is set up, any threads may call create().
 #pragma once
 
-#include <type_traits>
 #include <utility>
 
 #include "netty_cpp/handler/codec/quic/quic_stream_channel.h"
@@ -25,8 +24,8 @@ class QuicStreamChannelBootstrap {
     handler_ = internal::toHandler(std::forward<H>(handler));
     return *this;
   }
-  template <class T>
-  QuicStreamChannelBootstrap& option(const ChannelOptionKey<T>& option, std::type_identity_t<T> value) {
+  template <class Key>
+  QuicStreamChannelBootstrap& option(const Key& option, typename Key::Argument value) {
     settings_.setOption(option.name(), option.wrap(std::move(value)));
     return *this;
   }

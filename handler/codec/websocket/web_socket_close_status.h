@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "netty_cpp/util/ascii_string.h"
 
@@ -32,6 +33,10 @@ class WebSocketCloseStatus {
 
   bool operator==(const WebSocketCloseStatus& other) const { return code_ == other.code_; }
   std::strong_ordering operator<=>(const WebSocketCloseStatus& other) const { return code_ <=> other.code_; }
+  template <class H>
+  friend H AbslHashValue(H state, const WebSocketCloseStatus& status) {
+    return H::combine(std::move(state), status.code_);
+  }
 
  private:
   constexpr WebSocketCloseStatus(std::string_view literal, int32_t code)

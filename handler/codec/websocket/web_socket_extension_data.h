@@ -32,6 +32,10 @@ class WebSocketExtensionData {
   // As it is in the header.
   std::string toString() const;
   bool operator==(const WebSocketExtensionData&) const = default;
+  template <class H>
+  friend H AbslHashValue(H state, const WebSocketExtensionData& data) {
+    return H::combine(std::move(state), data.name_, data.parameters_);
+  }
 
  private:
   std::string name_;

@@ -8,10 +8,11 @@
 
 namespace netty {
 
-DefaultDnsCache::DefaultDnsCache(int32_t minTtl, int32_t maxTtl, int32_t negativeTtl, int32_t maxEntries)
-    : minTtl_(internal::checkAtLeast(0, minTtl, "minTtl")),
-      maxTtl_(internal::checkAtLeast(minTtl, maxTtl, "maxTtl")),
-      negativeTtl_(internal::checkAtLeast(0, negativeTtl, "negativeTtl")),
+DefaultDnsCache::DefaultDnsCache(InSeconds<int32_t> minTtl, InSeconds<int32_t> maxTtl, InSeconds<int32_t> negativeTtl,
+                                 int32_t maxEntries)
+    : minTtl_(internal::checkAtLeast<int32_t>(0, minTtl, "minTtl")),
+      maxTtl_(internal::checkAtLeast<int32_t>(minTtl, maxTtl, "maxTtl")),
+      negativeTtl_(internal::checkAtLeast<int32_t>(0, negativeTtl, "negativeTtl")),
       maxEntries_(internal::checkAtLeast(1, maxEntries, "maxEntries")) {}
 
 std::optional<DnsCacheEntry> DefaultDnsCache::get(std::string_view hostname, EventLoop& loop) {

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "netty_cpp/transport/event_loop.h"
+#include "netty_cpp/util/durations.h"
 #include "netty_cpp/util/inet_address.h"
 #include "netty_cpp/util/internal/mutex.h"
 
@@ -42,9 +43,9 @@ class DefaultDnsCache final : public DnsCache {
  public:
   static constexpr int32_t kDefaultMaxEntries = 10'000;
 
-  // Times are in seconds. A TTL is clamped to the first two, and what has a TTL of 0 is not kept.
-  explicit DefaultDnsCache(int32_t minTtl = 0, int32_t maxTtl = INT32_MAX, int32_t negativeTtl = 0,
-                           int32_t maxEntries = kDefaultMaxEntries);
+  // A TTL is clamped to the first two, and what has a TTL of 0 is not kept.
+  explicit DefaultDnsCache(InSeconds<int32_t> minTtl = 0, InSeconds<int32_t> maxTtl = INT32_MAX,
+                           InSeconds<int32_t> negativeTtl = 0, int32_t maxEntries = kDefaultMaxEntries);
 
   int32_t minTtl() const { return minTtl_; }
   int32_t maxTtl() const { return maxTtl_; }

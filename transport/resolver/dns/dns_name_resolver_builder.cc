@@ -21,8 +21,8 @@ DnsNameResolverBuilder& DnsNameResolverBuilder::ndots(int32_t ndots) {
   return *this;
 }
 
-DnsNameResolverBuilder& DnsNameResolverBuilder::queryTimeoutMillis(int64_t millis) {
-  settings_.queryTimeoutMillis = internal::checkAtLeast(1, millis, "queryTimeoutMillis");
+DnsNameResolverBuilder& DnsNameResolverBuilder::queryTimeoutMillis(InMillis<int64_t> millis) {
+  settings_.queryTimeoutMillis = internal::checkAtLeast<int64_t>(1, millis, "queryTimeoutMillis");
   return *this;
 }
 

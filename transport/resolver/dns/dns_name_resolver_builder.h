@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "netty_cpp/transport/resolver/dns/dns_name_resolver.h"
+#include "netty_cpp/util/durations.h"
 
 namespace netty {
 
@@ -61,14 +62,14 @@ class DnsNameResolverBuilder {
 
   // Set either a cache, or the times in seconds of the DefaultDnsCache that is otherwise made.
   Self& resolveCache(Ref<DnsCache> cache) { return settings_.cache = std::move(cache), *this; }
-  Self& ttl(int32_t minTtl, int32_t maxTtl) { return ttl_ = std::pair(minTtl, maxTtl), *this; }
-  Self& negativeTtl(int32_t negativeTtl) { return negativeTtl_ = negativeTtl, *this; }
+  Self& ttl(InSeconds<int32_t> minTtl, InSeconds<int32_t> maxTtl) { return ttl_.emplace(minTtl, maxTtl), *this; }
+  Self& negativeTtl(InSeconds<int32_t> negativeTtl) { return negativeTtl_ = negativeTtl, *this; }
 
   Self& resolvedAddressTypes(ResolvedAddressTypes types) { return settings_.addressTypes = types, *this; }
   // Whether resolveAll() leaves out the other family, if the preferred one has answered first.
   Self& completeOncePreferredResolved(bool early) { return settings_.completesOncePreferredResolved = early, *this; }
   // For one question to one server, which is repeated within that time. It is 5,000 by default.
-  Self& queryTimeoutMillis(int64_t millis);
+  Self& queryTimeoutMillis(InMillis<int64_t> millis);
   // For one type of one full name, across servers and aliases. It is 16 by default.
   Self& maxQueriesPerResolve(int32_t count);
   // The size of datagram that EDNS offers to take, from 512 to the default of 4,096.

@@ -54,7 +54,7 @@ CorsConfigBuilder& CorsConfigBuilder::disable() {
   return *this;
 }
 
-CorsConfigBuilder& CorsConfigBuilder::maxAge(int64_t seconds) {
+CorsConfigBuilder& CorsConfigBuilder::maxAge(InSeconds<int64_t> seconds) {
   settings_.maxAge = seconds;
   return *this;
 }

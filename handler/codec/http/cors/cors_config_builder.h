@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "netty_cpp/handler/codec/http/cors/cors_config.h"
+#include "netty_cpp/util/durations.h"
 
 namespace netty {
 
@@ -40,8 +41,8 @@ class CorsConfigBuilder {
   CorsConfigBuilder& shortCircuit() { return turnOn(settings_.shortCircuit); }
   // Grants nothing to these origins.
   CorsConfigBuilder& disable();
-  // How many seconds a browser may keep the answer to a preflight.
-  CorsConfigBuilder& maxAge(int64_t seconds);
+  // How long a browser may keep the answer to a preflight.
+  CorsConfigBuilder& maxAge(InSeconds<int64_t> seconds);
 
   CorsConfigBuilder& allowedRequestMethods(const std::vector<HttpMethod>& methods);
   CorsConfigBuilder& allowedRequestMethods(const std::same_as<HttpMethod> auto&... methods) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "netty_cpp/handler/codec/http2/internal/http2_options.h"
+#include "netty_cpp/util/durations.h"
 #include "netty_cpp/util/internal/argument_checks.h"
 
 namespace netty::internal {
@@ -18,8 +19,9 @@ class Http2OptionsBuilder {
   bool isServer() const { return options_.isServer; }
   // How long close() lets open streams go on after its GOAWAY; -1 means without limit. The default is zero for an
   // Http2FrameCodec, and 30 s for the other handlers.
-  Self& gracefulShutdownTimeoutMillis(int64_t millis) {
-    return set(options_.gracefulShutdownTimeoutMillis, checkAtLeast(-1, millis, "gracefulShutdownTimeoutMillis"));
+  Self& gracefulShutdownTimeoutMillis(InMillis<int64_t> millis) {
+    return set(options_.gracefulShutdownTimeoutMillis,
+               checkAtLeast<int64_t>(-1, millis, "gracefulShutdownTimeoutMillis"));
   }
   // Has close() send no GOAWAY, and wait for no stream.
   Self& decoupleCloseAndGoAway(bool decouple) { return set(options_.decoupleCloseAndGoAway, decouple); }
@@ -28,8 +30,8 @@ class Http2OptionsBuilder {
   // Past any of these, the connection ends with ENHANCE_YOUR_CALM. Each count must be positive.
   // For servers: the resets that a peer sends or provokes, but for those after a complete response. 200 in 30 s by
   // default.
-  Self& decoderEnforceMaxRstFramesPerWindow(int32_t maxResets, int32_t secondsPerWindow) {
-    options_.resetWindow = std::chrono::seconds(checkAtLeast(1, secondsPerWindow, "secondsPerWindow"));
+  Self& decoderEnforceMaxRstFramesPerWindow(int32_t maxResets, InSeconds<int32_t> secondsPerWindow) {
+    options_.resetWindow = std::chrono::seconds(checkAtLeast<int32_t>(1, secondsPerWindow, "secondsPerWindow"));
     return set(options_.maxResets, checkAtLeast(1, maxResets, "maxResets"));
   }
   // Acknowledgements and resets that wait for a peer that does not read. 10,000 by default.

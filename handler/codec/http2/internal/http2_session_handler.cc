@@ -33,8 +33,8 @@ Http2SessionHandler::Http2SessionHandler(const Http2Options& options)
 
 Http2SessionHandler::~Http2SessionHandler() = default;
 
-void Http2SessionHandler::gracefulShutdownTimeoutMillis(int64_t millis) {
-  gracefulShutdownTimeoutMillis_ = checkAtLeast(-1, millis, "gracefulShutdownTimeoutMillis");
+void Http2SessionHandler::gracefulShutdownTimeoutMillis(InMillis<int64_t> millis) {
+  gracefulShutdownTimeoutMillis_ = checkAtLeast<int64_t>(-1, millis, "gracefulShutdownTimeoutMillis");
 }
 
 void Http2SessionHandler::handlerAdded(ChannelHandlerContext& ctx) {

@@ -13,6 +13,7 @@
 #include "netty_cpp/handler/codec/http2/internal/http2_options.h"
 #include "netty_cpp/transport/channel_duplex_handler.h"
 #include "netty_cpp/transport/read_pause.h"
+#include "netty_cpp/util/durations.h"
 
 namespace netty::internal {
 
@@ -25,7 +26,7 @@ class Http2SessionHandler : public ChannelDuplexHandler, private IdleWatch {
 
   // How long close() lets open streams go on after its GOAWAY. -1 means without limit.
   int64_t gracefulShutdownTimeoutMillis() const { return gracefulShutdownTimeoutMillis_; }
-  void gracefulShutdownTimeoutMillis(int64_t millis);
+  void gracefulShutdownTimeoutMillis(InMillis<int64_t> millis);
 
   bool isSharable() const final { return false; }
   void handlerAdded(ChannelHandlerContext& ctx) override;

@@ -1,7 +1,6 @@
 // What a server's builder and a client's bootstrap give to each connection, and to each stream that the peer opens.
 #pragma once
 
-#include <type_traits>
 #include <utility>
 
 #include "netty_cpp/transport/bootstrap/abstract_bootstrap.h"
@@ -24,8 +23,8 @@ class QuicChildSettingsApi {
     children_.handler = toHandler(std::forward<H>(handler));
     return static_cast<Self&>(*this);
   }
-  template <class T>
-  Self& option(const ChannelOptionKey<T>& option, std::type_identity_t<T> value) {
+  template <class Key>
+  Self& option(const Key& option, typename Key::Argument value) {
     children_.settings.setOption(option.name(), option.wrap(std::move(value)));
     return static_cast<Self&>(*this);
   }
@@ -40,8 +39,8 @@ class QuicChildSettingsApi {
     children_.streamHandler = toHandler(std::forward<H>(handler));
     return static_cast<Self&>(*this);
   }
-  template <class T>
-  Self& streamOption(const ChannelOptionKey<T>& option, std::type_identity_t<T> value) {
+  template <class Key>
+  Self& streamOption(const Key& option, typename Key::Argument value) {
     children_.streamSettings.setOption(option.name(), option.wrap(std::move(value)));
     return static_cast<Self&>(*this);
   }
