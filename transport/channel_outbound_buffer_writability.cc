@@ -21,6 +21,9 @@ uint32_t userBit(int32_t index) {
   return uint32_t{1} << index;
 }
 
+// An empty queue is writable even if the low mark is zero.
+bool isLow(int64_t bytes, WriteBufferWaterMark marks) { return bytes < marks.low() || bytes == 0; }
+
 }  // namespace
 
 std::optional<int64_t> ChannelOutboundBuffer::knownSizeOf(const Message& msg) {
@@ -54,18 +57,25 @@ Ref<Channel> ChannelOutboundBuffer::headOfFamily() const {
 }
 
 void ChannelOutboundBuffer::addForeignBytes(int64_t size, Notify notify) {
-  foreignBytes_.fetch_add(size, std::memory_order_relaxed);
+  const int64_t left = foreignBytes_.fetch_add(size) + size;
   if (Family* shared = familyIfChild()) shared->foreignBytes.fetch_add(size, std::memory_order_relaxed);
   checkWaterMarks(size > 0, isClosed() ? Notify::kLater : notify);
+  if (size > 0 || !isLow(left, waterMark()) || (unwritable_.load() & kWaterMarkBit) == 0) return;
+  // The loop lowers its own count with a plain store. If it does so just now, each thread may miss the other's change,
+  // and the channel would stay unwritable with nothing left to write. So the loop looks once more.
+  const EventExecutor* loop = channel_.unsafe().loopOrNull();
+  if (loop == nullptr || loop->inEventLoop() || isClosed()) return;
+  channel_.unsafe().invokeLater([this] { checkWaterMarks(/*grew=*/false, Notify::kLater); });
 }
 
+// The bit and the foreign count are accessed in sequentially consistent order. So a thread that lowers that count
+// either sees the bit, or has its change seen by the next check of the thread that sets the bit.
 void ChannelOutboundBuffer::checkWaterMarks(bool grew, Notify notify) {
-  const bool isAbove = (unwritable_.load(std::memory_order_relaxed) & kWaterMarkBit) != 0;
+  const bool isAbove = (unwritable_.load() & kWaterMarkBit) != 0;
   if (grew == isAbove) return;
   const WriteBufferWaterMark marks = waterMark();
-  const int64_t total = totalPendingWriteBytes();
-  // An empty queue is writable even if the low mark is zero.
-  if (grew ? total > marks.high() : total < marks.low() || total == 0) setUnwritableBit(kWaterMarkBit, grew, notify);
+  const int64_t total = queuedBytes_.load(std::memory_order_relaxed) + foreignBytes_.load();
+  if (grew ? total > marks.high() : isLow(total, marks)) setUnwritableBit(kWaterMarkBit, grew, notify);
 }
 
 void ChannelOutboundBuffer::setUnwritableBit(uint32_t bit, bool set, Notify notify) {

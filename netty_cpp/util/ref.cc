@@ -41,7 +41,8 @@ void RefAccess::add(const ReferenceCounted& object, int32_t change) noexcept {
 
 std::string ReferenceCounted::toString() const { return internal::simpleTypeName(typeid(*this)); }
 
-// Most objects never have a second owner, and the only owner needs no locked instruction.
+// Most objects never have a second owner, and the only owner needs no locked instruction. The load acquires, so that
+// what earlier owners did to the object comes before its destruction.
 [[gnu::hot]] void ReferenceCounted::releaseRef() const noexcept {
   if (count_.load(std::memory_order_acquire) == 1) {
     count_.store(0, std::memory_order_relaxed);

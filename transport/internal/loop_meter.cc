@@ -38,7 +38,9 @@ constinit Mutex inspectionMutex;  // It guards no data of its own. An inspector 
 LoopMeter::Inspection::Inspection() noexcept { ++inspections; }
 LoopMeter::Inspection::~Inspection() { --inspections; }
 
-// A callback ends before its context is freed. So an inspector either finds it over, or holds this up.
+// A callback ends before its context is freed. So an inspector either finds it over, or holds this up. A callback's end
+// is a plain store, since a fence would slow every event. An Inspection therefore has to begin well before its first
+// look, as a StallWatchdog's does, for a loop that found no Inspection to have made its store visible.
 void LoopMeter::awaitInspections() noexcept {
   if (inspections.load() > 0) const MutexLock lock(inspectionMutex);
 }
@@ -46,7 +48,7 @@ void LoopMeter::awaitInspections() noexcept {
 std::string LoopMeter::describeActivity() const {
   constexpr uint64_t kEventBits = uint64_t{0xff} << kEventShift;
   const MutexLock lock(inspectionMutex);
-  const uint64_t activity = activity_.load(std::memory_order_acquire);
+  const uint64_t activity = activity_.load();
   if (activity == 0) return "";
   const auto& context = *reinterpret_cast<const ChannelHandlerContext*>(activity & ~kEventBits);
   return fmt::format("{} on {}", describeCallback(context, 1U << ((activity & kEventBits) >> kEventShift)),

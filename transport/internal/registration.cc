@@ -50,7 +50,8 @@ void Registration::start(EventLoop& loop, const ChannelPromise& promise) const {
   if (previous == nullptr) unsafe_.tie().setLoop(loop);
   lock.unlock();
   if (previous == nullptr || previous->inEventLoop()) return handOver(loop, promise);
-  // The old loop hands the channel over, so that two threads never work on the channel at once.
+  // The old loop hands the channel over, so that two threads never work on the channel at once. As it changes the tie
+  // itself, it also cannot mistake the new loop's count of Refs for its own.
   unsafe_.invokeLater([self = *this, loop = Ref(loop), promise] { self.handOver(*loop, promise); });
 }
 

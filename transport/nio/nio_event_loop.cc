@@ -104,7 +104,7 @@ Selector::Selection NioEventLoop::selectBlocking() {
   // A task that is queued before this store is seen below; for any later one, wakeup() sees the store.
   sleeping_.store(true);
   const Selector::Selection selection = keys_.select(hasTasks() ? Duration() : timeout);
-  sleeping_.store(false, std::memory_order_relaxed);
+  sleeping_.store(false, std::memory_order_relaxed);  // A thread that sees this late only wakes the loop needlessly.
   return selection;
 }
 

@@ -116,6 +116,7 @@ bool FutureState::trySuccess() {
 [[gnu::hot]] void FutureState::succeedOwned() {
   if (!isSoleHandle(HandleKind::kPromise) || (newestListener_ != nullptr && !canNotifyHere()))
     return void(trySuccess());
+  // isSoleHandle() has acquired what the former handles did. Another thread can get a new one only from this thread.
   const uint32_t before = flags_.load(std::memory_order_relaxed);
   if ((before & (kStatusMask | kVoid)) != 0) return;
   flags_.store(before | kSucceeded, std::memory_order_relaxed);

@@ -43,6 +43,7 @@ TaskQueue::Pushed TaskQueue::push(AnyRunnable& task, Kind kind, bool urgent) noe
     const int64_t depth = (depthOf(head) + 1) % kDepthLimit;
     if (!isProducer && (node->next == nullptr || (urgency & ~head) != 0 || depth == 0)) {
       isProducer = true;
+      // The exchange below publishes the count, so a consumer that has the task also sees its producer.
       producers_.fetch_add(1, std::memory_order_relaxed);
     }
     const uint64_t flags = (head & (kClosedFlags | kHasUrgentTask)) | urgency;

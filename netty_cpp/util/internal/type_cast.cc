@@ -44,7 +44,7 @@ void CastCache::add(uintptr_t key, const std::byte* source, const std::byte* tar
   const ptrdiff_t offset = matches ? target - source : 0;
   const uint64_t slot = uint64_t{key} << kOffsetBits | static_cast<uint16_t>(matches ? offset : kNoMatch);
   if (slot >> kOffsetBits == key && offset > kNoMatch && offset <= INT16_MAX) {
-    uint64_t found = 0;
+    uint64_t found = 0;  // A slot holds the whole answer and points at nothing, so it needs no ordering.
     if (slotOf(key).compare_exchange_strong(found, slot, std::memory_order_relaxed) || found == slot) return;
   }
   auto* entry = new Entry{key, offset, matches, others_.load()};

@@ -63,9 +63,10 @@ void IoUringEventLoop::enter() {
   if (!awaitWakeups_.isInFlight()) ring_->poll(awaitWakeups_, wakeups_.intValue(), POLLIN, Ring::Shots::kMany);
   if (hasTasks() || !ready_.empty()) return ring_->enter(Duration());
   const Duration timeout = timeToSleep();
+  // A task that is queued before this store is seen below; for any later one, wakeup() sees the store.
   sleeping_.store(true);
   ring_->enter(hasTasks() ? Duration() : timeout);
-  sleeping_.store(false, std::memory_order_relaxed);
+  sleeping_.store(false, std::memory_order_relaxed);  // A thread that sees this late only wakes the loop needlessly.
 }
 
 void IoUringEventLoop::wakeup(bool inEventLoop) {

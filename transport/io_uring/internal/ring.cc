@@ -186,6 +186,7 @@ void Ring::enter(Duration timeout) {
 void Ring::reap() {
   Native& native = *native_;
   const auto oldest = [&queue = native.ring.cq] { return &queue.cqes[*queue.khead & queue.ring_mask]; };
+  // io_uring_cq_ready() acquires the kernel's tail, and only this thread writes the head, so plain reads are enough.
   for (unsigned left = io_uring_cq_ready(&native.ring); left > 0; --left) {
     const io_uring_cqe completion = *oldest();
     io_uring_cq_advance(&native.ring, 1);

@@ -20,7 +20,7 @@ SocketCore::SocketCore(Channel& parent, AcceptedSocket accepted)
 void SocketCore::activate(SocketAddress local, SocketAddress remote) {
   unsafe().assertOnLoop();
   setAddresses(std::move(local), std::move(remote));
-  active_.store(true, std::memory_order_relaxed);
+  active_.store(true, std::memory_order_release);
   if (readPending_) interests_ |= kInput;
   interestsChanged();
 }

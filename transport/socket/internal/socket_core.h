@@ -27,7 +27,7 @@ enum Interest : uint8_t {
 class SocketCore : public AbstractChannel {
  public:
   bool isOpen() const final { return socket_.isOpen(); }
-  bool isActive() const final { return active_.load(std::memory_order_relaxed) && isOpen(); }
+  bool isActive() const final { return active_.load(std::memory_order_acquire) && isOpen(); }
 
  protected:
   // What one read has found out about the next.

@@ -41,7 +41,8 @@ class Socket {
   int family() const noexcept { return family_; }
   // Whether options at the level IPPROTO_IP apply.
   bool takesIpv4Options() const noexcept;
-  bool isOpen() const noexcept { return fd() >= 0; }
+  // A thread that finds the socket closed also sees what came before the close, such as the write error that caused it.
+  bool isOpen() const noexcept { return fd_.load(std::memory_order_acquire) >= 0; }
   void close() noexcept {
     if (isOpen()) detach().close();
   }
