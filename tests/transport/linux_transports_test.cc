@@ -48,7 +48,8 @@ TEST_P(LinuxOptionsTest, ConnectionOptionsReachTheSocket) {
   connectPeer([](Channel&) {});
   ChannelConfig& config = channel->config();
   int32_t value = 10;
-  for (const auto& option : {Linux::kTcpKeepidle, Linux::kTcpKeepintvl, Linux::kTcpKeepcnt, Linux::kTcpUserTimeout}) {
+  for (const auto& option : std::initializer_list<ChannelOptionKey<int32_t>>{
+           Linux::kTcpKeepidle, Linux::kTcpKeepintvl, Linux::kTcpKeepcnt, Linux::kTcpUserTimeout}) {
     EXPECT_TRUE(config.setOption(option, ++value));
     EXPECT_EQ(config.getOption(option), value) << option.name();
   }

@@ -87,8 +87,8 @@ PeerCredentials peerCredentialsOf(const Socket& socket) {
 
 void hearOwnGroupsOnly(Socket& socket) {
   const int off = 0;
-  socket.setOption(IPPROTO_IP, IP_MULTICAST_ALL, "IP_MULTICAST_ALL", off);
-  // Linux has had this option since 4.20, and an older kernel must still give a socket.
+  // qemu-user knows neither option, and Linux has had the second only since 4.20. Both must still give a socket.
+  ::setsockopt(socket.fd(), IPPROTO_IP, IP_MULTICAST_ALL, &off, sizeof off);
   if (socket.family() == AF_INET6) ::setsockopt(socket.fd(), IPPROTO_IPV6, IPV6_MULTICAST_ALL, &off, sizeof off);
 }
 
