@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "netty_cpp/handler/ssl/internal/open_ssl_support.h"
+#include "netty_cpp/util/internal/octets.h"
 
 namespace netty {
 namespace {

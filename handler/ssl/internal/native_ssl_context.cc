@@ -13,6 +13,7 @@
 #include "netty_cpp/handler/ssl/internal/peer_verification.h"
 #include "netty_cpp/handler/ssl/internal/pem_parser.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/octets.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty::internal {

@@ -5,6 +5,7 @@
 #endif
 
 #include "netty_cpp/handler/ssl/internal/open_ssl_engine.h"
+#include "netty_cpp/util/internal/octets.h"
 
 namespace netty::internal {
 namespace {

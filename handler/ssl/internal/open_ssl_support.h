@@ -40,8 +40,6 @@ std::string standardNameOf(const SSL_CIPHER* cipher);
 
 std::string pemOf(X509* certificate);
 
-inline const uint8_t* bytesOf(const std::string& text) { return reinterpret_cast<const uint8_t*>(text.data()); }
-
 // Whether a file opens with an ASN.1 SEQUENCE, and is not PEM text that merely begins with the same byte, a '0'.
 inline bool startsLikeDer(const std::string& file) {
   return file.starts_with('\x30') && file.find("-----BEGIN") == std::string::npos;

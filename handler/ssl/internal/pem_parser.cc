@@ -14,6 +14,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/octets.h"
 
 namespace netty::internal {
 namespace {

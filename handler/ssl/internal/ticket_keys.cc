@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "netty_cpp/handler/ssl/internal/open_ssl_engine.h"
+#include "netty_cpp/util/internal/octets.h"
 
 namespace netty {
 namespace {

@@ -30,11 +30,7 @@ void Http2FloodGuard::onFrame(const nghttp2_frame_hd& header, size_t queuedContr
 
 void Http2FloodGuard::onReset() {
   if (!options_.isServer) return;
-  if (now_ >= resetWindowEnd_) {
-    resetWindowEnd_ = now_ + options_.resetWindow;
-    resets_ = 0;
-  }
-  checkCount(++resets_, options_.maxResets, "streams were reset in a short time");
+  checkCount(resets_.count(now_, options_.resetWindow), options_.maxResets, "streams were reset in a short time");
 }
 
 }  // namespace netty::internal

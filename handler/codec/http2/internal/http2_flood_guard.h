@@ -8,6 +8,7 @@
 #include <cstddef>
 
 #include "netty_cpp/handler/codec/http2/internal/http2_options.h"
+#include "netty_cpp/handler/codec/http2/internal/window_counter.h"
 
 namespace netty::internal {
 
@@ -32,9 +33,8 @@ class Http2FloodGuard {
  private:
   const Http2Options& options_;
   std::chrono::steady_clock::time_point now_;
-  std::chrono::steady_clock::time_point resetWindowEnd_ = std::chrono::steady_clock::time_point::min();
+  WindowCounter resets_;
   int64_t excusedResets_ = 0;
-  int32_t resets_ = 0;
   int32_t emptyDataFrames_ = 0;
   int32_t smallContinuations_ = 0;
 };

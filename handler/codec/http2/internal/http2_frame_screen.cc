@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/octets.h"
 
 namespace netty::internal {
 namespace {

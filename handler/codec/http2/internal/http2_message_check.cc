@@ -10,6 +10,7 @@
 #include "netty_cpp/handler/codec/http2/internal/http2_fields.h"
 #include "netty_cpp/handler/codec/http2/internal/nghttp2_session.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/octets.h"
 
 namespace netty::internal {
 namespace {

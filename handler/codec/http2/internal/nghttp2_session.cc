@@ -8,6 +8,7 @@
 #include "netty_cpp/handler/codec/http2/internal/http2_settings_payload.h"
 #include "netty_cpp/handler/codec/http2/internal/nghttp2_memory.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/octets.h"
 
 namespace netty::internal {
 namespace {

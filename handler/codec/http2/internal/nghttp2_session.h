@@ -87,7 +87,6 @@ class Nghttp2Session {
   bool allowsProtocolHeader_ = false;
 };
 
-inline const uint8_t* bytesOf(std::string_view text) { return reinterpret_cast<const uint8_t*>(text.data()); }
 inline std::string_view textOf(const uint8_t* bytes, size_t size) {
   return {reinterpret_cast<const char*>(bytes), size};
 }

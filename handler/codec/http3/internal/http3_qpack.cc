@@ -9,6 +9,7 @@
 #include "netty_cpp/handler/codec/http3/http3_exception.h"
 #include "netty_cpp/handler/codec/http3/http3_frames.h"
 #include "netty_cpp/handler/codec/http3/internal/http3_wire.h"
+#include "netty_cpp/util/internal/octets.h"
 
 namespace netty::internal {
 namespace {
@@ -34,8 +35,6 @@ Owned<nghttp3_qpack_decoder> newDecoder() {
 Owned<nghttp3_qpack_stream_context> newContext() {
   return create(nghttp3_qpack_stream_context_new, nghttp3_qpack_stream_context_del, 0, nghttp3_mem_default());
 }
-
-const uint8_t* octetsOf(std::string_view text) { return reinterpret_cast<const uint8_t*>(text.data()); }
 
 std::string_view textOf(const nghttp3_rcbuf* buffer) {
   const nghttp3_vec bytes = nghttp3_rcbuf_get_buf(buffer);
@@ -81,7 +80,7 @@ int64_t Http3Qpack::sizeOf(const Http2Headers& headers) {
 ByteBuf Http3Qpack::encode(const Http2Headers& headers, ByteBufAllocator& alloc) {
   absl::InlinedVector<nghttp3_nv, 16> pairs;
   for (const auto& [name, value] : headers) {
-    pairs.push_back({octetsOf(name), octetsOf(value), name.view().size(), value.view().size(), NGHTTP3_NV_FLAG_NONE});
+    pairs.push_back({bytesOf(name), bytesOf(value), name.view().size(), value.view().size(), NGHTTP3_NV_FLAG_NONE});
   }
   Native& native = *native_;
   nghttp3_buf_reset(&native.prefix);
@@ -103,8 +102,8 @@ std::optional<Http2Headers> Http3Qpack::decode(std::string_view section, int64_t
   for (int64_t size = 0;;) {
     nghttp3_qpack_nv field;
     uint8_t flags = 0;
-    const nghttp3_ssize taken = nghttp3_qpack_decoder_read_request(
-        native_->decoder.get(), native_->context.get(), &field, &flags, octetsOf(section), section.size(), 1);
+    const nghttp3_ssize taken = nghttp3_qpack_decoder_read_request(native_->decoder.get(), native_->context.get(),
+                                                                   &field, &flags, bytesOf(section), section.size(), 1);
     if (taken < 0) {
       // A failure spoils the decoder, and leaves half a field in the context, which a reset would not free.
       native_->context = newContext();
@@ -132,12 +131,12 @@ std::optional<Http2Headers> Http3Qpack::decode(std::string_view section, int64_t
 }
 
 void Http3Qpack::readEncoderStream(std::string_view bytes) {
-  checkResult(nghttp3_qpack_decoder_read_encoder(native_->decoder.get(), octetsOf(bytes), bytes.size()),
+  checkResult(nghttp3_qpack_decoder_read_encoder(native_->decoder.get(), bytesOf(bytes), bytes.size()),
               Http3ErrorCode::kQpackEncoderStreamError);
 }
 
 void Http3Qpack::readDecoderStream(std::string_view bytes) {
-  checkResult(nghttp3_qpack_encoder_read_decoder(native_->encoder.get(), octetsOf(bytes), bytes.size()),
+  checkResult(nghttp3_qpack_encoder_read_decoder(native_->encoder.get(), bytesOf(bytes), bytes.size()),
               Http3ErrorCode::kQpackDecoderStreamError);
 }
 

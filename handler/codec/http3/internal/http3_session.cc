@@ -170,11 +170,7 @@ void Http3Session::setTimer(Duration delay, void (Http3Session::*action)()) {
 void Http3Session::noteReset() {
   if (!isServer() || !isActive()) return;
   static const Http2Options defaults;
-  if (now() >= resetWindowEnd_) {
-    resetWindowEnd_ = now() + defaults.resetWindow;
-    resets_ = 0;
-  }
-  if (++resets_ <= defaults.maxResets) return;
+  if (resets_.count(now(), defaults.resetWindow) <= defaults.maxResets) return;
   fail({Http3ErrorCode::kH3ExcessiveLoad,
         fmt::format("over {} streams were reset in a short time", defaults.maxResets)});
 }

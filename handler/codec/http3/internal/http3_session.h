@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "netty_cpp/concurrent/scheduled_future.h"
+#include "netty_cpp/handler/codec/http2/internal/window_counter.h"
 #include "netty_cpp/handler/codec/http3/http3_exception.h"
 #include "netty_cpp/handler/codec/http3/internal/http3_readers.h"
 #include "netty_cpp/handler/codec/quic/quic_channel.h"
@@ -73,12 +74,11 @@ class Http3Session final : public ReferenceCounted {
   ScheduledFuture timer_;  // For idleness, and then for the drain.
   Duration idleTimeout_ = std::chrono::seconds(75);
   TimePoint idleSince_;
-  TimePoint resetWindowEnd_ = TimePoint::min();
+  WindowCounter resets_;
   int64_t peerMaxFieldSectionSize_ = INT64_MAX;
   int64_t nextRequestId_ = 0;
   int64_t sentGoAwayId_ = INT64_MAX;
   int32_t busyRequests_ = 0;
-  int32_t resets_ = 0;
   uint8_t claimedTypes_ = 0;  // A bit for each Http3StreamType.
   std::atomic<bool> gotGoAway_ = false;
   bool isStarted_ = false;

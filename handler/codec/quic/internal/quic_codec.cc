@@ -4,6 +4,7 @@
 #include "netty_cpp/handler/codec/quic/internal/quic_connection_channel.h"
 #include "netty_cpp/transport/bootstrap/internal/drain_deadline.h"
 #include "netty_cpp/transport/socket/datagram_channel_option.h"
+#include "netty_cpp/util/internal/octets.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty::internal {
@@ -108,7 +109,7 @@ void QuicCodec::channelRead(ChannelHandlerContext& ctx, Message msg) {
 void QuicCodec::receive(const DatagramPacket& packet) {
   const std::string_view bytes = packet.content().readableView();
   ngtcp2_version_cid ids;
-  const int error = ngtcp2_pkt_decode_version_cid(&ids, bytesOfText(bytes), bytes.size(), options_->connectionIdLength);
+  const int error = ngtcp2_pkt_decode_version_cid(&ids, bytesOf(bytes), bytes.size(), options_->connectionIdLength);
   if (error == NGTCP2_ERR_VERSION_NEGOTIATION) return receiveOtherVersion(packet, ids);
   if (error != 0 || ids.dcidlen > NGTCP2_MAX_CIDLEN) return;
   QuicConnection* connection = routes_.find(textOfBytes(ids.dcid, ids.dcidlen));

@@ -5,6 +5,7 @@
 
 #include <string_view>
 
+#include "netty_cpp/util/internal/octets.h"
 #include "netty_cpp/util/socket_address.h"
 
 namespace netty::internal {
@@ -30,11 +31,10 @@ inline std::string_view textOfBytes(const uint8_t* bytes, size_t size) {
   return {reinterpret_cast<const char*>(bytes), size};
 }
 inline std::string_view textOfId(const ngtcp2_cid& id) { return textOfBytes(id.data, id.datalen); }
-inline const uint8_t* bytesOfText(std::string_view text) { return reinterpret_cast<const uint8_t*>(text.data()); }
 // The text has at most 20 bytes.
 inline ngtcp2_cid idOfText(std::string_view text) {
   ngtcp2_cid id{};
-  ngtcp2_cid_init(&id, bytesOfText(text), text.size());
+  ngtcp2_cid_init(&id, bytesOf(text), text.size());
   return id;
 }
 

@@ -7,6 +7,7 @@
 
 #include "netty_cpp/handler/codec/quic/internal/quic_connection_channel.h"
 #include "netty_cpp/transport/bootstrap/internal/child_channels.h"
+#include "netty_cpp/util/internal/octets.h"
 #include "netty_cpp/util/internal_logger.h"
 
 namespace netty::internal {
@@ -41,7 +42,7 @@ void QuicServerCodec::receiveStray(const DatagramPacket& packet, const ngtcp2_ve
   const bool hasShortHeader = (bytes.front() & 0x80) == 0;
   if (hasShortHeader) return sendStatelessReset(packet, textOfBytes(ids.dcid, ids.dcidlen));
   ngtcp2_pkt_hd header;
-  if (ngtcp2_accept(&header, bytesOfText(bytes), bytes.size()) != 0) return;
+  if (ngtcp2_accept(&header, bytesOf(bytes), bytes.size()) != 0) return;
   try {
     receiveInitial(packet, header);
   } catch (...) {
@@ -59,7 +60,7 @@ void QuicServerCodec::sendStatelessReset(const DatagramPacket& packet, std::stri
     ngtcp2_stateless_reset_token token;
     std::ranges::copy(routes().resetTokenOf(id), token.data);
     const std::string filler = randomBytes(length - sizeof(token.data));
-    return ngtcp2_pkt_write_stateless_reset2(into, length, &token, bytesOfText(filler), filler.size());
+    return ngtcp2_pkt_write_stateless_reset2(into, length, &token, bytesOf(filler), filler.size());
   });
 }
 
@@ -106,7 +107,7 @@ bool QuicServerCodec::sendRetry(QuicTokenHandler& tokens, const DatagramPacket& 
   const ngtcp2_cid next = idOfText(std::string_view(id).substr(0, NGTCP2_MAX_CIDLEN));
   answer(packet, [&](uint8_t* into, size_t size) {
     return ngtcp2_crypto_write_retry(into, size, header.version, &header.scid, &next, &header.dcid,
-                                     bytesOfText(token.readableView()), token.readableBytes());
+                                     bytesOf(token.readableView()), token.readableBytes());
   });
   return true;
 }

@@ -7,6 +7,7 @@
 #include "netty_cpp/handler/codec/quic/internal/quic_log.h"
 #include "netty_cpp/handler/codec/quic/internal/quic_tls.h"
 #include "netty_cpp/util/format.h"
+#include "netty_cpp/util/internal/octets.h"
 
 namespace netty::internal {
 namespace {
@@ -125,8 +126,7 @@ void QuicSession::receive(const DatagramPacket& packet, TimePoint now) {
   const std::string_view bytes = packet.content().readableView();
   // The TLS library takes any error in the thread's queue for the outcome of its next call.
   if (ERR_peek_error() != 0) ERR_clear_error();
-  if (const int error =
-          ngtcp2_conn_read_pkt(connection(), &path, &info, bytesOfText(bytes), bytes.size(), stampOf(now))) {
+  if (const int error = ngtcp2_conn_read_pkt(connection(), &path, &info, bytesOf(bytes), bytes.size(), stampOf(now))) {
     return fail(error);
   }
   if (other) followPath();
@@ -153,7 +153,7 @@ ngtcp2_ssize QuicSession::writePacket(ngtcp2_path* path, ngtcp2_pkt_info* info, 
     int isTaken = 0;
     const ngtcp2_ssize size =
         ngtcp2_conn_write_datagram(connection(), path, info, into.data(), into.size(), &isTaken,
-                                   NGTCP2_WRITE_DATAGRAM_FLAG_MORE, 0, bytesOfText(bytes), bytes.size(), now);
+                                   NGTCP2_WRITE_DATAGRAM_FLAG_MORE, 0, bytesOf(bytes), bytes.size(), now);
     if (isTaken != 0) unsentDatagrams_.takeFront();
     if (size != NGTCP2_ERR_WRITE_MORE) return size;
   }
@@ -287,7 +287,7 @@ Ref<DatagramPacket> QuicSession::end(const std::optional<QuicFarewell>& farewell
   if (farewell) {
     ngtcp2_ccerr error;
     (farewell->isOfApplication ? ngtcp2_ccerr_set_application_error : ngtcp2_ccerr_set_transport_error)(
-        &error, farewell->error, bytesOfText(farewell->reason), farewell->reason.size());
+        &error, farewell->error, bytesOf(farewell->reason), farewell->reason.size());
     std::array<uint8_t, NGTCP2_MAX_UDP_PAYLOAD_SIZE> packet;
     ngtcp2_path_storage to;
     ngtcp2_path_storage_zero(&to);
