@@ -79,6 +79,16 @@ class ByteBuf : public internal::AbstractByteBuf<ByteBuf> {
   ByteBuf slice() const { return slice(readerIndex_, readableBytes()); }
   ByteBuf slice(int32_t index, int32_t length) const { return {sliceState(index, length), *storage_, data_ + index}; }
 
+  // The same as `*this = source.slice(index, length)`, but it changes no count if both own the same bytes already.
+  void assignSlice(const ByteBuf& source, int32_t index, int32_t length) {
+    if (storage_ != source.storage_) [[unlikely]] {
+      *this = source.slice(index, length);
+      return;
+    }
+    AbstractByteBuf::operator=(source.sliceState(index, length));
+    data_ = source.data_ + index;
+  }
+
   // Direct access, valid until the buffer is resized or released. After filling the start of writableSpan(), advance
   // writerIndex().
   std::span<const std::byte> readableSpan() const ABSL_ATTRIBUTE_LIFETIME_BOUND {

@@ -74,7 +74,7 @@ class Message {
   Message(CompositeByteBuf&& buffer);
   template <internal::Counted T>
   Message(Ref<T> object) noexcept : type_(object ? &internal::kCountedMessage : nullptr), storage_() {
-    if (object) ::new (storage_.bytes) Ref<ReferenceCounted>(std::move(object));
+    storage_.store(std::move(object));
   }
   // Shares an object that make() created, such as the argument of channelRead0().
   template <class T>

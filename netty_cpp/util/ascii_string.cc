@@ -11,6 +11,8 @@ AsciiString::AsciiString(std::string_view text) {
   text_ = {block + sizeof(Count), text.copy(block + sizeof(Count), text.size())};
 }
 
+void AsciiString::assignAnew(std::string_view text) { *this = AsciiString(text); }
+
 void AsciiString::release() noexcept {
   // Most strings have one owner, which can release them without a locked instruction.
   if (owners_->load(std::memory_order_acquire) == 1 || owners_->fetch_sub(1, std::memory_order_acq_rel) == 1) {

@@ -15,6 +15,7 @@
 
 #include "absl/base/attributes.h"
 #include "netty_cpp/util/formatting.h"
+#include "netty_cpp/util/internal/object_pool.h"
 
 namespace netty {
 
@@ -41,6 +42,15 @@ class AsciiString {
     std::swap(text_, other.text_);
     std::swap(owners_, other.owners_);
     return *this;
+  }
+  // The same as `*this = AsciiString(text)`, but it keeps its memory if that suits and nobody shares it.
+  void assign(std::string_view text) {
+    if (owners_ == nullptr || owners_->load(std::memory_order_acquire) != 1 ||
+        !internal::ObjectPool::blockServesBoth(sizeof(Count) + text_.size(), sizeof(Count) + text.size())) [[unlikely]]
+      return assignAnew(text);
+    char* own = const_cast<char*>(text_.data());
+    text_ = {own, text.size()};
+    std::char_traits<char>::move(own, text.data(), text.size());
   }
   constexpr ~AsciiString() {
     if (owners_ != nullptr) release();
@@ -90,6 +100,7 @@ class AsciiString {
     return word | (capitals >> 2);
   }
 
+  void assignAnew(std::string_view text);
   void release() noexcept;
 
   std::string_view text_;

@@ -122,6 +122,24 @@ TEST(ByteBuf, ForeignStorageIsDisposedOncePerUse) {
   EXPECT_EQ(grown.readableView(), "abcd");
 }
 
+TEST(ByteBuf, AssignSliceGivesWhatSliceDoes) {
+  const ByteBuf source = Unpooled::copiedBuffer("abcdef");
+  const ByteBuf other = Unpooled::copiedBuffer("xyz");
+  ByteBuf slice;
+  slice.assignSlice(source, 1, 2);
+  EXPECT_EQ(slice.readString(2), "bc");
+  slice.assignSlice(source.asReadOnly(), 2, 4);
+  EXPECT_EQ(slice.readableView(), "cdef");
+  EXPECT_TRUE(slice.isReadOnly());
+  slice.assignSlice(slice, 1, 2);
+  EXPECT_EQ(slice.readableView(), "de");
+  EXPECT_EQ(source.refCnt(), 2);
+  EXPECT_THROW(slice.assignSlice(source, 5, 2), IndexOutOfBoundsException);
+  slice.assignSlice(other, 0, 3);
+  EXPECT_EQ(source.refCnt(), 1);
+  EXPECT_THROW(ByteBuf().assignSlice(ByteBuf(), 0, 0), IllegalReferenceCountException);
+}
+
 TEST(ByteBuf, PrintsItsIndexes) {
   EXPECT_EQ(fmt::format("{}", Unpooled::buffer(8, 16).writeInt(1).skipBytes(1)),
             "ByteBuf(ridx: 1, widx: 4, cap: 8/16)");

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <memory>
 #include <new>
@@ -13,6 +14,7 @@
 
 #include "netty_cpp/buffer/byte_buf.h"
 #include "netty_cpp/util/internal/object_pool.h"
+#include "netty_cpp/util/ref.h"
 
 namespace netty::internal {
 
@@ -29,6 +31,13 @@ struct MessageStorage {
     std::memcpy(bytes, other.bytes, 16);
     std::memcpy(bytes + 16, other.bytes + 16, 8);
     std::memcpy(bytes + 24, other.bytes + 24, sizeof bytes - 24);
+  }
+
+  // For the same reason, a Ref is stored as the whole of the first piece.
+  [[gnu::always_inline]] void store(Ref<ReferenceCounted> object) noexcept {
+    using Piece [[gnu::vector_size(16)]] = uintptr_t;
+    const Piece piece = {reinterpret_cast<uintptr_t>(object.detach())};
+    std::memcpy(bytes, &piece, sizeof piece);
   }
 
   alignas(ByteBuf) std::byte bytes[sizeof(ByteBuf)];

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "netty_cpp/handler/codec/mqtt/internal/mqtt_wire.h"
+#include "netty_cpp/handler/codec/mqtt/internal/publish_recycler.h"
 #include "netty_cpp/util/format.h"
 #include "netty_cpp/util/internal/argument_checks.h"
 
@@ -42,18 +43,27 @@ std::string_view checkedText(std::string_view bytes) {
   if (checkedText(topic).find_first_of("+#") != topic.npos) fail("the topic of a PUBLISH has a wildcard");
 }
 
-// A quick way to pass most topics, eight bytes at a time: true only for ASCII without NUL or a wildcard.
+// A quick way to pass most topics, sixteen bytes at a time: true only for ASCII without NUL or a wildcard.
 bool isPlainTopic(std::string_view topic) {
-  constexpr uint64_t kOnes = 0x0101010101010101;
-  if (topic.size() < sizeof kOnes) return false;
-  uint64_t seen = 0;
-  for (size_t at = 0; at < topic.size(); at += sizeof kOnes) {
-    uint64_t word = 0;
-    std::memcpy(&word, topic.data() + std::min(at, topic.size() - sizeof word), sizeof word);
-    // Taking 1 from a zero byte sets its top bit. + and # differ only in the bit 8, so one test finds both.
-    seen |= word | (word - kOnes) | (((word | kOnes * 8) ^ kOnes * '+') - kOnes);
+  using Bytes [[gnu::vector_size(16)]] = int8_t;
+  using Words [[gnu::vector_size(16)]] = uint64_t;
+  // What is not ASCII is negative. + and # differ only in the bit 8, so one test finds both.
+  const auto faultsOf = [](Bytes bytes) { return Words((bytes <= 0) | ((bytes | 8) == '+')); };
+  const auto load = [topic]<class T>(T value, size_t at) {
+    std::memcpy(&value, topic.data() + at, sizeof value);
+    return value;
+  };
+  Words faults;
+  if (topic.size() >= sizeof(Bytes)) {
+    const size_t last = topic.size() - sizeof(Bytes);
+    faults = faultsOf(load(Bytes(), last));
+    for (size_t at = 0; at < last; at += sizeof(Bytes)) faults |= faultsOf(load(Bytes(), at));
+  } else if (topic.size() >= sizeof(uint64_t)) {
+    faults = faultsOf(Bytes(Words{load(uint64_t(), 0), load(uint64_t(), topic.size() - sizeof(uint64_t))}));
+  } else {
+    return false;
   }
-  return (seen & kOnes * 0x80) == 0;
+  return (faults[0] | faults[1]) == 0;
 }
 
 // Reads the fields of a packet, or of its properties, that has arrived whole.
@@ -75,17 +85,21 @@ class Reader {
     return value;
   }
   uint8_t byte() { return take(1).front(); }
+  int32_t twoBytes() {
+    const std::string_view bytes = take(2);
+    return static_cast<uint8_t>(bytes[0]) << 8 | static_cast<uint8_t>(bytes[1]);
+  }
   int32_t varint() {
     const int32_t value = takeVarint(rest_);
     if (value < 0) failShort();
     return value;
   }
   int32_t packetId() {
-    const auto id = static_cast<int32_t>(number(2));
+    const int32_t id = twoBytes();
     if (id == 0) fail("a packet identifier must not be 0");
     return id;
   }
-  std::string_view binary() { return take(number(2)); }
+  std::string_view binary() { return take(twoBytes()); }
   std::string text() { return std::string(checkedText(binary())); }
 
   [[gnu::noinline]] MqttProperties properties() {
@@ -126,13 +140,9 @@ class Reader {
   std::string_view rest_;
 };
 
-// The type of a packet, once the flags in its first byte have been found to suit it.
-Type checkedTypeOf(uint8_t first, MqttVersion version) {
+// The type of a packet that is no PUBLISH, once the flags in its first byte have been found to suit it.
+[[gnu::noinline]] Type checkedTypeOf(uint8_t first, MqttVersion version) {
   const int32_t flags = first & 0x0F;
-  if (first >> 4 == static_cast<int32_t>(Type::kPublish)) {
-    if ((flags & 6) == 6) fail("a PUBLISH has QoS 3");
-    return Type::kPublish;
-  }
   const auto type = mqttValueOf<Type>(first >> 4);
   const int32_t required = static_cast<int32_t>(MqttFixedHeader(type).qosLevel()) << 1;
   // In version 3.1, any packet that wants an answer may be marked as sent again.
@@ -143,23 +153,37 @@ Type checkedTypeOf(uint8_t first, MqttVersion version) {
   return type;
 }
 
-// Parses what follows a fixed header.
+// The properties come before the payload, which is all that `in` then has left.
+[[gnu::noinline]] Ref<MqttPublishMessage> parsePublish5(MqttFixedHeader fixed, std::string_view topic, int32_t id,
+                                                        Reader in, const ByteBuf& input) {
+  MqttProperties properties = in.properties();
+  Ref<MqttPublishMessage> message = PublishRecycler::lend(fixed, topic, id, {input, in.left()});
+  PublishRecycler::setProperties(*message, std::move(properties));
+  return message;
+}
+
+// `in` has what follows the fixed header, and ends at the reader index of `input`.
+[[gnu::always_inline]] inline Ref<MqttPublishMessage> parsePublish(MqttFixedHeader fixed, MqttVersion version,
+                                                                   Reader in, const ByteBuf& input) {
+  const std::string_view topic = in.binary();
+  if (!isPlainTopic(topic)) checkTopic(topic);
+  const int32_t id = fixed.qosLevel() == MqttQoS::kAtMostOnce ? -1 : in.packetId();
+  if (version == MqttVersion::kMqtt5) return parsePublish5(fixed, topic, id, in, input);
+  return PublishRecycler::lend(fixed, topic, id, {input, in.left()});
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] void failTooLong(MqttFixedHeader fixed, int32_t limit) {
+  throw TooLongFrameException(fmt::format("a {} of {} bytes is over the limit of {}", nameOf(fixed.messageType()),
+                                          fixed.remainingLength(), limit));
+}
+
+// Parses what follows the fixed header of any packet but a PUBLISH.
 class PacketParser {
  public:
   PacketParser(std::string_view body, ChannelVersion& shared) : in_(body), shared_(shared) {}
 
-  // The payload is the rest of the packet, which ends at the reader index of `input`.
-  [[gnu::flatten]] Ref<MqttMessage> publish(MqttFixedHeader fixed, const ByteBuf& input) {
-    const std::string_view topic = in_.binary();
-    if (!isPlainTopic(topic)) checkTopic(topic);
-    const int32_t id = fixed.qosLevel() == MqttQoS::kAtMostOnce ? -1 : in_.packetId();
-    MqttProperties all = properties();
-    const auto makeHeader = [&] { return MqttPublishVariableHeader(topic, id, std::move(all)); };
-    return make<MqttPublishMessage>(fixed, makeHeader, input, input.readerIndex() - in_.left(), in_.left());
-  }
-
   // Sets `header` first, so that a fault in the payload can be reported with it.
-  [[gnu::noinline]] Ref<MqttMessage> other(MqttFixedHeader fixed, int32_t maxClientIdLength, Message& header) {
+  Ref<MqttMessage> parse(MqttFixedHeader fixed, int32_t maxClientIdLength, Message& header) {
     header = variableHeader(fixed.messageType());
     Message rest = fixed.messageType() == Type::kConnect
                        ? connectPayload(header.cast<MqttConnectVariableHeader>(), maxClientIdLength)
@@ -217,7 +241,7 @@ class PacketParser {
     const int32_t flags = in_.byte();
     const auto has = [flags](int32_t flag) { return (flags & flag) != 0; };
     const int32_t willQos = flags >> kWillQosShift & 3;
-    const auto keepAlive = static_cast<int32_t>(in_.number(2));
+    const int32_t keepAlive = in_.twoBytes();
     if (has(kReservedFlag) && version != MqttVersion::kMqtt31) fail("a CONNECT has its reserved flag set");
     if (willQos == 3) fail("a will has QoS 3");
     return {std::string(name),  static_cast<int32_t>(version), has(kUserNameFlag),
@@ -287,7 +311,7 @@ class PacketParser {
 
 }  // namespace
 
-Ref<ChannelVersion> ChannelVersion::of(Channel& channel) {
+[[gnu::noinline]] Ref<ChannelVersion> ChannelVersion::of(Channel& channel) {
   static const auto kKey = AttributeKey<ChannelVersion>::valueOf("netty.mqtt.version");
   const Attribute<ChannelVersion> attribute = channel.attr(kKey);
   if (Ref<ChannelVersion> known = attribute.get()) return known;
@@ -314,38 +338,57 @@ MqttDecoder::MqttDecoder(int32_t maxBytesInMessage, int32_t maxClientIdLength)
 
 MqttDecoder::~MqttDecoder() = default;
 
+void MqttDecoder::channelRead(ChannelHandlerContext& ctx, Message msg) {
+  internal::mqtt::PublishRecycler recycler;
+  ByteToMessageDecoder::channelRead(ctx, std::move(msg));
+}
+
 // Nothing is consumed until a packet is whole, so waiting costs only another look at its fixed header.
-void MqttDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
+[[gnu::flatten]] void MqttDecoder::decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) {
+  using namespace internal::mqtt;
   if (failed_) return void(in.skipBytes(in.readableBytes()));
-  if (!shared_) shared_ = ChannelVersion::of(ctx.channel());
+  if (!shared_) [[unlikely]]
+    shared_ = ChannelVersion::of(ctx.channel());
+  const MqttVersion version = shared_->version;
+  std::string_view rest = in.readableView();
+  const uint8_t first = rest.front();
+  rest.remove_prefix(1);
+  const bool isPublish = first >> 4 == static_cast<int32_t>(Type::kPublish);
   std::optional<MqttFixedHeader> fixed;
-  Message variableHeader;
   try {
-    std::string_view rest = in.readableView();
-    const uint8_t first = rest.front();
-    rest.remove_prefix(1);
-    const MqttMessageType type = internal::mqtt::checkedTypeOf(first, shared_->version);
-    const int32_t length = internal::mqtt::takeVarint(rest);
+    if (isPublish && (first & 6) == 6) fail("a PUBLISH has QoS 3");
+    const Type type = isPublish ? Type::kPublish : checkedTypeOf(first, version);
+    const int32_t length = takeVarint(rest);
     if (length < 0) return;
     const MqttFixedHeader header(type, (first & 8) != 0, static_cast<MqttQoS>(first >> 1 & 3), (first & 1) != 0,
                                  length);
     fixed = header;
-    if (length > maxBytesInMessage_) {
-      throw TooLongFrameException(
-          fmt::format("a {} of {} bytes is over the limit of {}", nameOf(type), length, maxBytesInMessage_));
-    }
+    if (length > maxBytesInMessage_) failTooLong(header, maxBytesInMessage_);
     if (std::ssize(rest) < length) return;
     in.readerIndex(in.writerIndex() - static_cast<int32_t>(rest.size()) + length);
-    internal::mqtt::PacketParser parser(rest.substr(0, length), *shared_);
+    const std::string_view body(rest.data(), length);
     out.slots().addResultOf([&]() -> Message {
-      if (type == MqttMessageType::kPublish) return parser.publish(header, in);
-      return parser.other(header, maxClientIdLength_, variableHeader);
+      if (isPublish) return parsePublish(header, version, Reader(body), in);
+      return decodeOther(header, body);
     });
   } catch (...) {
-    failed_ = true;
-    in.skipBytes(in.readableBytes());
-    out.add(MqttMessageFactory::newInvalidMessage(fixed, std::move(variableHeader), Throwable::current()));
+    out.add(giveUp(fixed, {}));
   }
+  if (failed_) in.skipBytes(in.readableBytes());
+}
+
+[[gnu::noinline]] Message MqttDecoder::decodeOther(MqttFixedHeader fixed, std::string_view body) {
+  Message variableHeader;
+  try {
+    return internal::mqtt::PacketParser(body, *shared_).parse(fixed, maxClientIdLength_, variableHeader);
+  } catch (...) {
+    return giveUp(fixed, std::move(variableHeader));
+  }
+}
+
+[[gnu::noinline]] Message MqttDecoder::giveUp(std::optional<MqttFixedHeader> fixed, Message variableHeader) {
+  failed_ = true;
+  return MqttMessageFactory::newInvalidMessage(fixed, std::move(variableHeader), Throwable::current());
 }
 
 }  // namespace netty

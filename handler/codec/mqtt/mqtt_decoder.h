@@ -10,6 +10,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
 #include "netty_cpp/handler/codec/byte_to_message_decoder.h"
 #include "netty_cpp/handler/codec/mqtt/mqtt_messages.h"
@@ -33,10 +35,17 @@ class MqttDecoder final : public ByteToMessageDecoder {
                        int32_t maxClientIdLength = MqttConstant::kDefaultMaxClientIdLength);
   ~MqttDecoder() override;
 
+  void channelRead(ChannelHandlerContext& ctx, Message msg) override;
+
  protected:
   void decode(ChannelHandlerContext& ctx, ByteBuf& in, MessageList& out) override;
 
  private:
+  // Gives the message for a whole packet that is no PUBLISH.
+  Message decodeOther(MqttFixedHeader fixed, std::string_view body);
+  // Gives the message that reports the exception being handled, and drops all further input.
+  Message giveUp(std::optional<MqttFixedHeader> fixed, Message variableHeader);
+
   const int32_t maxBytesInMessage_;
   const int32_t maxClientIdLength_;
   Ref<internal::mqtt::ChannelVersion> shared_;  // Null until the first input.

@@ -11,6 +11,11 @@
 #include "netty_cpp/util/ascii_string.h"
 
 namespace netty {
+namespace internal::mqtt {
+
+class PublishRecycler;
+
+}  // namespace internal::mqtt
 
 class MqttFixedHeader {
  public:
@@ -110,6 +115,8 @@ class MqttPublishVariableHeader {
   std::string toString() const;
 
  private:
+  friend class internal::mqtt::PublishRecycler;
+
   AsciiString topicName_;
   MqttProperties properties_;
   int32_t packetId_;

@@ -8,6 +8,7 @@
 
 #include "absl/strings/escaping.h"
 #include "netty_cpp/handler/codec/mqtt/internal/mqtt_wire.h"
+#include "netty_cpp/handler/codec/mqtt/internal/publish_recycler.h"
 #include "netty_cpp/util/format.h"
 #include "netty_cpp/util/internal/argument_checks.h"
 
@@ -392,7 +393,9 @@ MqttPublishMessage::MqttPublishMessage(MqttFixedHeader fixedHeader, MqttPublishV
                                        ByteBuf payload)
     : MqttMessage(fixedHeader, std::move(variableHeader), std::move(payload)) {}
 
-[[gnu::flatten]] MqttPublishMessage::~MqttPublishMessage() = default;
+void MqttPublishMessage::deallocate() noexcept {
+  if (!internal::mqtt::PublishRecycler::takeBack(*this)) delete this;
+}
 
 Ref<ByteBufHolder> MqttPublishMessage::replace(ByteBuf content) const {
   return make<MqttPublishMessage>(fixedHeader(), variableHeader(), std::move(content));

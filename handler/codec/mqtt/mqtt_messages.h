@@ -24,8 +24,6 @@ namespace netty {
 class MqttAnyVariableHeader {
  public:
   explicit MqttAnyVariableHeader(Message header);
-  // The header of a PUBLISH is kept inside, which spares it an allocation.
-  MqttAnyVariableHeader(std::in_place_t, std::invocable auto makeHeader) : publish_(makeHeader()), isPublish_(true) {}
   MqttAnyVariableHeader(const MqttAnyVariableHeader&) = delete;
 
   explicit operator bool() const { return isPublish_ || other_; }
@@ -50,7 +48,9 @@ class MqttAnyVariableHeader {
   std::string toString() const { return isPublish_ ? publish_.toString() : other_.toString(); }
 
  private:
-  MqttPublishVariableHeader publish_ = {"", 0};
+  friend class internal::mqtt::PublishRecycler;
+
+  MqttPublishVariableHeader publish_ = {"", 0};  // It is kept inside, so that a decoder can fill it again.
   bool isPublish_;
   Message other_;
 };
@@ -83,17 +83,15 @@ class MqttMessage : public virtual ReferenceCounted {
   std::string toString() const override;
 
  protected:
-  template <std::invocable MakeHeader>
-  MqttMessage(MqttFixedHeader fixedHeader, MakeHeader makeHeader, const ByteBuf& source, int32_t index, int32_t length)
-      : fixedHeader_(fixedHeader), variableHeader_(std::in_place, makeHeader), payload_(source.slice(index, length)) {}
-
   Message& mutablePayload() { return payload_; }
 
  private:
+  friend class internal::mqtt::PublishRecycler;
+
   [[noreturn]] void failWithoutFixedHeader() const;
 
-  const std::optional<MqttFixedHeader> fixedHeader_;
-  const MqttAnyVariableHeader variableHeader_;
+  std::optional<MqttFixedHeader> fixedHeader_;
+  MqttAnyVariableHeader variableHeader_;
   Message payload_;
   const DecoderResult decoderResult_;
 };
@@ -117,12 +115,6 @@ class MqttConnAckMessage final : public MqttMessage {
 class MqttPublishMessage final : public MqttMessage, public ByteBufHolder {
  public:
   MqttPublishMessage(MqttFixedHeader fixedHeader, MqttPublishVariableHeader variableHeader, ByteBuf payload);
-  // For the decoder. A PUBLISH is the packet that comes in floods, so its parts are built where they are to stay.
-  template <std::invocable MakeHeader>
-  MqttPublishMessage(MqttFixedHeader fixedHeader, MakeHeader makeHeader, const ByteBuf& source, int32_t index,
-                     int32_t length)
-      : MqttMessage(fixedHeader, makeHeader, source, index, length) {}
-  ~MqttPublishMessage() override;
 
   const MqttPublishVariableHeader& variableHeader() const {
     return MqttMessage::variableHeader().cast<MqttPublishVariableHeader>();
@@ -133,6 +125,9 @@ class MqttPublishMessage final : public MqttMessage, public ByteBufHolder {
   const ByteBuf& content() const override { return MqttMessage::payload().cast<ByteBuf>(); }
   Ref<ByteBufHolder> replace(ByteBuf content) const override;
   std::string toString() const override { return MqttMessage::toString(); }
+
+ private:
+  void deallocate() noexcept override;
 };
 
 class MqttPubAckMessage final : public MqttMessage {

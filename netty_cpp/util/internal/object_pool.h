@@ -41,6 +41,12 @@ class ObjectPool {
     freeWithoutRoom(memory, size);
   }
 
+  // Whether a block that was allocated with one of these sizes may be used, and freed, with the other.
+  // Where the lists are off, as under AddressSanitizer, they have no room, and each block has just the size asked for.
+  static bool blockServesBoth(size_t a, size_t b) {
+    return a <= kMaxSize && indexOf(a) == indexOf(b) && lists_[indexOf(a)].room > 0;
+  }
+
  private:
   struct Block {
     Block* next;

@@ -16,6 +16,20 @@ namespace {
 
 using Strings = std::vector<std::string>;
 
+TEST(AsciiStringTest, AssignLeavesCopiesTheirText) {
+  AsciiString text = AsciiString::cached("borrowed");
+  for (const size_t size : {5, 5, 6, 4, 0, 20, 21, 900, 901, 3}) {
+    const std::string next(size, static_cast<char>('a' + size % 26));
+    text.assign(next);
+    EXPECT_EQ(text, next);
+  }
+  const AsciiString copy = text;
+  text.assign("xyz");
+  EXPECT_EQ(copy, "ddd");
+  text.assign(text.view().substr(1));
+  EXPECT_EQ(text, "yz");
+}
+
 TEST(AsciiStringTest, IgnoresTheCaseOfAsciiLettersOnly) {
   for (size_t size = 1; size <= 17; ++size) {
     for (size_t at = 0; at < size; ++at) {

@@ -1,6 +1,11 @@
 // What tests/conformance cannot show of MQTT, Redis, STOMP and JSON: version 5, the builders, values and settings.
+#include <map>
+#include <random>
+#include <thread>
+
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "netty_cpp/buffer/pooled_byte_buf_allocator.h"
 #include "netty_cpp/handler/codec/json/json_object_decoder.h"
 #include "netty_cpp/handler/codec/mqtt/mqtt_decoder.h"
 #include "netty_cpp/handler/codec/mqtt/mqtt_encoder.h"
@@ -122,7 +127,7 @@ TEST(MqttTest, LengthsTakeOneToFourBytes) {
 }
 
 TEST(MqttTest, EachByteOfATopicIsChecked) {
-  for (const int size : {1, 7, 8, 9, 16, 21}) {
+  for (const int size : {1, 7, 8, 9, 15, 16, 17, 32, 37}) {
     for (int at = 0; at < size; ++at) {
       for (const char byte : "+#\x80\xff*\"\1\x7f\0"s) {
         std::string bytes =
@@ -133,6 +138,76 @@ TEST(MqttTest, EachByteOfATopicIsChecked) {
             << size << " " << at << " " << int{byte};
       }
     }
+  }
+}
+
+// The decoder fills a dropped PUBLISH again, whatever a handler has done with it or with its parts.
+TEST(MqttTest, EachPublishOfAReadIsItsOwnAndWhatIsKeptNeverChanges) {
+  struct Keeper final : ChannelInboundHandlerAdapter {
+    static std::string describe(const MqttPublishMessage& publish) {
+      return fmt::format("{} {} {}", publish.fixedHeader().isRetain(), publish.variableHeader(),
+                         publish.payload().readableView());
+    }
+    void channelRead(ChannelHandlerContext&, Message msg) override {
+      auto& publish = msg.cast<MqttPublishMessage>();
+      const size_t index = seen.size();
+      seen.push_back(describe(publish));
+      EXPECT_EQ(publish.refCnt(), 1);
+      EXPECT_EQ(publish.payload().capacity(), publish.payload().readableBytes());
+      EXPECT_FALSE(publish.payload().isReadOnly());
+      switch (random() % 8) {
+        case 0:
+          return void(messages.emplace(index, publish));
+        case 1:
+          return void(messages.emplace(index, publish.duplicate().as<MqttPublishMessage>()));
+        case 2:
+          return void(payloads.emplace(index, std::move(publish.payload())));
+        case 3:
+          return void(publish.payload() = Unpooled::copiedBuffer("other").asReadOnly());
+        case 4:
+          return void(publish.payload().skipBytes(publish.payload().readableBytes()));
+        case 5:
+          return std::thread([dropped = std::move(msg)] {}).join();
+        default:
+          return;
+      }
+    }
+    std::mt19937 random{3};
+    std::vector<std::string> seen;
+    std::map<size_t, Ref<MqttPublishMessage>> messages;
+    std::map<size_t, ByteBuf> payloads;
+  };
+
+  for (const MqttVersion version : {MqttVersion::kMqtt311, MqttVersion::kMqtt5}) {
+    MqttChannel channel(version);
+    const auto keeper = make<Keeper>();
+    channel.pipeline().addLast(keeper);
+    std::mt19937 random(5);
+    std::vector<std::string> sent, payloads;
+    PooledByteBufAllocator alloc;
+    ByteBuf input = alloc.buffer();
+    for (int32_t id = 1; id <= 400; ++id) {
+      const bool hasProperties = version == MqttVersion::kMqtt5 && random() % 2 == 0;
+      const bool hasId = random() % 2 == 0;
+      payloads.push_back(std::string(random() % 20, 'p') + std::to_string(id));
+      const auto publish = make<MqttPublishMessage>(
+          MqttFixedHeader(MqttMessageType::kPublish, false, hasId ? MqttQoS::kAtLeastOnce : MqttQoS::kAtMostOnce,
+                          random() % 2 == 0, 0),
+          MqttPublishVariableHeader(std::string(random() % 40, static_cast<char>('a' + id % 26)), hasId ? id : -1,
+                                    hasProperties ? P().add(make<P::UserProperty>("k", std::to_string(id))) : P()),
+          Unpooled::copiedBuffer(payloads.back()));
+      sent.push_back(Keeper::describe(*publish));
+      input.writeBytes(encoded(channel, publish));
+    }
+    channel.writeInbound(std::move(input));
+
+    EXPECT_EQ(keeper->seen, sent);
+    EXPECT_GT(keeper->messages.size(), 50);
+    for (const auto& [index, publish] : keeper->messages) EXPECT_EQ(Keeper::describe(*publish), sent[index]);
+    for (const auto& [index, payload] : keeper->payloads) EXPECT_EQ(payload.readableView(), payloads[index]);
+    keeper->messages.clear();
+    keeper->payloads.clear();
+    EXPECT_EQ(alloc.metric().liveBuffers, 0);
   }
 }
 
