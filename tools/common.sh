@@ -5,6 +5,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=$HOME/.cache/netty_cpp
 PATH=$cache/bin:$PATH
 
+# Bazelisk is not always installed as `bazel` too.
+if [[ -z ${BAZEL:-} ]] && ! command -v bazel >/dev/null && command -v bazelisk >/dev/null; then export BAZEL=bazelisk; fi
+
 all_linters=(clang-format buildifier shellcheck flake8 mypy includes layers headers clang-tidy)
 cpp_files='\.(cc|h)$'
 bazel_files='(^|/)(BUILD|WORKSPACE|WORKSPACE\.bzlmod|[^/]*\.BUILD|[^/]*\.bazel|[^/]*\.bzl)$'

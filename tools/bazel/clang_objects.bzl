@@ -4,7 +4,7 @@ g++ 12 miscompiles coroutines, and Bazel has one compiler for a whole build. The
 spares building the rest of the library twice.
 """
 
-load(":compile_flags.bzl", "compilation_of", "search_flags")
+load(":compile_flags.bzl", "search_flags")
 
 _MODE_FLAGS = {"dbg": ["-g"], "fastbuild": [], "opt": ["-O2", "-DNDEBUG", "-fno-omit-frame-pointer"]}
 
@@ -13,7 +13,7 @@ _MODE_FLAGS = {"dbg": ["-g"], "fastbuild": [], "opt": ["-O2", "-DNDEBUG", "-fno-
 _COMPILE = 'clang++-19 -c -o "$@" && objcopy --remove-section=.group "$1"'
 
 def _clang_objects_impl(ctx):
-    compilation = compilation_of(ctx.attr.headers)
+    compilation = ctx.attr.headers[ctx.attr._cc_info[platform_common.ToolchainInfo].symbol].compilation_context
     flags = _MODE_FLAGS[ctx.var["COMPILATION_MODE"]] + ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts
     flags += ctx.attr.copts + search_flags(compilation)
     objects = []
@@ -36,6 +36,7 @@ clang_objects = rule(
         "copts": attr.string_list(),
         "headers": attr.label(doc = "A library with the headers and the dependencies of the sources."),
         "srcs": attr.label_list(allow_files = [".cc"]),
+        "_cc_info": attr.label(default = Label("//tools/bazel/cc_info")),
     },
     fragments = ["cpp"],
 )

@@ -1,17 +1,10 @@
 """For rules that run clang by themselves: what a C++ target's sources are compiled with."""
 
-# The rules_cc of Bazel 4 has no file to load this from.
-_CcInfo = CcInfo  # buildifier: disable=native-cc-info
-
-def compilation_of(target):
-    """The target's compilation context, or None if it is no C++ target."""
-    return target[_CcInfo].compilation_context if _CcInfo in target else None
-
 def search_flags(compilation):
     """The flags for the defines and the include folders of a compilation context.
 
     Args:
-      compilation: As compilation_of() gives it.
+      compilation: That of a CcInfo.
 
     Returns:
       A list of strings.

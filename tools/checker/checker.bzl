@@ -1,6 +1,7 @@
 """An aspect that runs the checker on the sources of C++ targets. See docs/checker.md."""
 
-load("//tools/bazel:compile_flags.bzl", "compilation_of", "search_flags")
+load("@rules_cc//cc:defs.bzl", "CcInfo")  # buildifier: disable=native-cc-info
+load("//tools/bazel:compile_flags.bzl", "search_flags")
 
 _SOURCES = ["cc", "cpp", "cxx", "c++", "C"]
 _HEADERS = ["h", "hh", "hpp", "hxx"]
@@ -11,14 +12,14 @@ def _own_flags(ctx):
     return [option for option in options if len(option) > 2 and option.startswith(("-D", "-I", "-U", "-std="))]
 
 def _check_impl(target, ctx):
-    if compilation_of(target) == None:
+    if CcInfo not in target:
         return []
     own = [file for name in ("srcs", "hdrs") for file in getattr(ctx.rule.files, name, []) if file.is_source]
     headers = [file for file in own if file.extension in _HEADERS]
 
     # A target's headers are checked where its sources include them, and on their own if it has no sources.
     units = [file for file in own if file.extension in _SOURCES] or headers
-    contexts = [compilation_of(each) for each in [target] + getattr(ctx.rule.attr, "implementation_deps", [])]
+    contexts = [each[CcInfo].compilation_context for each in [target] + getattr(ctx.rule.attr, "implementation_deps", [])]
     flags = ["-std=c++20", "-xc++"] + _own_flags(ctx) + [flag for each in contexts for flag in search_flags(each)]
     included = [each.headers for each in contexts]
     stamps = []
