@@ -6,6 +6,7 @@
 #include "netty_cpp/concurrent/immediate_event_executor.h"
 #include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/concurrent/internal/safe_execute.h"
+#include "netty_cpp/concurrent/internal/wait_until.h"
 #include "netty_cpp/concurrent/thread_per_task_executor.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/internal_logger.h"
@@ -43,10 +44,10 @@ void GlobalEventExecutor::executeCleanup(AnyRunnable task) noexcept {
 bool GlobalEventExecutor::awaitInactivity(Duration timeout) {
   if (isCurrentThread()) throw BlockingOperationException("the global executor cannot wait for itself to stop");
   internal::MutexLock lock(mutex_);
-  return changed_.wait_until(lock.native(), internal::deadlineAfter(now(), timeout), [this] {
-    mutex_.assumeHeld();
-    return !running_;
-  });
+  const TimePoint deadline = internal::deadlineAfter(now(), timeout);
+  while (running_ && internal::waitUntil(changed_, lock, deadline)) {
+  }
+  return !running_;
 }
 
 // Leaves the task with the caller if it throws.
@@ -79,7 +80,7 @@ AnyRunnable GlobalEventExecutor::takeTask() {
     while (AnyRunnable timer = pollScheduledTask(time)) tasks_.push(std::move(timer));
     if (!tasks_.empty()) return tasks_.pop();
     if (!hasScheduledTasks() && time >= idleDeadline) break;
-    changed_.wait_until(lock.native(), hasScheduledTasks() ? nextScheduledTaskDeadline() : idleDeadline);
+    internal::waitUntil(changed_, lock, hasScheduledTasks() ? nextScheduledTaskDeadline() : idleDeadline);
   }
   running_ = false;
   changed_.notify_all();

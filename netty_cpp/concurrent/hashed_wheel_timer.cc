@@ -8,6 +8,7 @@
 #include "netty_cpp/concurrent/default_thread_factory.h"
 #include "netty_cpp/concurrent/internal/deadline.h"
 #include "netty_cpp/concurrent/internal/safe_execute.h"
+#include "netty_cpp/concurrent/internal/wait_until.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/format.h"
 #include "netty_cpp/util/internal/mutex.h"
@@ -116,7 +117,7 @@ class HashedWheelTimer::Wheel final : public Timer {
       } else if (pending_ == 0) {
         changed_.wait(lock.native());
       } else if (tickAfter(Clock::now()) <= nextTick_) {
-        changed_.wait_until(lock.native(), internal::deadlineAfter(start_ + tick_ * (nextTick_ - 1), tick_));
+        internal::waitUntil(changed_, lock, internal::deadlineAfter(start_ + tick_ * (nextTick_ - 1), tick_));
       } else {
         collectDueLocked(nextTick_++);
       }

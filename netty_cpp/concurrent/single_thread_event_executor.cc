@@ -6,6 +6,7 @@
 #include "netty_cpp/concurrent/immediate_event_executor.h"
 #include "netty_cpp/concurrent/internal/dispatch_scope.h"
 #include "netty_cpp/concurrent/internal/safe_execute.h"
+#include "netty_cpp/concurrent/internal/wait_until.h"
 #include "netty_cpp/concurrent/turn_budget.h"
 #include "netty_cpp/util/internal_logger.h"
 
@@ -92,7 +93,7 @@ void SingleThreadEventExecutor::awaitTasks() {
   internal::MutexLock lock(awaitMutex_);
   do {
     awaiting_.store(true);
-  } while (!hasTasks() && taskQueued_.wait_until(lock.native(), deadline) == std::cv_status::no_timeout);
+  } while (!hasTasks() && internal::waitUntil(taskQueued_, lock, deadline));
   awaiting_.store(false);
 }
 

@@ -207,6 +207,14 @@ TEST_F(SharedExecutorTest, ImmediateQueuesNestedTasks) {
   EXPECT_THROW(immediate.shutdownGracefully().sync(), UnsupportedOperationException);
 }
 
+TEST_F(SharedExecutorTest, GlobalTakesTasksWhileItWaitsForTheFarthestDeadline) {
+  GlobalEventExecutor& global = GlobalEventExecutor::instance();
+  const ScheduledFuture never = global.schedule([] {}, std::chrono::hours::max());
+  for (int i = 0; i < 100; ++i) ASSERT_TRUE(global.submit([] {}).await(kTimeout));
+  never.cancel();
+  EXPECT_TRUE(global.awaitInactivity(std::chrono::hours::max()));
+}
+
 TEST_F(SharedExecutorTest, GlobalStopsWhenIdleAndStartsAgain) {
   GlobalEventExecutor& global = GlobalEventExecutor::instance();
   const ScheduledFuture timer = global.schedule([] {}, 1h);

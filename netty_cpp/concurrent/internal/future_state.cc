@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "netty_cpp/concurrent/event_executor.h"
+#include "netty_cpp/concurrent/internal/wait_until.h"
 #include "netty_cpp/util/exceptions.h"
 #include "netty_cpp/util/internal/mutex.h"
 #include "netty_cpp/util/internal_logger.h"
@@ -292,10 +293,10 @@ bool FutureState::await(std::chrono::nanoseconds timeout) {
   WaitRoom& room = waitRoomOf(this);
   MutexLock lock(room.mutex);
   flags_.fetch_or(kWaiters, std::memory_order_acq_rel);
-  const auto done = [this] { return isDone(); };
-  if (timeout < timeout.max() / 2) return room.done.wait_for(lock.native(), timeout, done);
-  room.done.wait(lock.native(), done);  // A deadline that far away would overflow the clock.
-  return true;
+  const TimePoint deadline = deadlineAfter(std::chrono::steady_clock::now(), timeout);
+  while (!isDone() && waitUntil(room.done, lock, deadline)) {
+  }
+  return isDone();
 }
 
 void FutureState::sync() {
