@@ -316,10 +316,14 @@ TEST_P(UdpExtensionsContract, AnEcnMarkKeepsTheRestOfTheTrafficClass) {
   ASSERT_EQ(::setsockopt(peer.fd(), IPPROTO_IP, IP_RECVTOS, &on, sizeof on), 0);
   channel->writeAndFlush(make<DatagramPacket>(bytes("x"), peer.address(), SocketAddress(), Ecn::kEct0)).sync();
   alignas(cmsghdr) std::byte room[64];
+  char payload = 0;
+  iovec content{&payload, 1};
   msghdr header{};
+  header.msg_iov = &content;
+  header.msg_iovlen = 1;
   header.msg_control = room;
   header.msg_controllen = sizeof room;
-  ASSERT_EQ(::recvmsg(peer.fd(), &header, 0), 0);
+  ASSERT_EQ(::recvmsg(peer.fd(), &header, 0), 1);
   ASSERT_GT(header.msg_controllen, 0U);
   EXPECT_EQ(*CMSG_DATA(CMSG_FIRSTHDR(&header)), 0xba);
 }

@@ -74,8 +74,12 @@ class FanOutTest : public ContractTest {
     co_await pass(turns, tasks);
     const bool wasCancelled = second.cancel();
     if (wasCancelled) stagesCancelled.insert(stage);
-    if (!wasCancelled) EXPECT_EQ(co_await second, "/2/2/2");
-    if (queued) EXPECT_EQ(co_await first, "/1/1/1");
+    if (!wasCancelled) {
+      EXPECT_EQ(co_await second, "/2/2/2");
+    }
+    if (queued) {
+      EXPECT_EQ(co_await first, "/1/1/1");
+    }
 
     // Each pool has one place, so this would wait for ever if that were lost.
     EXPECT_EQ(co_await fanOut(upstreams, "/3"), "/3/3/3");
