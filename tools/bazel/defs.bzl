@@ -21,7 +21,7 @@ NOT_UNDER_SANITIZERS = select({
 })
 
 def _joined(name, srcs, testonly):
-    """The sources, which a sanitizer's build compiles as one file, since most of its time would go on headers."""
+    """The sources, which this repository's builds compile as one file, since most of their time would go on headers."""
     if type(srcs) != "list" or len(srcs) < 2 or [src for src in srcs if src.endswith(".h")]:
         return srcs
     native.genrule(

@@ -16,6 +16,9 @@ ROOT = Path(__file__).resolve().parents[3]
 # The jars of 4.2.7 that we have lack this codec, so that of 4.1.48 runs on each release that brings none.
 MQTT_JAR = "/usr/share/java/netty-codec-mqtt.jar"
 
+# A consumer compiles each source file by itself, so less is inlined than in this repository's usual build.
+_AS_A_CONSUMER = ("-c", "opt", "--config=separate")
+
 # Netty at its fastest: no leak detection or checks of buffers, and access to the JDK internals that it optimises.
 JVM_FLAGS = [
     "-Xmn64m",  # A young generation that grew would touch fresh pages long after the warm-up.
@@ -68,7 +71,7 @@ def build(programs: Collection[Program], scratch: Path) -> dict[Program, str]:
     paths: dict[Program, str] = {}
     for flags in sorted({program.flags for program in programs}, reverse=True):
         labels = sorted(program.label for program in programs if program.flags == flags)
-        subprocess.run([*bazel, "build", "-c", "opt", *flags, *labels], cwd=ROOT, check=True, stdout=sys.stderr)
+        subprocess.run([*bazel, "build", *_AS_A_CONSUMER, *flags, *labels], cwd=ROOT, check=True, stdout=sys.stderr)
         info = subprocess.run([*bazel, "info", "-c", "opt", "bazel-bin"], cwd=ROOT, check=True, stdout=subprocess.PIPE)
         for label in labels:
             path = label.removeprefix("//").replace(":", "/")
