@@ -67,7 +67,7 @@ class ConnectException : public SocketException {
   using SocketException::SocketException;
 };
 
-class ConnectTimeoutException : public ConnectException {
+class ConnectTimeoutException : public ConnectException, public internal::TimedOut {
  public:
   using ConnectException::ConnectException;
 };

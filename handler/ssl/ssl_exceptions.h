@@ -16,7 +16,7 @@ class SSLHandshakeException : public SSLException {
   using SSLException::SSLException;
 };
 
-class SslHandshakeTimeoutException : public SSLHandshakeException {
+class SslHandshakeTimeoutException : public SSLHandshakeException, public internal::TimedOut {
  public:
   using SSLHandshakeException::SSLHandshakeException;
 };

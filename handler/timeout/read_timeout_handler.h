@@ -11,7 +11,7 @@
 
 namespace netty {
 
-class ReadTimeoutException : public ChannelException {
+class ReadTimeoutException : public ChannelException, public internal::TimedOut {
  public:
   using ChannelException::ChannelException;
 };

@@ -11,7 +11,7 @@
 
 namespace netty {
 
-class WriteTimeoutException : public ChannelException {
+class WriteTimeoutException : public ChannelException, public internal::TimedOut {
  public:
   using ChannelException::ChannelException;
 };

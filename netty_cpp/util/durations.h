@@ -1,11 +1,13 @@
 // The parameter types for a length of time. Each takes any std::chrono duration, and an absl::Duration.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <concepts>
 #include <cstdint>
 #include <limits>
 #include <ratio>
+#include <utility>
 
 #include "netty_cpp/util/requirements.h"
 
@@ -41,27 +43,35 @@ class Duration : public std::chrono::nanoseconds {
   }
 };
 
-// For a time that Netty takes as a number of some unit. It takes that number, or a duration. A duration is rounded away
-// from zero, because zero often means "no limit", and it saturates.
+// For a time that Netty takes as a number of some unit. It takes that number, or a duration, and both saturate. A
+// duration is rounded away from zero, because zero often means "no limit".
 template <class Rep, class Period>
 class TimeCount {
  public:
+  constexpr TimeCount(Rep count = 0) : count_(count) {}
+  template <std::integral Number>
+  constexpr TimeCount(Number count) : count_(saturate(+count)) {}
   template <class Number>
-    requires std::convertible_to<const Number&, Rep>
-  constexpr TimeCount(const Number& count) : count_(static_cast<Rep>(count)) {}
+  TimeCount(const std::atomic<Number>& count) : TimeCount(count.load()) {}
   template <class Time>
     requires(!std::same_as<Time, TimeCount> && std::convertible_to<const Time&, Duration>)
   constexpr TimeCount(const Time& time) : count_(countOf(time)) {}
+  // The other's number would be taken for one of this unit.
+  template <class OtherRep, class OtherPeriod>
+    requires(!std::same_as<OtherPeriod, Period>)
+  TimeCount(TimeCount<OtherRep, OtherPeriod>) = delete;
 
   constexpr operator Rep() const { return count_; }
 
  private:
+  static constexpr Rep saturate(std::integral auto count) {
+    if (std::in_range<Rep>(count)) return static_cast<Rep>(count);
+    return count > 0 ? std::numeric_limits<Rep>::max() : std::numeric_limits<Rep>::min();
+  }
   static constexpr Rep countOf(Duration time) {
     constexpr int64_t kUnit = std::ratio_divide<Period, std::nano>::num;
-    constexpr int64_t kMost = std::numeric_limits<Rep>::max();
     const int64_t rest = time.count() % kUnit;
-    const int64_t count = time.count() / kUnit + (rest > 0 ? 1 : rest < 0 ? -1 : 0);
-    return static_cast<Rep>(count > kMost ? kMost : count < -kMost ? -kMost : count);
+    return saturate(time.count() / kUnit + (rest > 0 ? 1 : rest < 0 ? -1 : 0));
   }
 
   Rep count_;

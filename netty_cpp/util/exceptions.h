@@ -9,6 +9,12 @@
 #include "netty_cpp/util/throwable.h"
 
 namespace netty {
+namespace internal {
+
+// A second base of each exception that reports a timeout, since Netty's hierarchy gives those no common class.
+struct TimedOut {};
+
+}  // namespace internal
 
 class Exception : public std::exception {
  public:
@@ -93,7 +99,7 @@ class BrokenPromiseException : public IllegalStateException {
   using IllegalStateException::IllegalStateException;
 };
 
-class TimeoutException : public Exception {
+class TimeoutException : public Exception, public internal::TimedOut {
  public:
   using Exception::Exception;
 };

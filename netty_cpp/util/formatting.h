@@ -26,6 +26,13 @@ concept Printable = requires(const T& value) {
   { value.toString() } -> std::convertible_to<std::string>;
 };
 
+// Abseil prefers AbslStringify() to operator<<. A class that only inherits the default toString() may have either of
+// its own, and that must not lose to ours.
+template <class T>
+concept HasOwnText = Printable<T> && !requires {
+  { &T::toString } -> std::same_as<std::string (netty::ReferenceCounted::*)() const>;
+};
+
 }  // namespace netty_internal_lookup
 
 namespace netty {
@@ -40,12 +47,12 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
   return ref ? out << *ref : out << "null";
 }
 
-template <class Sink, netty_internal_lookup::Printable T>
+template <class Sink, netty_internal_lookup::HasOwnText T>
 void AbslStringify(Sink& sink, const T& value) {
   sink.Append(std::string(value.toString()));
 }
 
-template <class Sink, netty_internal_lookup::Printable T>
+template <class Sink, netty_internal_lookup::HasOwnText T>
 void AbslStringify(Sink& sink, const Ref<T>& ref) {
   sink.Append(ref ? std::string(ref->toString()) : std::string("null"));
 }

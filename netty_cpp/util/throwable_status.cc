@@ -12,7 +12,7 @@ namespace {
 absl::StatusCode statusCodeOf(const Throwable& cause) {
   using absl::StatusCode;
   if (cause.is<CancellationException>()) return StatusCode::kCancelled;
-  if (cause.is<TimeoutException>()) return StatusCode::kDeadlineExceeded;
+  if (cause.is<internal::TimedOut>()) return StatusCode::kDeadlineExceeded;
   if (const auto* io = cause.as<IOException>()) {
     return io->code() ? absl::ErrnoToStatusCode(io->code().value()) : StatusCode::kUnavailable;
   }

@@ -9,6 +9,7 @@
 #include "netty_cpp/buffer/cords.h"
 #include "netty_cpp/concurrent/future_status.h"
 #include "netty_cpp/handler/codec/http/cookie.h"
+#include "netty_cpp/handler/codec/http/http_exceptions.h"
 #include "netty_cpp/handler/codec/http/http_header_names.h"
 #include "netty_cpp/handler/codec/http/http_method.h"
 #include "netty_cpp/handler/codec/http/http_response_status.h"
@@ -134,6 +135,21 @@ TEST_F(AbseilLoopTest, ACordIsSentWhole) {
   EXPECT_EQ(live, 0);
 }
 
+// It has more pieces than one send takes, and begins and ends inside a component.
+TEST_F(AbseilLoopTest, APartOfVeryManyComponentsIsSentWhole) {
+  connectPeer([](Channel&) {});
+  std::atomic<int32_t> live = 0;
+  const absl::Cord cord = cordOfChunks(3000, live);
+  CompositeByteBuf buffer = toByteBuf(cord);
+  buffer.addComponent(1, Unpooled::emptyBuffer());
+  const std::string text = std::string(cord).substr(7, cord.size() - 20);
+  buffer.setIndex(7, buffer.writerIndex() - 13);
+  const ChannelFuture sent = channel->writeAndFlush(std::move(buffer));
+  EXPECT_TRUE(peer.receive(text.size()) == text);
+  sent.sync();
+  settle();
+}
+
 TEST(DurationTest, AbseilsConvertsAndSaturates) {
   EXPECT_EQ(Duration(absl::Milliseconds(1.5)), 1500us);
   EXPECT_EQ(Duration(absl::InfiniteDuration()), Duration::max());
@@ -149,7 +165,10 @@ TEST(DurationTest, ACountIsRoundedAwayFromZeroAndSaturates) {
   EXPECT_EQ(int32_t{InMillis<int32_t>(absl::ZeroDuration())}, 0);
   EXPECT_EQ(int32_t{InSeconds<int32_t>(-1ms)}, -1);
   EXPECT_EQ(int32_t{InMillis<int32_t>(absl::InfiniteDuration())}, INT32_MAX);
-  EXPECT_EQ(int32_t{InMillis<int32_t>(-absl::InfiniteDuration())}, -INT32_MAX);
+  EXPECT_EQ(int32_t{InMillis<int32_t>(-absl::InfiniteDuration())}, INT32_MIN);
+  EXPECT_EQ(int32_t{InMillis<int32_t>(int64_t{1} << 32)}, INT32_MAX);
+  EXPECT_EQ(int32_t{InMillis<int32_t>(std::atomic<int>(7))}, 7);
+  static_assert(!std::constructible_from<InSeconds<int64_t>, InMillis<int64_t>>);
 }
 
 TEST(DurationTest, AHandlerTakesAbseils) {
@@ -196,6 +215,14 @@ TEST_F(AbseilLoopTest, AFutureGivesItsValueOrItsFailure) {
   EXPECT_EQ(toStatus(timer).code(), absl::StatusCode::kCancelled);
 }
 
+TEST(StatusTest, EachKindOfTimeoutExceedsADeadline) {
+  for (const Throwable& cause : std::vector<Throwable>{TimeoutException("a"), ConnectTimeoutException("a"),
+                                                       ReadTimeoutException("a"), HttpHeadTimeoutException("a")}) {
+    EXPECT_EQ(cause.toStatus().code(), absl::StatusCode::kDeadlineExceeded) << cause;
+  }
+  EXPECT_EQ(Throwable(ConnectException("a")).toStatus().code(), absl::StatusCode::kUnavailable);
+}
+
 TEST_F(AbseilLoopTest, WaitingOnTheFuturesOwnExecutorGivesAStatus) {
   EventLoop& loop = group->next();
   const Promise<int> pending = loop.newPromise<int>();
@@ -204,12 +231,14 @@ TEST_F(AbseilLoopTest, WaitingOnTheFuturesOwnExecutorGivesAStatus) {
   pending.setSuccess(1);
 }
 
+struct Sink {
+  void Append(absl::string_view piece) { text.append(piece.data(), piece.size()); }  // NOLINT: Abseil's name.
+  std::string text;
+};
+
 template <class T>
 std::string stringified(const T& value) {
-  struct Sink {
-    void Append(absl::string_view piece) { text.append(piece.data(), piece.size()); }  // NOLINT: Abseil's name.
-    std::string text;
-  } sink;
+  Sink sink;
   AbslStringify(sink, value);
   return sink.text;
 }
@@ -220,6 +249,15 @@ TEST(ValuesTest, AbslStringifyGivesWhatFmtDoes) {
   EXPECT_EQ(stringified(WriteBufferWaterMark(1, 2)), "WriteBufferWaterMark(low: 1, high: 2)");
   EXPECT_EQ(stringified(Cookie("a\nb", "secret")), "Cookie(name: a\\nb, domain: , path: )");
   EXPECT_EQ(stringified(Ref<Channel>()), "null");
+}
+
+struct Order : ReferenceCounted {
+  friend void AbslStringify(Sink& sink, const Order&) { sink.Append("an order"); }  // NOLINT: Abseil's name.
+};
+
+TEST(ValuesTest, AUsersOwnAbslStringifyWins) {
+  struct RushOrder : Order {};
+  EXPECT_EQ(stringified(*make<RushOrder>()), "an order");
 }
 
 // The first two are equal, and the third differs.

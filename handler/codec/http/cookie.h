@@ -44,9 +44,9 @@ class Cookie {
   bool isPartitioned() const { return partitioned_; }
   void setPartitioned(bool partitioned) { partitioned_ = partitioned; }
 
-  // Compares every field.
   // For logs. It leaves out the value, which is often a secret.
   std::string toString() const;
+  // Compares every field.
   bool operator==(const Cookie&) const = default;
   template <class H>
   friend H AbslHashValue(H state, const Cookie& cookie) {

@@ -15,7 +15,7 @@ class TooLongHttpHeaderException : public TooLongFrameException {
   using TooLongFrameException::TooLongFrameException;
 };
 
-class HttpHeadTimeoutException : public DecoderException {
+class HttpHeadTimeoutException : public DecoderException, public internal::TimedOut {
  public:
   using DecoderException::DecoderException;
 };

@@ -9,6 +9,7 @@
 #include "netty_cpp/handler/codec/mqtt/mqtt_codes.h"
 #include "netty_cpp/handler/codec/mqtt/mqtt_properties.h"
 #include "netty_cpp/util/ascii_string.h"
+#include "netty_cpp/util/durations.h"
 
 namespace netty {
 namespace internal::mqtt {
@@ -47,8 +48,8 @@ class MqttFixedHeader {
 class MqttConnectVariableHeader {
  public:
   MqttConnectVariableHeader(std::string name, int32_t version, bool hasUserName, bool hasPassword, bool isWillRetain,
-                            int32_t willQos, bool isWillFlag, bool isCleanSession, int32_t keepAliveTimeSeconds,
-                            MqttProperties properties = {})
+                            int32_t willQos, bool isWillFlag, bool isCleanSession,
+                            InSeconds<int32_t> keepAliveTimeSeconds, MqttProperties properties = {})
       : name_(std::move(name)),
         properties_(std::move(properties)),
         version_(version),

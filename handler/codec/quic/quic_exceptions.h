@@ -71,7 +71,7 @@ class QuicClosedChannelException : public ClosedChannelException {
   std::optional<QuicConnectionCloseEvent> event_;
 };
 
-class QuicTimeoutClosedChannelException final : public QuicClosedChannelException {
+class QuicTimeoutClosedChannelException final : public QuicClosedChannelException, public internal::TimedOut {
  public:
   using QuicClosedChannelException::QuicClosedChannelException;
 };

@@ -29,7 +29,7 @@ class DnsNameResolverException : public RuntimeException {
   Ref<DnsQuestion> question_;
 };
 
-class DnsNameResolverTimeoutException : public DnsNameResolverException {
+class DnsNameResolverTimeoutException : public DnsNameResolverException, public internal::TimedOut {
  public:
   using DnsNameResolverException::DnsNameResolverException;
 };

@@ -1,5 +1,7 @@
 #include "netty_cpp/transport/socket/internal/iov_array.h"
 
+#include <algorithm>
+
 #include "netty_cpp/buffer/composite_byte_buf.h"
 
 namespace netty::internal {
@@ -16,14 +18,22 @@ void IovArray::gather(ChannelOutboundBuffer& in, SmallPieces smallPieces) {
   count_ = size_ = 0;
   copied_ = smallPieces == SmallPieces::kCopy ? 0 : copies_.size();
   in.forEachFlushedMessage([this](Message& msg) {
-    if (const auto* composite = msg.as<CompositeByteBuf>()) {
-      bool hasRoom = true;
-      composite->forEachSpan([&](std::span<const std::byte> piece) { hasRoom = hasRoom && add(piece); });
-      return hasRoom;
-    }
+    if (const auto* composite = msg.as<CompositeByteBuf>()) return addComponents(*composite);
     const auto* bytes = msg.as<ByteBuf>();
     return bytes != nullptr && add(bytes->readableSpan());
   });
+}
+
+// It goes one component at a time, so that each send of a composite of very many costs only what it takes.
+bool IovArray::addComponents(const CompositeByteBuf& composite) {
+  bool hasRoom = true;
+  for (int32_t begin = composite.readerIndex(), end = 0; hasRoom && begin < composite.writerIndex(); begin = end) {
+    const int32_t next = composite.toComponentIndex(begin) + 1;
+    end = composite.writerIndex();
+    if (next < composite.numComponents()) end = std::min(end, composite.toByteIndex(next));
+    composite.forEachSpan(begin, end - begin, [&](std::span<const std::byte> piece) { hasRoom = add(piece); });
+  }
+  return hasRoom;
 }
 
 // False once there is no room for another piece.

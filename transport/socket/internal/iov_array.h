@@ -37,6 +37,7 @@ class IovArray {
   int64_t size() const { return size_; }
 
  private:
+  bool addComponents(const CompositeByteBuf& composite);
   bool add(std::span<const std::byte> bytes);
 
   size_t count_ = 0;
