@@ -32,7 +32,8 @@ ByteBuf wrapChunk(const std::shared_ptr<const absl::Cord>& cord, absl::string_vi
 
 absl::Cord toCord(ByteBuf buffer) {
   if (!buffer.isReadable()) return {};
-  const absl::string_view bytes(buffer.readableView().data(), buffer.readableBytes());
+  const std::string_view view = buffer.readableView();
+  const absl::string_view bytes(view.data(), view.size());
   return absl::MakeCordFromExternal(bytes, [owner = std::move(buffer)] {});
 }
 

@@ -2,6 +2,7 @@
 
 #include <typeinfo>
 
+#include "netty_cpp/buffer/composite_byte_buf.h"
 #include "netty_cpp/transport/internal/in_place_write.h"
 #include "netty_cpp/util/format.h"
 
@@ -45,7 +46,7 @@ LengthFieldPrepender::LengthFieldPrepender(std::endian byteOrder, int32_t length
 [[gnu::flatten]] void LengthFieldPrepender::write(ChannelHandlerContext& ctx, Message msg,
                                                   const ChannelPromise& promise) {
   // A subclass may have an encode() of its own, which must see every frame.
-  const ByteBuf* frame = typeid(*this) == typeid(LengthFieldPrepender) ? msg.as<ByteBuf>() : nullptr;
+  const ByteBuf* frame = typeid(*this) == typeid(LengthFieldPrepender) ? internal::plainBufferOf(msg) : nullptr;
   if (frame == nullptr || !frame->isValid() || frame->readableBytes() > kMaxCopiedFrame ||
       !fitsField(frame->readableBytes() + adjustment_) || internal::hasPartsInFlight(ctx)) {
     return writeEncoded(ctx, msg, promise);
@@ -60,7 +61,23 @@ LengthFieldPrepender::LengthFieldPrepender(std::endian byteOrder, int32_t length
 
 [[gnu::noinline]] void LengthFieldPrepender::writeEncoded(ChannelHandlerContext& ctx, Message& msg,
                                                           const ChannelPromise& promise) {
-  MessageToMessageEncoder::write(ctx, std::move(msg), promise);
+  // encode() takes a plain buffer, and joining a large composite to make one would copy it.
+  const auto* composite = typeid(*this) == typeid(LengthFieldPrepender) ? msg.as<CompositeByteBuf>() : nullptr;
+  const int32_t size = composite != nullptr && composite->isValid() ? composite->readableBytes() : 0;
+  if (size <= kMaxCopiedFrame || !fitsField(size + adjustment_)) {
+    return MessageToMessageEncoder::write(ctx, std::move(msg), promise);
+  }
+  MessageList parts;
+  parts.add(prefixOf(ctx, size + adjustment_, 0));
+  parts.add(std::move(msg));
+  internal::writeParts(*this, ctx, parts, promise);
+}
+
+ByteBuf LengthFieldPrepender::prefixOf(ChannelHandlerContext& ctx, int64_t length, int32_t room) const {
+  ByteBuf prefix = ctx.alloc().buffer(lengthFieldLength_ + room);
+  storeField(prefix.writableSpan().data(), length);
+  prefix.writerIndex(lengthFieldLength_);
+  return prefix;
 }
 
 void LengthFieldPrepender::encode(ChannelHandlerContext& ctx, ByteBuf& msg, MessageList& out) {
@@ -71,9 +88,7 @@ void LengthFieldPrepender::encode(ChannelHandlerContext& ctx, ByteBuf& msg, Mess
                                                largestLength_, lengthFieldLength_));
   }
   const bool copied = size <= kMaxCopiedFrame;
-  ByteBuf first = ctx.alloc().buffer(lengthFieldLength_ + (copied ? size : 0));
-  storeField(first.writableSpan().data(), length);
-  first.writerIndex(lengthFieldLength_);
+  ByteBuf first = prefixOf(ctx, length, copied ? size : 0);
   if (copied) first.writeBytes(msg.readableSpan());
   out.add(std::move(first));
   if (!copied) out.add(std::move(msg));

@@ -31,6 +31,8 @@ class LengthFieldPrepender : public MessageToMessageEncoder<ByteBuf> {
 
  private:
   void writeEncoded(ChannelHandlerContext& ctx, Message& msg, const ChannelPromise& promise);
+  // A buffer with the field, and `room` bytes to spare after it.
+  ByteBuf prefixOf(ChannelHandlerContext& ctx, int64_t length, int32_t room) const;
   bool fitsField(int64_t length) const { return length >= 0 && length <= largestLength_; }
   void storeField(std::byte* field, int64_t length) const;
 

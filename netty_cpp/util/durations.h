@@ -30,7 +30,10 @@ class Duration : public std::chrono::nanoseconds {
   constexpr Duration(std::chrono::duration<Rep, Period> duration) noexcept
       : std::chrono::nanoseconds(saturate(duration)) {}
   template <internal::AbseilDuration Abseil>
-  Duration(const Abseil& duration) noexcept : Duration(ToChronoNanoseconds(duration)) {}
+  Duration(const Abseil& duration) noexcept : Duration(ToChronoNanoseconds(duration)) {
+    // Abseil counts quarters of a nanosecond. Those must not become zero, which often means "no limit".
+    if (count() == 0 && duration > Abseil()) ++*this;
+  }
 
  private:
   template <class Rep, class Period>

@@ -152,6 +152,7 @@ TEST_F(AbseilLoopTest, APartOfVeryManyComponentsIsSentWhole) {
 
 TEST(DurationTest, AbseilsConvertsAndSaturates) {
   EXPECT_EQ(Duration(absl::Milliseconds(1.5)), 1500us);
+  EXPECT_EQ(Duration(absl::Nanoseconds(1) / 4), 1ns);
   EXPECT_EQ(Duration(absl::InfiniteDuration()), Duration::max());
   EXPECT_EQ(Duration(absl::Hours(INT64_MAX / 4000)), Duration::max());
   EXPECT_EQ(Duration(-absl::InfiniteDuration()), Duration::min());

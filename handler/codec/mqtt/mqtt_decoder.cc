@@ -366,7 +366,7 @@ void MqttDecoder::channelRead(ChannelHandlerContext& ctx, Message msg) {
     if (length > maxBytesInMessage_) failTooLong(header, maxBytesInMessage_);
     if (std::ssize(rest) < length) return;
     in.readerIndex(in.writerIndex() - static_cast<int32_t>(rest.size()) + length);
-    const std::string_view body(rest.data(), length);
+    const std::string_view body = rest.substr(0, length);
     out.slots().addResultOf([&]() -> Message {
       if (isPublish) return parsePublish(header, version, Reader(body), in);
       return decodeOther(header, body);

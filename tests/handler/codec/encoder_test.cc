@@ -111,6 +111,17 @@ TEST(LengthFieldPrependerTest, DoesNotCopyALargeFrame) {
   EXPECT_EQ(channel.readOutbound<ByteBuf>()->readableSpan().data(), body.readableSpan().data());
 }
 
+TEST(LengthFieldPrependerTest, DoesNotJoinALargeComposite) {
+  EmbeddedChannel channel(make<LengthFieldPrepender>(2));
+  const std::string half(600, 'a');
+  channel.writeOutbound(Unpooled::wrappedBuffer(Unpooled::copiedBuffer(half), Unpooled::copiedBuffer(half)));
+  EXPECT_EQ(channel.readOutbound<ByteBuf>()->readUnsignedShort(), 1200);
+  EXPECT_EQ(channel.readOutbound<CompositeByteBuf>()->numComponents(), 2);
+
+  channel.writeOutbound(Unpooled::wrappedBuffer(Unpooled::copiedBuffer("a"), Unpooled::copiedBuffer("b")));
+  EXPECT_EQ(channel.readOutbound<ByteBuf>()->readableView(), std::string_view("\0\2ab", 4));
+}
+
 TEST(LengthFieldPrependerTest, RefusesALengthThatDoesNotFit) {
   EXPECT_NE(thrownBy([] { prepended(std::string(255, 'x'), 1, true); }).find("the length 256 is not in 0 to 255"),
             std::string::npos);
