@@ -1,5 +1,4 @@
 // Uses the library with an Abseil that is newer than Debian 12's: its logging, and its printing of other types.
-#include "absl/log/absl_log.h"
 
 // The linters read this file with Debian's Abseil. A build with that would have no main(), and fail.
 #if __has_include("absl/log/absl_log.h")
@@ -7,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/log/absl_log.h"
 #include "absl/log/log_entry.h"
 #include "absl/log/log_sink.h"
 #include "absl/log/log_sink_registry.h"
