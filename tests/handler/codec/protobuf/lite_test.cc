@@ -1,6 +1,7 @@
 // A program of its own, since it is about what gets linked.
 #include <dlfcn.h>
 
+#include "google/protobuf/message_lite.h"
 #include "gtest/gtest.h"
 #include "netty_cpp/handler/codec/protobuf/protobuf_decoder.h"
 #include "netty_cpp/handler/codec/protobuf/protobuf_encoder.h"
