@@ -165,7 +165,7 @@ TEST_F(NioEventLoopTest, EarlyReturnsRebuildTheSelectorAndTrafficGoesOn) {
   connectPeer(echoing());
   const auto returnEarly = [&](int times, bool interrupted) {
     Latch done;
-    script([&](Selector&, Duration) {
+    script([&, interrupted](Selector&, Duration) {
       if (--times == 0) {
         spy->script = nullptr;
         done.countDown();
