@@ -38,6 +38,8 @@ TOO_BIG = rb"\x88.\x03\xf1"  # A close frame with 1009.
 HUGE_HELLO = b"\x16\x03\x01\x00\x04\x01\xff\xff\xff"
 HELLO_RECORD = b"\x16\x03\x01\x40\x00" + bytes(0x4000)
 STREAMS = range(1, 2000, 2)
+POSTS = [http2_request(stream, END_HEADERS, b"POST") for stream in STREAMS]
+OVERRUN = rb"\0\0\x04\x03\0\0\0\0\x01\0\0\0\x03"  # RST_STREAM with FLOW_CONTROL_ERROR.
 MULTIPART = "Content-Type: multipart/form-data; boundary=b"
 PARTS, PAIRS = post("/upload", CHUNKED, MULTIPART), post("/upload", CHUNKED)
 FIELD = b"--b\r\nContent-Disposition: form-data; name=a\r\n\r\n"
@@ -79,11 +81,11 @@ FLOODS = {
     "STOMP headers": Flood("stomp", b"SEND\n", b"a:b\n" * 10_000, b"limit of 128 headers"),
     "STOMP declared body": Flood("stomp", b"SEND\ncontent-length:1099511627776\n\n", TEXT, b"limit of 1048576"),
     "STOMP body": Flood("stomp", b"SEND\n\n", TEXT, b"limit of 1048576"),
-    "HTTP first line": Flood("http", b"GET /", TEXT, b" 400 .*4096"),
-    "HTTP header": Flood("http", b"GET / HTTP/1.1\r\nName: ", TEXT, b" 400 .*8192"),
-    "HTTP headers": Flood("http", b"GET / HTTP/1.1\r\n", b"a: b\r\n" * 10_000, b" 400 .*8192"),
+    "HTTP first line": Flood("http", b"GET /", TEXT, b" 414 .*4096"),
+    "HTTP header": Flood("http", b"GET / HTTP/1.1\r\nName: ", TEXT, b" 431 .*8192"),
+    "HTTP headers": Flood("http", b"GET / HTTP/1.1\r\n", b"a: b\r\n" * 10_000, b" 431 .*8192"),
     "HTTP chunk line": Flood("http", post("/", CHUNKED) + b"1;", TEXT, b" 400 .*4096"),
-    "HTTP trailers": Flood("http", post("/", CHUNKED) + b"0\r\n", b"a: b\r\n" * 10_000, b" 400 .*8192"),
+    "HTTP trailers": Flood("http", post("/", CHUNKED) + b"0\r\n", b"a: b\r\n" * 10_000, b" 431 .*8192"),
     "HTTP declared body": Flood("aggregated", post("/", f"Content-Length: {1 << 40}"), TEXT, b" 413 "),
     "HTTP chunked body": Flood("aggregated", post("/", CHUNKED), chunk(TEXT), b" 413 "),
     "HTTP inflation": Flood(
@@ -136,10 +138,11 @@ FLOODS = {
     "HTTP/2 empty DATA": Flood("http2", UPLOAD, http2_frame(wire.DATA, 0, 1) * 1000, CALM),
     "HTTP/2 streams": Flood(
         "http2",
-        wire.PREFACE + b"".join(http2_request(stream, END_HEADERS, b"POST") for stream in STREAMS),
+        wire.PREFACE + b"".join(POSTS[:300]),
         b"",
         rb"\0\0\x04\x03\0\0\0\0\xc9\0\0\0\x07",  # REFUSED_STREAM for the 101st.
     ),
+    "HTTP/2 refused streams": Flood("http2", wire.PREFACE + b"".join(POSTS), b"", CALM),
     "HTTP/2 resets": Flood(
         "http2",
         wire.PREFACE
@@ -147,7 +150,7 @@ FLOODS = {
         b"",
         CALM,
     ),
-    "HTTP/2 window": Flood("http2", UPLOAD, http2_frame(wire.DATA, 0, 1, bytes(16384)), b"FLOW_CONTROL_ERROR"),
+    "HTTP/2 window": Flood("http2", UPLOAD, http2_frame(wire.DATA, 0, 1, bytes(16384)), OVERRUN),
     "HTTP/2 unread control frames": Flood(
         "http2", wire.PREFACE, http2_frame(wire.PING, 0, 0, bytes(8)) * 4000, b"control frames wait", reads=False
     ),
