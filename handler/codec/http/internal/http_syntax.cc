@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
 #include "netty_cpp/handler/codec/http/internal/http_scan.h"
 #include "netty_cpp/util/exceptions.h"
 
@@ -67,7 +68,7 @@ std::optional<int64_t> parseUnsigned(std::string_view digits, int base) {
 
 std::string excerpt(std::string_view text) {
   constexpr size_t kShown = 64;
-  return "'" + absl::CHexEscape(std::string(text.substr(0, kShown))) + (text.size() > kShown ? "'..." : "'");
+  return absl::StrCat("'", absl::CHexEscape(std::string(text.substr(0, kShown))), text.size() > kShown ? "'..." : "'");
 }
 
 }  // namespace netty::internal::http
