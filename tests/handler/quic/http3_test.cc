@@ -204,12 +204,16 @@ TEST_F(Http3Test, FaultOfFramingEndsTheConnectionWithItsCode) {
   for (const auto& [bytes, error] : onRequest) {
     EXPECT_EQ(codeIn(exchange(*connect(), bufferOf(bytes))), codeOf(error)) << testing::PrintToString(bytes);
   }
-  const std::pair<std::string, Http3ErrorCode> oneWay[] = {
-      {"\0\x07\x01\0"s, kH3MissingSettings},   {"\0\x04\0\x04\0"s, kH3FrameUnexpected},
-      {"\0\x04\x02\x02\0"s, kH3SettingsError}, {"\0\x04\x04\x06\0\x06\0"s, kH3SettingsError},
-      {"\0\x04\x7f\xff"s, kH3ExcessiveLoad},   {"\0\x04\0\x07\x01\0\x07\x01\x01"s, kH3IdError},
-      {"\0\x04\0"s, kH3ClosedCriticalStream},  {"\x01", kH3StreamCreationError},
-      {"\x02\x21", kQpackEncoderStreamError}};
+  const std::pair<std::string, Http3ErrorCode> oneWay[] = {{"\0\x21\0\x08\0"s, kH3MissingSettings},
+                                                           {"\0\x07\x01\0"s, kH3MissingSettings},
+                                                           {"\0\x04\0\x04\0"s, kH3FrameUnexpected},
+                                                           {"\0\x04\x02\x02\0"s, kH3SettingsError},
+                                                           {"\0\x04\x04\x06\0\x06\0"s, kH3SettingsError},
+                                                           {"\0\x04\x7f\xff"s, kH3ExcessiveLoad},
+                                                           {"\0\x04\0\x07\x01\0\x07\x01\x01"s, kH3IdError},
+                                                           {"\0\x04\0"s, kH3ClosedCriticalStream},
+                                                           {"\x01", kH3StreamCreationError},
+                                                           {"\x02\x21", kQpackEncoderStreamError}};
   for (const auto& [bytes, error] : oneWay) {
     const Ref<QuicChannel> raw = connect();
     const auto answer = raw->eventLoop().newPromise<std::string>();

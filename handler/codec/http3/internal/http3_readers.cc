@@ -99,12 +99,14 @@ void Http3ControlReader::checkType() const {
 }
 
 Message Http3ControlReader::read(ByteBuf& in) {
-  while (true) {
-    const bool hasFrame = frames_.findFrame(in);
-    if (frames_.firstType().value_or(Http3SettingsFrame::kType) != Http3SettingsFrame::kType) {
+  // The cursor would skip a first frame of an unknown type, and might find some other fault behind it.
+  if (!hasSettings_ && !frames_.isInFrame()) {
+    ByteBuf start = in.slice();
+    if (readQuicVarint(start).value_or(Http3SettingsFrame::kType) != Http3SettingsFrame::kType) {
       throw Http3Exception(kH3MissingSettings, "the control stream does not start with SETTINGS");
     }
-    if (!hasFrame) return {};
+  }
+  while (frames_.findFrame(in)) {
     checkType();
     std::optional<ByteBuf> payload = frames_.takeAll(in);
     if (!payload) return {};
@@ -119,6 +121,7 @@ Message Http3ControlReader::read(ByteBuf& in) {
       return make<Http3GoAwayFrame>(id);
     }
   }
+  return {};
 }
 
 }  // namespace netty::internal

@@ -52,7 +52,6 @@ bool Http3FrameCursor::findFrame(ByteBuf& in) {
       }
       type_ = *type;
       left_ = *length;
-      if (!firstType_) firstType_ = type;
     }
     if (type_ <= Http3GoAwayFrame::kType || type_ == kHttp3MaxPushId) return true;
     takeSome(in);

@@ -26,8 +26,6 @@ class Http3FrameCursor {
   // Gives whether a frame has begun. Throws Http3Exception for a type that is HTTP/2's alone.
   bool findFrame(ByteBuf& in);
   bool isInFrame() const { return left_ >= 0; }
-  // Nothing until a frame has begun. It may be an unknown type.
-  std::optional<int64_t> firstType() const { return firstType_; }
 
   // These are for the frame that has begun.
   int64_t type() const { return type_; }
@@ -36,7 +34,6 @@ class Http3FrameCursor {
   std::optional<ByteBuf> takeAll(ByteBuf& in);
 
  private:
-  std::optional<int64_t> firstType_;
   int64_t type_ = 0;
   int64_t left_ = -1;
 };
