@@ -27,6 +27,8 @@ int main(int argc, char** argv) {
     if (!url.isSecure) throw IllegalArgumentException("HTTP/3 needs a --url that starts with https://");
     example::Transport transport;
     Bootstrap b = transport.datagram();
+    // A server may send a stream's whole window at once, which the system's default buffer would mostly drop.
+    b.option(ChannelOption::kSoRcvbuf, 2 << 20);
     b.handler(Http3::newQuicClientCodecBuilder().sslContext(newContext()).build());
     const Ref<Channel> udp = b.bind(0).sync().channel();
     const Ref<QuicChannel> connection = QuicChannel::newBootstrap(udp)
